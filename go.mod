@@ -1,0 +1,3 @@
+module github.com/repool-go/repool
+
+go 1.26
