@@ -1,0 +1,116 @@
+package repool
+
+import (
+	"bytes"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/repool-go/repool/internal/proc"
+)
+
+// Buffers pools bytes.Buffers, and learns which capacities are worth keeping: a
+// large buffer stays while requests fill a good part of it, and goes when they
+// no longer do. It is safe for concurrent use.
+//
+// The zero value is ready. Set the fields before first use, and do not copy a
+// Buffers after it.
+type Buffers struct {
+	// Name lists the pool in All.
+	Name string
+
+	// Budget bounds the idle bytes of this pool and of others.
+	Budget *Budget
+
+	// IdleTimeout is how long a buffer that no Get needs is kept. If it is 0,
+	// that is five seconds. If it is negative, buffers do not age.
+	IdleTimeout time.Duration
+
+	engine   atomic.Pointer[engine[*bytes.Buffer]]
+	starting sync.Mutex
+}
+
+// Get returns an empty buffer.
+func (b *Buffers) Get() *bytes.Buffer {
+	e := b.engine.Load()
+	if e == nil {
+		e = b.start()
+	}
+	id := proc.Pin()
+	c := e.cacheOf(id)
+	if c != nil {
+		if top, w := c.peek(); w.held() > 0 {
+			w -= getStep
+			commit(top, w+c.sizeStep(w.held()))
+			buf := c.take(w.held())
+			proc.Unpin(id)
+			return buf
+		}
+	}
+	buf, _ := e.getPinned(id, c, true)
+	return buf
+}
+
+// Put offers buf for reuse. It may come from anywhere, and need not be reset; a
+// nil one is ignored. The caller must not use buf afterwards, nor any slice that
+// it got from buf.
+func (b *Buffers) Put(buf *bytes.Buffer) {
+	if buf == nil {
+		return
+	}
+	e := b.engine.Load()
+	if e == nil {
+		e = b.start()
+	}
+	buf.Reset()
+	size := buf.Cap()
+	if size > alwaysKeptBytes && !earnsItsKeep(buf.AvailableBuffer()[:size], e.periods.Load()) {
+		e.reject(buf)
+		return
+	}
+	id := proc.Pin()
+	c := e.cacheOf(id)
+	if c != nil {
+		if top, old := c.peek(); old.plus(size)&full == 0 {
+			commit(top, old.plus(size))
+			c.setSize(old.held(), size)
+			c.store(old.held(), buf)
+			proc.Unpin(id)
+			return
+		}
+	}
+	e.putPinned(id, c, buf, size)
+}
+
+// Clear lets go of every idle buffer before it returns. If the pool has been busy
+// on other processors, it stops the world for some microseconds.
+func (b *Buffers) Clear() {
+	if e := b.engine.Load(); e != nil {
+		e.clear()
+	}
+}
+
+// Stats returns the pool's counts. A buffer that was too large for its recent
+// use counts as Rejected.
+func (b *Buffers) Stats() Stats {
+	s := Stats{Name: b.Name, Budget: b.Budget}
+	if e := b.engine.Load(); e != nil {
+		return s.with(e.books)
+	}
+	return s.with()
+}
+
+func (b *Buffers) start() *engine[*bytes.Buffer] {
+	b.starting.Lock()
+	defer b.starting.Unlock()
+	if b.engine.Load() == nil {
+		b.engine.Store(newEngine(settings[*bytes.Buffer]{
+			name:        b.Name,
+			budget:      b.Budget,
+			idleTimeout: b.IdleTimeout,
+			sized:       true,
+			new:         func() *bytes.Buffer { return new(bytes.Buffer) },
+		}))
+	}
+	return b.engine.Load()
+}

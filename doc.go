@@ -1,0 +1,21 @@
+// Package repool reuses memory in a way that you can measure, bound and trust.
+//
+//   - [Pool] holds values of any type. It is sync.Pool with types, hooks, limits
+//     and counters, and it is faster.
+//   - [Local] is one goroutine's own cache in front of a Pool.
+//   - [Slices] holds slices of any capacity, in size classes.
+//   - [Buffers] holds bytes.Buffers, and learns which are worth keeping.
+//   - A [Budget] bounds the idle bytes of several pools together.
+//   - [Stats] and [All] say what pools are doing.
+//
+// A pool forgets by time, not by garbage collection: values that no Get has
+// needed for its IdleTimeout are let go, and sooner when the program is near its
+// GOMEMLIMIT. Nothing needs closing, and an unreachable pool is collected with
+// what it holds.
+//
+// Pools work inside and across testing/synctest bubbles, and age on real time. A
+// pooled channel or timer must not cross a bubble: that is Go's rule.
+//
+// The build tag purego gives the same pools without go:linkname, at some cost in
+// speed.
+package repool

@@ -1,0 +1,140 @@
+package repool
+
+import (
+	"iter"
+	"runtime"
+	"sync"
+	"sync/atomic"
+	"time"
+	"unsafe"
+	"weak"
+
+	"github.com/repool-go/repool/internal/proc"
+)
+
+// An engine holds the idle values of a Pool, of a Buffers, or of one size class
+// of a Slices. Those are policies: they decide what to keep, and the engine keeps
+// it.
+//
+// Each processor has a cache, made when it first uses the engine. A Get tries:
+//
+//  1. the processor's stack (stack.go), pinned and without a lock;
+//  2. the processor's shelf (shelf.go), under a lock that is seldom contended;
+//  3. the other processors' caches (steal.go).
+//
+// A stack is at first shared: each operation costs one compare-and-swap, and
+// every value and all credit can be reached from anywhere. A busy stack of a
+// pool without limits becomes private, and costs only plain loads and stores.
+// Ageing (age.go) recalls it once a period. So only pools that gain from it ever
+// hide a value, or need a stop of the world to get it back.
+//
+// Nothing points to an engine but its owner. Whatever must find it, or outlive
+// it, goes through its books.
+type engine[T any] struct {
+	// The table of caches only grows. It is stored before procs and loaded
+	// after, so it is never shorter than the procs that was seen.
+	procs atomic.Uintptr
+	table atomic.Pointer[atomic.Pointer[cache[T]]] // the first entry
+
+	settings[T]
+	books *books
+
+	growing  sync.Mutex    // held to add a cache
+	clearing atomic.Int32  // Clears under way: no stack turns private, and no value changes cache
+	evicting atomic.Bool   // the Evict hook is at work in the background
+	periods  atomic.Uint32 // of ageing, so far
+}
+
+// settings are what a policy asks of its engine.
+type settings[T any] struct {
+	name        string
+	maxIdle     int
+	budget      *Budget
+	idleTimeout time.Duration
+	sized       bool     // each value comes with its size
+	unit        int      // if not: the size of every value, or 0 if that is unknown
+	new         func() T // may be nil
+	evict       func(T)  // may be nil
+}
+
+func newEngine[T any](s settings[T]) *engine[T] {
+	e := &engine[T]{settings: s}
+	e.books = newBooks(s.name, s.maxIdle, s.budget, s.idleTimeout, s.unit)
+	e.books.engine = weakEngine[T]{weak.Make(e)}
+	e.books.enrol()
+	runtime.AddCleanup(e, (*books).retire, e.books)
+	return e
+}
+
+// cacheOf returns processor id's cache, or nil if it has none yet.
+func (e *engine[T]) cacheOf(id int) *cache[T] {
+	if uintptr(id) >= e.procs.Load() {
+		return nil
+	}
+	return (*atomic.Pointer[cache[T]])(unsafe.Add(unsafe.Pointer(e.table.Load()), uintptr(id)*unsafe.Sizeof(e.table))).Load()
+}
+
+func (e *engine[T]) entries() []atomic.Pointer[cache[T]] {
+	n := e.procs.Load()
+	return unsafe.Slice(e.table.Load(), n)
+}
+
+// locked yields each cache in turn, with its lock held.
+func (e *engine[T]) locked() iter.Seq[*cache[T]] {
+	return func(yield func(*cache[T]) bool) {
+		entries := e.entries()
+		for i, more := 0, true; more && i < len(entries); i++ {
+			if c := entries[i].Load(); c != nil {
+				c.mu.Lock()
+				more = yield(c)
+				c.unlock()
+			}
+		}
+	}
+}
+
+// home returns the cache of the processor that the caller was on just now.
+func (e *engine[T]) home() *cache[T] {
+	id := proc.Pin()
+	proc.Unpin(id)
+	if c := e.cacheOf(id); c != nil {
+		return c
+	}
+	return e.addCache(id)
+}
+
+func (e *engine[T]) addCache(id int) *cache[T] {
+	e.growing.Lock()
+	defer e.growing.Unlock()
+	entries := e.entries()
+	if id >= len(entries) {
+		grown := make([]atomic.Pointer[cache[T]], max(id+1, proc.Count()))
+		for i := range entries {
+			grown[i].Store(entries[i].Load())
+		}
+		e.table.Store(&grown[0])
+		e.procs.Store(uintptr(len(grown)))
+		entries = grown
+	}
+	if entries[id].Load() == nil {
+		entries[id].Store(newCache[T](e.books.addLedger(id), e.sized))
+	}
+	return entries[id].Load()
+}
+
+// open puts a claimed stack back in service, as a private one if it has earned that.
+func (e *engine[T]) open(c *cache[T], load int) {
+	if c.kept-c.warmFrom >= hotPuts && c.mode == modeShared && e.allowsPrivate() {
+		c.mode = modePrivate
+		c.gate.Store(c.top)
+	}
+	if c.mode == modePrivate {
+		c.open(load, min(c.depth, privateBytes/max(e.unit, 1)), privateBytes)
+	} else {
+		c.open(load, c.depth, maxByteRoom)
+	}
+}
+
+func (e *engine[T]) allowsPrivate() bool {
+	return proc.Native && !e.books.limited && e.unit <= privateBytes && e.clearing.Load() == 0
+}

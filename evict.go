@@ -1,0 +1,102 @@
+package repool
+
+import "math"
+
+// evictCold takes the n coldest values off the shelf of a locked, reached cache.
+// If there is an Evict hook, it appends them to gone, for when the lock is free.
+func (e *engine[T]) evictCold(c *cache[T], n int, gone []T) []T {
+	values, sizes := c.shelf.popCold(min(n, c.shelf.len()))
+	if e.evict != nil {
+		gone = append(gone, values...)
+	}
+	clear(values)
+	c.evicted += uint64(len(values))
+	c.idle -= len(values)
+	c.idleBytes -= total(sizes)
+	c.stolen = min(c.stolen, uint64(max(c.idle, 0)))
+	c.marks.sink(len(values))
+	c.repay()
+	return gone
+}
+
+// clear evicts every idle value.
+func (e *engine[T]) clear() {
+	e.beginClear()
+	e.finishClear()
+}
+
+// beginClear is apart from finishClear so that several engines can share one
+// stop of the world.
+func (e *engine[T]) beginClear() {
+	e.clearing.Add(1)
+	for c := range e.locked() {
+		c.recall()
+	}
+}
+
+func (e *engine[T]) finishClear() {
+	var gone []T
+	for c := range e.locked() {
+		c.recallNow()
+		gone = e.evictCold(c, math.MaxInt, gone)
+		c.shelf.peak = 0
+		c.shelf.trim()
+	}
+	e.clearing.Add(-1)
+	each(gone, e.evict)
+}
+
+// recallNow completes a recall, even if that takes a stop of the world.
+func (c *cache[T]) recallNow() {
+	if c.mode == modeClosing && !c.claim() {
+		c.grace.End()
+	}
+	c.recall()
+}
+
+// shed evicts cold values until need is free in the engine's Budget. It returns
+// the running of the Evict hook to the caller.
+func (e *engine[T]) shed(need int64) (runHook func()) {
+	var gone []T
+	for c := range e.locked() {
+		c.reach()
+		c.repay()
+		n := c.shelf.coldCovering(need - e.budget.quota.free.Load())
+		if e.books.keepsNothing() {
+			n = c.shelf.len() // even those of no size
+		}
+		gone = e.evictCold(c, n, gone)
+	}
+	return func() { each(gone, e.evict) }
+}
+
+// evictInBackground runs the Evict hook on a goroutine of its own, where it can
+// block without holding up other pools.
+func (e *engine[T]) evictInBackground(gone []T) {
+	if len(gone) == 0 {
+		e.evicting.Store(false)
+		return
+	}
+	go func() {
+		defer e.evicting.Store(false)
+		each(gone, e.evict)
+	}()
+}
+
+// each calls f for every value, also after a call panics; the first panic then goes on.
+func each[T any](values []T, f func(T)) {
+	next := 0
+	defer func() {
+		for next < len(values) {
+			func() {
+				defer func() { _ = recover() }()
+				next++
+				f(values[next-1])
+			}()
+		}
+	}()
+	for next < len(values) {
+		next++
+		f(values[next-1])
+	}
+}

@@ -1,0 +1,14 @@
+//go:build !race
+
+// Package race tells the race detector what it cannot see for itself. In this
+// build there is no detector.
+package race
+
+import "unsafe"
+
+const Enabled = false
+
+func Release(unsafe.Pointer) {}
+func Acquire(unsafe.Pointer) {}
+func Disable()               {}
+func Enable()                {}

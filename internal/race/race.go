@@ -1,0 +1,24 @@
+//go:build race
+
+// Package race tells the race detector what it cannot see for itself.
+package race
+
+import (
+	"runtime"
+	"unsafe"
+)
+
+// Enabled reports whether the race detector is built in.
+const Enabled = true
+
+// Release makes all that the caller has done happen before the next Acquire of p.
+func Release(p unsafe.Pointer) { runtime.RaceRelease(p) }
+
+// Acquire is the other half of Release.
+func Acquire(p unsafe.Pointer) { runtime.RaceAcquire(p) }
+
+// Disable hides the caller's synchronisation from the detector, until Enable.
+func Disable() { runtime.RaceDisable() }
+
+// Enable undoes Disable.
+func Enable() { runtime.RaceEnable() }

@@ -1,0 +1,234 @@
+package repool
+
+import (
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/repool-go/repool/internal/proc"
+)
+
+// A Pool keeps idle values of type T for reuse. It is safe for concurrent use,
+// and Put(x) happens before the Get that returns x.
+//
+// The zero value is ready. Set the fields before first use, and do not copy the
+// Pool after it. Settings that cannot work panic at first use.
+//
+// The hooks are ordinary code: they may block, panic or use any pool, this one
+// too. A package-level Pool whose New mentions the Pool is an initialisation
+// cycle: set New in an init function.
+type Pool[T any] struct {
+	// New makes a value on a miss. If it is nil, a miss gives T's zero value.
+	New func() T
+
+	// Keep is run first by Put. If it returns false, the value is turned away.
+	Keep func(T) bool
+
+	// Reset is run by Put on what Keep accepted, and never on a fresh value.
+	Reset func(T)
+
+	// Size returns the bytes that a value holds, and must not be negative. It
+	// is run after Reset, and its answer stands for as long as the value is idle.
+	Size func(T) int
+
+	// Evict is run once for each value that was Put and will never be got, on
+	// whichever goroutine lets the value go. If that is the library's own, a
+	// panic is fatal, and blocking holds up this Pool's ageing. It is not run
+	// for what the Pool holds when it is collected: call Clear first.
+	Evict func(T)
+
+	// Name lists the Pool in All.
+	Name string
+
+	// MaxIdle is the most values that may be idle. If it is 0, there is no limit.
+	MaxIdle int
+
+	// Budget bounds the idle bytes of this Pool and of others. It needs Size.
+	Budget *Budget
+
+	// IdleTimeout is how long a value that no Get needs is kept. If it is 0, that
+	// is five seconds. If it is negative, values do not age.
+	IdleTimeout time.Duration
+
+	// One engine, under the name of each case that applies. A single load then
+	// tells Get and Put that there is nothing else to do.
+	engine   atomic.Pointer[engine[T]]
+	unsized  atomic.Pointer[engine[T]] // Size is nil
+	hookless atomic.Pointer[engine[T]] // Keep, Reset and Size are nil
+
+	starting sync.Mutex
+	nilable  bool // T has a nil; set before engine
+}
+
+// Get returns an idle value, or else a new one. It never waits.
+func (p *Pool[T]) Get() T {
+	e := p.unsized.Load()
+	if e == nil {
+		v, _ := p.started().get(true)
+		return v
+	}
+	id := proc.Pin()
+	c := e.cacheOf(id)
+	if c != nil {
+		if top, w := c.peek(); w.held() > 0 {
+			w -= getStep
+			commit(top, w)
+			v := c.take(w.held())
+			proc.Unpin(id)
+			return v
+		}
+	}
+	v, _ := e.getPinned(id, c, true)
+	return v
+}
+
+// TryGet returns an idle value, if it finds one. It never calls New.
+func (p *Pool[T]) TryGet() (T, bool) { return p.started().get(false) }
+
+// Put offers v for reuse. It never waits for room. The caller must not use v
+// afterwards, nor Put it again.
+//
+// A nil pointer, map, slice, channel, function or interface is ignored. If Keep,
+// Reset or Size panics, nothing is kept or counted.
+func (p *Pool[T]) Put(v T) {
+	e := p.hookless.Load()
+	if e == nil || startsWithZero(&v) {
+		if e = p.prepare(v); e == nil {
+			return
+		}
+	}
+	id := proc.Pin()
+	c := e.cacheOf(id)
+	if c != nil {
+		if top, old := c.peek(); (old+putStep)&(noRoom|tooManyPuts) == 0 {
+			commit(top, old+putStep)
+			c.store(old.held(), v)
+			proc.Unpin(id)
+			return
+		}
+	}
+	e.putPinned(id, c, v, 0)
+}
+
+// prepare is the part of Put that runs hooks. It returns nil if it has dealt with v.
+func (p *Pool[T]) prepare(v T) *engine[T] {
+	e := p.started()
+	if !p.accept(e, v) {
+		return nil
+	}
+	if e.sized {
+		e.put(v, p.sizeOf(v))
+		return nil
+	}
+	return e
+}
+
+// accept runs Keep and Reset, and reports whether v is to be kept.
+func (p *Pool[T]) accept(e *engine[T], v T) bool {
+	if p.nilable && startsWithZero(&v) {
+		return false
+	}
+	if p.Keep != nil && !p.Keep(v) {
+		e.reject(v)
+		return false
+	}
+	if p.Reset != nil {
+		p.Reset(v)
+	}
+	return true
+}
+
+func (p *Pool[T]) sizeOf(v T) int {
+	if p.Size == nil {
+		return 0
+	}
+	size := p.Size(v)
+	if size < 0 {
+		panic("repool: Pool.Size returned a negative size")
+	}
+	return size
+}
+
+// GetMany fills dst as Get would, at a fraction of the cost for each value.
+func (p *Pool[T]) GetMany(dst []T) {
+	if len(dst) < smallBatch {
+		for i := range dst {
+			dst[i] = p.Get()
+		}
+		return
+	}
+	p.started().getMany(dst)
+}
+
+// PutMany puts every element of src, and zeroes src. If a hook panics, the
+// elements that it had not come to stay in src.
+func (p *Pool[T]) PutMany(src []T) {
+	e := p.started()
+	if len(src) >= smallBatch && p.hookless.Load() != nil && e.takesBatches() && (!p.nilable || !anyNil(src)) {
+		e.putMany(src)
+		return
+	}
+	for i, v := range src {
+		clear(src[i : i+1])
+		p.Put(v)
+	}
+}
+
+// smallBatch is the length below which the stack beats a visit to the shelf.
+const smallBatch = 8
+
+// Clear lets go of every idle value before it returns. If the Pool has been busy
+// on other processors, it stops the world for some microseconds.
+func (p *Pool[T]) Clear() {
+	if e := p.engine.Load(); e != nil {
+		e.clear()
+	}
+}
+
+// Stats returns the Pool's counts.
+func (p *Pool[T]) Stats() Stats {
+	s := Stats{Name: p.Name, MaxIdle: p.MaxIdle, Budget: p.Budget}
+	if e := p.engine.Load(); e != nil {
+		return s.with(e.books)
+	}
+	return s.with()
+}
+
+func (p *Pool[T]) started() *engine[T] {
+	if e := p.engine.Load(); e != nil {
+		return e
+	}
+	return p.start()
+}
+
+func (p *Pool[T]) start() *engine[T] {
+	switch {
+	case p.MaxIdle < 0:
+		panic("repool: Pool.MaxIdle is negative")
+	case p.Budget != nil && p.Size == nil:
+		panic("repool: Pool.Budget needs Pool.Size")
+	}
+	p.starting.Lock()
+	defer p.starting.Unlock()
+	if e := p.engine.Load(); e != nil {
+		return e
+	}
+	e := newEngine(settings[T]{
+		name:        p.Name,
+		maxIdle:     p.MaxIdle,
+		budget:      p.Budget,
+		idleTimeout: p.IdleTimeout,
+		sized:       p.Size != nil,
+		new:         p.New,
+		evict:       p.Evict,
+	})
+	p.nilable = canBeNil[T]()
+	p.engine.Store(e)
+	if p.Size == nil {
+		p.unsized.Store(e)
+		if p.Keep == nil && p.Reset == nil {
+			p.hookless.Store(e)
+		}
+	}
+	return e
+}
