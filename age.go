@@ -47,7 +47,7 @@ func (e *engine[T]) age() {
 	var gone []T
 	dormant := true
 	for c := range e.locked() {
-		if c.mode == modeClosing {
+		if c.state == closing {
 			if c.waited++; c.waited >= periodsPerTimeout {
 				c.recallNow() // no Get, Put or collection came to end the Grace
 			}
@@ -56,7 +56,7 @@ func (e *engine[T]) age() {
 		gone = e.evictCold(c, c.marks.period[periodsPerTimeout-1], gone)
 		c.marks.beginPeriod(c.height())
 		c.depth = max(c.depth/2, minDepth)
-		dormant = dormant && c.shelf.peak == 0 && c.mode == modeShared
+		dormant = dormant && c.shelf.peak == 0 && c.state == sealed
 		c.shelf.trim()
 	}
 	if dormant {

@@ -107,9 +107,10 @@ func (b *books) retire() {
 	})
 }
 
-func (b *books) addLedger(id int) *ledger {
+func (b *books) addLedger(id int, s *stack) *ledger {
 	l := new(ledger)
 	l.id, l.books = id, b
+	l.stack.Store(s)
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	b.ledgers = append(b.ledgers, l)

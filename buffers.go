@@ -37,17 +37,16 @@ func (b *Buffers) Get() *bytes.Buffer {
 		e = b.start()
 	}
 	id := proc.Pin()
-	c := e.cacheOf(id)
-	if c != nil {
-		if top, w := c.peek(); w.held() > 0 {
-			w -= getStep
-			commit(top, w+c.sizeStep(w.held()))
-			buf := c.take(w.held())
+	if e.has(id) {
+		if s := e.at(id); s.canPop() {
+			buf := take[*bytes.Buffer](s.pop(pointerSize))
+			s.countSizedGet()
 			proc.Unpin(id)
 			return buf
 		}
 	}
-	buf, _ := e.getPinned(id, c, true)
+	proc.Unpin(id)
+	buf, _ := e.get(true)
 	return buf
 }
 
@@ -69,17 +68,16 @@ func (b *Buffers) Put(buf *bytes.Buffer) {
 		return
 	}
 	id := proc.Pin()
-	c := e.cacheOf(id)
-	if c != nil {
-		if top, old := c.peek(); old.plus(size)&full == 0 {
-			commit(top, old.plus(size))
-			c.setSize(old.held(), size)
-			c.store(old.held(), buf)
+	if e.has(id) {
+		if s := e.at(id); s.canPush() && s.fits(size) {
+			store(s.push(pointerSize), buf)
+			s.countSizedPut(size)
 			proc.Unpin(id)
 			return
 		}
 	}
-	e.putPinned(id, c, buf, size)
+	proc.Unpin(id)
+	e.put(buf, size)
 }
 
 // Clear lets go of every idle buffer before it returns. If the pool has been busy

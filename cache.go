@@ -12,28 +12,19 @@ import (
 // seal the stack and tip it onto the shelf, work on the shelf, and open the
 // stack again with a new load.
 type cache[T any] struct {
-	stack[T]
 	*ledger
-	_ [cacheLine - 7*unsafe.Sizeof(uintptr(0))]byte // thieves write what follows
 
 	// Guarded by the ledger's lock.
+	slots    []T // the stack's; zero from its top on
+	sizes    *[maxDepth]uint32
 	shelf    shelf[T]
 	marks    watermarks
-	depth    int // most values that the stack is opened for
-	mode     mode
+	depth    int        // most values that the stack is opened for
 	warmFrom uint64     // the ledger's kept when the stack was last recalled
 	grace    proc.Grace // while closing: begun after the gate was shut
 	waited   int        // while closing: periods of ageing since then
 	stranded int        // while closing: values on the stack when the gate was shut
 }
-
-type mode uint8
-
-const (
-	modeShared  mode = iota
-	modePrivate      // the gate is open
-	modeClosing      // the gate is shut, but a plain store may still be in flight
-)
 
 const (
 	// A stack starts shallow, and deepens only as far as the traffic between it
@@ -41,17 +32,12 @@ const (
 	// even where the size of values is unknown.
 	minDepth = 4
 
-	// privateBytes bounds what a private stack hides where sizes are known.
-	privateBytes = 128 << 10
-
 	// maxSlotBytes bounds the slots themselves, for pools of large structs.
 	maxSlotBytes = 4 << 10
 )
 
 func newCache[T any](l *ledger, sized bool) *cache[T] {
 	c := &cache[T]{ledger: l, depth: minDepth}
-	c.gate.Store(&shut)
-	c.top = &l.word
 	c.shelf.sized = sized
 	if sized {
 		c.sizes = new([maxDepth]uint32)
@@ -66,22 +52,25 @@ func slotsIn[T any](bytes int) int {
 }
 
 // claim tips the stack of the locked cache onto its shelf. It reports whether
-// the caller is still on the cache's processor, and so may open the stack again:
-// only then is it sure that no operation on the old word is in flight.
+// the caller was still on the cache's processor, and so may open the stack again.
 func (c *cache[T]) claim() bool {
 	if !proc.PinTo(c.id) {
 		c.reach()
 		return false
 	}
+	recalled := c.state == closing
 	c.seal()
 	proc.Unpin(c.id)
 	c.settle()
+	if recalled {
+		c.warmFrom = c.kept
+	}
 	return true
 }
 
 // reach is claim from any processor. It leaves a private stack alone.
 func (c *cache[T]) reach() {
-	if c.mode == modeShared {
+	if c.state < private {
 		c.seal()
 		c.settle()
 	}
@@ -89,14 +78,14 @@ func (c *cache[T]) reach() {
 
 // recall is reach, and begins to take a private stack back. That ends with the
 // processor's next Get or Put, or else with a later recall, once the Grace is
-// over.
+// over. Either way the stack must earn its privacy again.
 func (c *cache[T]) recall() {
 	switch {
-	case c.mode == modePrivate:
-		c.gate.Store(&shut)
-		c.mode, c.grace, c.waited = modeClosing, proc.BeginGrace(), 0
-		c.stranded = word(c.word.Load()).held()
-	case c.mode == modeShared || c.grace.Over():
+	case c.state == private:
+		c.stack.Load().shutGate()
+		c.state, c.grace, c.waited = closing, proc.BeginGrace(), 0
+		c.stranded = c.tally().held
+	case c.state != closing || c.grace.Over():
 		c.seal()
 		c.settle()
 		c.warmFrom = c.kept
@@ -105,16 +94,16 @@ func (c *cache[T]) recall() {
 
 // settle moves the values of a sealed stack to the shelf.
 func (c *cache[T]) settle() {
-	if c.sealed > 0 {
-		values, sizes := c.shelf.push(c.sealed)
-		c.drain(values)
+	if c.left > 0 {
+		values, sizes := c.shelf.push(c.left)
+		drain(values, c.slots)
 		for i := range sizes {
-			sizes[i] = int(c.sizeStep(i) >> bytesShift)
+			sizes[i] = c.stack.Load().sizeAt(i)
 		}
-		c.sealed = 0
+		c.left = 0
 	}
-	if c.mode == modeClosing {
-		c.mode, c.stranded, c.warmFrom = modeShared, 0, c.kept
+	if c.stranded > 0 {
+		c.stranded = 0
 		c.marks.lower(c.height())
 	}
 }
@@ -146,30 +135,46 @@ func (c *cache[T]) hand(dst []T, need int) int {
 	return n
 }
 
-// open puts a claimed stack back in service, loaded with up to load spare
-// values. It may hold depth values of byteRoom bytes in all, credit permitting.
-func (c *cache[T]) open(load, depth int, byteRoom int64) {
+// open puts a claimed stack back in service as s, shared or private, with up to
+// load spare values and room for depth in all. If the caller has left the
+// processor, the stack stays sealed.
+func (c *cache[T]) open(s *stack, as state, load, depth int) {
 	if len(c.slots) < c.shelf.len() || c.slots == nil {
 		c.growSlots()
 	}
 	depth = min(depth, len(c.slots))
+	c.shelf.reserve(depth) // now, so that no later Get or Put allocates to settle
+	byteRoom := int64(maxByteRoom)
+	if as == private {
+		byteRoom = privateBytes
+	}
+	if !proc.PinTo(c.id) {
+		return
+	}
+	defer proc.Unpin(c.id)
 
 	values, sizes := c.shelf.pop(c.shelf.hotWithin(min(load, depth, c.spare()), byteRoom))
-	c.fill(values)
+	c.state, c.load = as, tally{held: len(values), bytes: total(sizes)}
+	fill(c.slots, values)
+	floor, slotSize := uintptr(unsafe.Pointer(&c.slots[0])), unsafe.Sizeof(c.slots[0])
+	s.point(floor+uintptr(len(values))*slotSize, c.sizes)
 	for i, size := range sizes {
-		c.setSize(i, size)
+		s.setSize(i, size)
 	}
-	c.shelf.reserve(depth) // now, so that no later Get or Put allocates to settle
+	if c.stack.Load() != s {
+		c.stack.Store(s)
+	}
 
+	if as == private {
+		s.openGate(floor, floor+uintptr(depth)*slotSize, c.load.held, c.load.bytes)
+		return
+	}
 	room := c.spareCredit(valueQuota, int64(depth-len(values)))
 	if c.books.keepsNothing() {
 		room = 0
 	}
-	c.opened = makeWord(len(values), int(room), c.spareCredit(byteQuota, byteRoom-total(sizes)))
-	if c.mode == modePrivate {
-		c.opened |= private
-	}
-	c.word.Store(uint64(c.opened))
+	c.opened = makeWord(len(values), int(room), c.spareCredit(byteQuota, byteRoom-c.load.bytes))
+	s.word.Store(uint64(c.opened))
 }
 
 // growSlots gives the empty stack one cache line of slots, or all that it will

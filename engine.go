@@ -31,13 +31,12 @@ import (
 // Nothing points to an engine but its owner. Whatever must find it, or outlive
 // it, goes through its books.
 type engine[T any] struct {
-	// The table of caches only grows. It is stored before procs and loaded
-	// after, so it is never shorter than the procs that was seen.
-	procs atomic.Uintptr
-	table atomic.Pointer[atomic.Pointer[cache[T]]] // the first entry
+	stackTable
+	table atomic.Pointer[[]atomic.Pointer[cache[T]]] // by processor; as long as the stackTable
 
 	settings[T]
-	books *books
+	books        *books
+	privateDepth int // 0 if no stack may be private
 
 	growing  sync.Mutex    // held to add a cache
 	clearing atomic.Int32  // Clears under way: no stack turns private, and no value changes cache
@@ -60,29 +59,26 @@ type settings[T any] struct {
 func newEngine[T any](s settings[T]) *engine[T] {
 	e := &engine[T]{settings: s}
 	e.books = newBooks(s.name, s.maxIdle, s.budget, s.idleTimeout, s.unit)
+	if slotSize := unsafe.Sizeof(*new(T)); proc.Native && !e.books.limited && slotSize > 0 {
+		e.privateDepth = max(privateBytes/max(s.unit, 1), 1)
+	}
 	e.books.engine = weakEngine[T]{weak.Make(e)}
 	e.books.enrol()
 	runtime.AddCleanup(e, (*books).retire, e.books)
 	return e
 }
 
-// cacheOf returns processor id's cache, or nil if it has none yet.
-func (e *engine[T]) cacheOf(id int) *cache[T] {
-	if uintptr(id) >= e.procs.Load() {
-		return nil
+func (e *engine[T]) caches() []atomic.Pointer[cache[T]] {
+	if table := e.table.Load(); table != nil {
+		return *table
 	}
-	return (*atomic.Pointer[cache[T]])(unsafe.Add(unsafe.Pointer(e.table.Load()), uintptr(id)*unsafe.Sizeof(e.table))).Load()
-}
-
-func (e *engine[T]) entries() []atomic.Pointer[cache[T]] {
-	n := e.procs.Load()
-	return unsafe.Slice(e.table.Load(), n)
+	return nil
 }
 
 // locked yields each cache in turn, with its lock held.
 func (e *engine[T]) locked() iter.Seq[*cache[T]] {
 	return func(yield func(*cache[T]) bool) {
-		entries := e.entries()
+		entries := e.caches()
 		for i, more := 0, true; more && i < len(entries); i++ {
 			if c := entries[i].Load(); c != nil {
 				c.mu.Lock()
@@ -97,8 +93,14 @@ func (e *engine[T]) locked() iter.Seq[*cache[T]] {
 func (e *engine[T]) home() *cache[T] {
 	id := proc.Pin()
 	proc.Unpin(id)
-	if c := e.cacheOf(id); c != nil {
-		return c
+	return e.cacheOf(id)
+}
+
+func (e *engine[T]) cacheOf(id int) *cache[T] {
+	if entries := e.caches(); id < len(entries) {
+		if c := entries[id].Load(); c != nil {
+			return c
+		}
 	}
 	return e.addCache(id)
 }
@@ -106,35 +108,27 @@ func (e *engine[T]) home() *cache[T] {
 func (e *engine[T]) addCache(id int) *cache[T] {
 	e.growing.Lock()
 	defer e.growing.Unlock()
-	entries := e.entries()
+	entries := e.caches()
 	if id >= len(entries) {
 		grown := make([]atomic.Pointer[cache[T]], max(id+1, proc.Count()))
 		for i := range entries {
 			grown[i].Store(entries[i].Load())
 		}
-		e.table.Store(&grown[0])
-		e.procs.Store(uintptr(len(grown)))
+		e.grow(len(grown))
+		e.table.Store(&grown)
 		entries = grown
 	}
 	if entries[id].Load() == nil {
-		entries[id].Store(newCache[T](e.books.addLedger(id), e.sized))
+		entries[id].Store(newCache[T](e.books.addLedger(id, e.at(id)), e.sized))
 	}
 	return entries[id].Load()
 }
 
 // open puts a claimed stack back in service, as a private one if it has earned that.
 func (e *engine[T]) open(c *cache[T], load int) {
-	if c.kept-c.warmFrom >= hotPuts && c.mode == modeShared && e.allowsPrivate() {
-		c.mode = modePrivate
-		c.gate.Store(c.top)
-	}
-	if c.mode == modePrivate {
-		c.open(load, min(c.depth, privateBytes/max(e.unit, 1)), privateBytes)
+	if c.kept-c.warmFrom >= hotPuts && e.privateDepth > 0 && e.clearing.Load() == 0 {
+		c.open(e.at(c.id), private, load, min(c.depth, e.privateDepth))
 	} else {
-		c.open(load, c.depth, maxByteRoom)
+		c.open(e.at(c.id), shared, load, c.depth)
 	}
-}
-
-func (e *engine[T]) allowsPrivate() bool {
-	return proc.Native && !e.books.limited && e.unit <= privateBytes && e.clearing.Load() == 0
 }

@@ -48,7 +48,7 @@ func (e *engine[T]) finishClear() {
 
 // recallNow completes a recall, even if that takes a stop of the world.
 func (c *cache[T]) recallNow() {
-	if c.mode == modeClosing && !c.claim() {
+	if c.state == closing && !c.claim() {
 		c.grace.End()
 	}
 	c.recall()

@@ -1,55 +1,41 @@
 package repool
 
 import (
+	"unsafe"
+
 	"github.com/repool-go/repool/internal/proc"
-	"github.com/repool-go/repool/internal/race"
 )
 
 // get returns an idle value. On a miss it makes one if asked to.
 //
-// Each policy's Get repeats the first lines of this for its own case: a call
-// would cost a fifth of the whole.
+// Each policy's Get first tries a private stack by itself: a call would cost a
+// fifth of the whole.
 func (e *engine[T]) get(orMake bool) (v T, hit bool) {
 	id := proc.Pin()
-	c := e.cacheOf(id)
-	if c != nil {
-		if top, w := c.peek(); w.held() > 0 {
-			w -= getStep
+	if e.has(id) {
+		s := e.at(id)
+		if old := s.load(); old.held() > 0 {
+			w := old + getStep
 			if e.sized {
-				w += c.sizeStep(w.held())
+				w += word(s.sizeAt(w.held())) << bytesShift
 			}
-			commit(top, w)
-			v = c.take(w.held())
+			hit = s.swap(old, w)
+		} else if hit = s.canPop(); hit && e.sized {
+			s.countSizedGet()
+		} else if hit {
+			s.gets.add(1)
+		}
+		if hit {
+			v = take[T](s.pop(unsafe.Sizeof(v)))
 			proc.Unpin(id)
 			return v, true
 		}
 	}
-	return e.getPinned(id, c, orMake)
+	proc.Unpin(id)
+	return e.getSlow(e.cacheOf(id), orMake)
 }
 
-// getPinned goes on with a Get that no private stack could serve. The caller is
-// pinned to processor id, whose cache c may be nil; getPinned unpins it.
-func (e *engine[T]) getPinned(id int, c *cache[T], orMake bool) (v T, hit bool) {
-	if c != nil {
-		race.Disable()
-		old := word(c.top.Load())
-		race.Enable()
-		if old.held() > 0 && old&private == 0 {
-			w := old - getStep
-			if e.sized {
-				w += c.sizeStep(w.held())
-			}
-			if c.swap(old, w) {
-				v = c.take(w.held())
-				proc.Unpin(id)
-				return v, true
-			}
-		}
-	}
-	proc.Unpin(id)
-	if c == nil {
-		c = e.addCache(id)
-	}
+func (e *engine[T]) getSlow(c *cache[T], orMake bool) (v T, hit bool) {
 	var one [1]T
 	if e.fetch(c, one[:], 1) == 1 {
 		return one[0], true
@@ -71,7 +57,7 @@ func (e *engine[T]) getMany(dst []T) {
 // fetch moves idle values to dst and returns their number. It looks everywhere
 // for need of them, and counts those that it lacks as misses.
 func (e *engine[T]) fetch(home *cache[T], dst []T, need int) (got int) {
-	if home.stocked.Load() || word(home.word.Load()).held() > 0 {
+	if home.mayHaveValues() || home.stack.Load().occupied() {
 		home.mu.Lock()
 		claimed := home.claim()
 		got = home.hand(dst, need)

@@ -6,10 +6,6 @@ import (
 	"unsafe"
 )
 
-// cacheLine is the widest unit of sharing on the machines that we know: Apple's
-// lines, and the pairs of lines that Intel fetches together.
-const cacheLine = 128
-
 // A ledger is the half of a processor's cache that holds no values: its lock,
 // its counts and its credit. All, Budgets and cleanups hold ledgers, and so keep
 // nothing of the user's alive.
@@ -21,22 +17,34 @@ type ledger struct {
 }
 
 type ledgerFields struct {
-	word atomic.Uint64 // the stack's
+	stack atomic.Pointer[stack] // written under mu
 
 	// Counted without the lock.
 	misses, made, rejected, dropped atomic.Uint64
 
-	stocked atomic.Bool // there are values that the word does not show; written under mu
+	stocked atomic.Bool // there are values that the stack does not offer; written under mu
 
 	id    int // the processor's
 	books *books
 
-	mu      sync.Mutex // guards the rest, and the cache's shelf
-	balance            // as of the word's opening
-	opened  word       // as it was opened; zero while sealed
-	sealed  int        // values left in the slots of a sealed stack
+	mu      sync.Mutex // guards the rest, and the cache
+	balance            // as of the stack's opening
+	state   state
+	load    tally // what the stack was opened with
+	opened  word  // likewise, if it is shared
+	left    int   // values in the slots of a sealed stack
 	loans   [quotaKinds]loan
 }
+
+// A state is that of a stack.
+type state uint8
+
+const (
+	sealed state = iota
+	shared
+	private
+	closing // private, with its gate shut: a plain store may still be in flight
+)
 
 // A balance is what has entered and left a cache.
 type balance struct {
@@ -47,15 +55,22 @@ type balance struct {
 	stolen    uint64 // idle values that came from another cache: the next hits are steals
 }
 
-// at returns the balance with all that the stack did on its way to w.
-func (l *ledger) at(w word) balance {
+// plus returns the balance with all that the open stack has done.
+func (l *ledger) plus(t tally) balance {
 	b := l.balance
-	gain := w.held() - l.opened.held()
-	b.kept += w.puts()
-	b.idle += gain
-	b.idleBytes += l.opened.byteRoom() - w.byteRoom()
-	b.countHits(w.puts() - uint64(gain))
+	b.kept += t.puts
+	b.idle += t.held - l.load.held
+	b.idleBytes += t.bytes - l.load.bytes
+	b.countHits(t.gets)
 	return b
+}
+
+// tally reads the stack, without disturbing it.
+func (l *ledger) tally() tally {
+	if l.state >= private {
+		return l.stack.Load().since(l.load.held)
+	}
+	return l.stack.Load().load().since(l.opened, l.load.bytes)
 }
 
 func (b *balance) countHits(n uint64) {
@@ -66,26 +81,34 @@ func (b *balance) countHits(n uint64) {
 }
 
 // seal takes the stack out of service, so that every Get and Put on its
-// processor comes to the lock. The caller must have the right to: see stack.
+// processor comes to the lock. The caller must have the right to: see shared.go
+// and private.go.
 func (l *ledger) seal() {
-	if l.opened == 0 {
+	var t tally
+	switch s := l.stack.Load(); l.state {
+	case sealed:
 		return
+	case shared:
+		t = word(s.word.Swap(0)).since(l.opened, l.load.bytes)
+	default:
+		t = s.since(l.load.held)
+		s.shutGate()
+		s.puts.set(s.gets.plain()) // it holds nothing
 	}
-	w := word(l.word.Swap(0))
-	l.balance = l.at(w)
-	l.opened, l.sealed = 0, w.held()
+	l.balance = l.plus(t)
+	l.state, l.load, l.opened, l.left = sealed, tally{}, 0, t.held
 }
 
 // unlock tells those who do not take the lock what they need to know, and
 // releases it.
 func (l *ledger) unlock() {
-	if stocked := l.idle > l.opened.held(); stocked != l.stocked.Load() {
+	if stocked := l.idle > l.load.held; stocked != l.stocked.Load() {
 		l.stocked.Store(stocked)
 	}
 	if l.books.limited {
 		l.declareCredit()
 	}
-	if (l.idle > 0 || l.opened != 0) && !l.books.awake.Load() {
+	if (l.idle > 0 || l.state != sealed) && !l.books.awake.Load() {
 		l.books.wake()
 	}
 	l.mu.Unlock()
@@ -94,7 +117,7 @@ func (l *ledger) unlock() {
 // addTo adds the ledger's counts to s. It leaves a nil IdlePerP alone.
 func (l *ledger) addTo(s *Stats) {
 	l.mu.Lock()
-	b := l.at(word(l.word.Load()))
+	b := l.plus(l.tally())
 	l.mu.Unlock()
 	made := l.made.Load() // before misses, which it must not exceed
 	misses, rejected, dropped := l.misses.Load(), l.rejected.Load(), l.dropped.Load()

@@ -8,32 +8,40 @@ package repool
 // Puts, and a value that Keep turns away as a Put that was Rejected. What is never
 // flushed is never Evicted.
 type Local[T any] struct {
-	values   []T // zero from len to cap
-	pool     *Pool[T]
-	engine   *engine[T]
-	hookless bool
-	_        noCopy
+	values []T // zero from len to cap
+	limit  int // the length below which Put has nothing to do but append; 0 if there are hooks
+	pool   *Pool[T]
+	engine *engine[T]
+
+	// The slow paths, as values: the compiler inlines a function that calls a
+	// parameter, but not one of this size that calls a method.
+	onEmpty func() T
+	onLimit func(T)
+
+	_ noCopy
 }
 
 // Local returns a new, empty Local in front of p.
 func (p *Pool[T]) Local() *Local[T] {
-	return &Local[T]{
-		values:   make([]T, 0, slotsIn[T](maxSlotBytes)),
-		pool:     p,
-		engine:   p.started(),
-		hookless: p.Keep == nil && p.Reset == nil,
+	l := &Local[T]{values: make([]T, 0, slotsIn[T](maxSlotBytes)), pool: p, engine: p.started()}
+	if p.Keep == nil && p.Reset == nil {
+		l.limit = cap(l.values)
 	}
+	l.onEmpty, l.onLimit = l.refill, l.putSlow
+	return l
 }
 
 // Get returns one of l's values, or else one from the Pool.
-func (l *Local[T]) Get() (v T) {
-	last := len(l.values) - 1
+func (l *Local[T]) Get() T { return popOr(&l.values, l.onEmpty) }
+
+func popOr[T any](values *[]T, slow func() T) (v T) {
+	last := len(*values) - 1
 	if last < 0 {
-		return l.refill()
+		return slow()
 	}
-	v, l.values[last] = l.values[last], v
-	l.values = l.values[:last]
-	return v
+	v, (*values)[last] = (*values)[last], v
+	*values = (*values)[:last]
+	return
 }
 
 // refill takes the value that is needed, and up to half a load of spare ones.
@@ -49,17 +57,27 @@ func (l *Local[T]) refill() T {
 
 // Put runs the Pool's Keep and Reset, and keeps v. When l is full, it spills half
 // of its values to the Pool, where only Size is run.
-func (l *Local[T]) Put(v T) {
-	if !l.hookless || startsWithZero(&v) || len(l.values) == cap(l.values) {
-		l.putSlow(v)
-		return
+func (l *Local[T]) Put(v T) { appendOr(l, v, l.onLimit) }
+
+func appendOr[T any](l *Local[T], v T, slow func(T)) {
+	if len(l.values) >= l.limit || startsWithZero(&v) {
+		slow(v)
+	} else {
+		l.values = append(l.values, v)
 	}
-	l.values = append(l.values, v)
 }
 
 func (l *Local[T]) putSlow(v T) {
-	if !l.pool.accept(l.engine, v) {
+	p := l.pool
+	if startsWithZero(&v) && p.nilable {
 		return
+	}
+	if p.Keep != nil && !p.Keep(v) {
+		l.engine.reject(v)
+		return
+	}
+	if p.Reset != nil {
+		p.Reset(v)
 	}
 	if len(l.values) == cap(l.values) {
 		l.spill(len(l.values) / 2)
@@ -77,8 +95,11 @@ func (l *Local[T]) spill(keep int) {
 		l.values = l.values[:keep]
 	}
 	for len(l.values) > keep { // one at a time: Size and Evict may panic, or use l
-		v := l.Get()
-		l.engine.put(v, l.pool.sizeOf(v))
+		v, size := l.Get(), 0
+		if l.engine.sized {
+			size = checkSize(l.pool.Size(v))
+		}
+		l.engine.put(v, size)
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"sync"
 	"sync/atomic"
 	"time"
+	"unsafe"
 
 	"github.com/repool-go/repool/internal/proc"
 )
@@ -50,35 +51,35 @@ type Pool[T any] struct {
 	// is five seconds. If it is negative, values do not age.
 	IdleTimeout time.Duration
 
-	// One engine, under the name of each case that applies. A single load then
+	// One engine, under the name of each case that applies: a single load then
 	// tells Get and Put that there is nothing else to do.
 	engine   atomic.Pointer[engine[T]]
-	unsized  atomic.Pointer[engine[T]] // Size is nil
-	hookless atomic.Pointer[engine[T]] // Keep, Reset and Size are nil
+	unsized  atomic.Pointer[engine[T]] // no Size and no limit
+	hookless atomic.Pointer[engine[T]] // nor Keep or Reset
 
 	starting sync.Mutex
 	nilable  bool // T has a nil; set before engine
 }
 
 // Get returns an idle value, or else a new one. It never waits.
-func (p *Pool[T]) Get() T {
-	e := p.unsized.Load()
-	if e == nil {
-		v, _ := p.started().get(true)
-		return v
-	}
-	id := proc.Pin()
-	c := e.cacheOf(id)
-	if c != nil {
-		if top, w := c.peek(); w.held() > 0 {
-			w -= getStep
-			commit(top, w)
-			v := c.take(w.held())
-			proc.Unpin(id)
-			return v
+func (p *Pool[T]) Get() (v T) {
+	if e := p.unsized.Load(); e != nil {
+		id := proc.Pin()
+		if e.has(id) {
+			if s := e.at(id); s.canPop() {
+				v = take[T](s.pop(unsafe.Sizeof(v)))
+				s.gets.add(1)
+				proc.Unpin(id)
+				return v
+			}
 		}
+		proc.Unpin(id)
 	}
-	v, _ := e.getPinned(id, c, true)
+	e := p.engine.Load()
+	if e == nil {
+		e = p.start()
+	}
+	v, _ = e.get(true)
 	return v
 }
 
@@ -93,56 +94,42 @@ func (p *Pool[T]) TryGet() (T, bool) { return p.started().get(false) }
 func (p *Pool[T]) Put(v T) {
 	e := p.hookless.Load()
 	if e == nil || startsWithZero(&v) {
-		if e = p.prepare(v); e == nil {
+		if e = p.engine.Load(); e == nil {
+			e = p.start()
+		}
+		if startsWithZero(&v) && p.nilable {
+			return
+		}
+		if p.Keep != nil && !p.Keep(v) {
+			e.reject(v)
+			return
+		}
+		if p.Reset != nil {
+			p.Reset(v)
+		}
+		if p.Size != nil {
+			e.put(v, checkSize(p.Size(v)))
+			return
+		}
+		if e.privateDepth == 0 {
+			e.put(v, 0)
 			return
 		}
 	}
 	id := proc.Pin()
-	c := e.cacheOf(id)
-	if c != nil {
-		if top, old := c.peek(); (old+putStep)&(noRoom|tooManyPuts) == 0 {
-			commit(top, old+putStep)
-			c.store(old.held(), v)
+	if e.has(id) {
+		if s := e.at(id); s.canPush() {
+			store(s.push(unsafe.Sizeof(v)), v)
+			s.puts.add(1)
 			proc.Unpin(id)
 			return
 		}
 	}
-	e.putPinned(id, c, v, 0)
+	proc.Unpin(id)
+	e.put(v, 0)
 }
 
-// prepare is the part of Put that runs hooks. It returns nil if it has dealt with v.
-func (p *Pool[T]) prepare(v T) *engine[T] {
-	e := p.started()
-	if !p.accept(e, v) {
-		return nil
-	}
-	if e.sized {
-		e.put(v, p.sizeOf(v))
-		return nil
-	}
-	return e
-}
-
-// accept runs Keep and Reset, and reports whether v is to be kept.
-func (p *Pool[T]) accept(e *engine[T], v T) bool {
-	if p.nilable && startsWithZero(&v) {
-		return false
-	}
-	if p.Keep != nil && !p.Keep(v) {
-		e.reject(v)
-		return false
-	}
-	if p.Reset != nil {
-		p.Reset(v)
-	}
-	return true
-}
-
-func (p *Pool[T]) sizeOf(v T) int {
-	if p.Size == nil {
-		return 0
-	}
-	size := p.Size(v)
+func checkSize(size int) int {
 	if size < 0 {
 		panic("repool: Pool.Size returned a negative size")
 	}
@@ -164,7 +151,7 @@ func (p *Pool[T]) GetMany(dst []T) {
 // elements that it had not come to stay in src.
 func (p *Pool[T]) PutMany(src []T) {
 	e := p.started()
-	if len(src) >= smallBatch && p.hookless.Load() != nil && e.takesBatches() && (!p.nilable || !anyNil(src)) {
+	if len(src) >= smallBatch && p.hookless.Load() != nil && (!p.nilable || !anyNil(src)) {
 		e.putMany(src)
 		return
 	}
@@ -224,7 +211,7 @@ func (p *Pool[T]) start() *engine[T] {
 	})
 	p.nilable = canBeNil[T]()
 	p.engine.Store(e)
-	if p.Size == nil {
+	if e.takesBatches() {
 		p.unsized.Store(e)
 		if p.Keep == nil && p.Reset == nil {
 			p.hookless.Store(e)

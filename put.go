@@ -1,54 +1,45 @@
 package repool
 
 import (
+	"unsafe"
+
 	"github.com/repool-go/repool/internal/proc"
-	"github.com/repool-go/repool/internal/race"
 )
 
 // put keeps v, or drops it for want of room. The size is 0 unless e is sized.
 //
-// Each policy's Put repeats the first lines of this for its own case.
+// Each policy's Put first tries a private stack by itself.
 func (e *engine[T]) put(v T, size int) {
 	id := proc.Pin()
-	c := e.cacheOf(id)
-	if c != nil {
-		top, old := c.peek()
-		if w := old.plus(size); w&full == 0 {
+	if e.has(id) && size <= maxByteRoom {
+		s := e.at(id)
+		old := s.load()
+		if w := old + putStep - word(size)<<bytesShift; w&overflow == 0 {
 			if e.sized {
-				c.setSize(old.held(), size)
+				s.setSize(old.held(), size)
 			}
-			commit(top, w)
-			c.store(old.held(), v)
+			store(s.push(unsafe.Sizeof(v)), v)
+			if s.swap(old, w) {
+				proc.Unpin(id)
+				return
+			}
+			take[T](s.pop(unsafe.Sizeof(v)))
+		} else if s.canPush() && s.fits(size) {
+			if e.sized {
+				s.countSizedPut(size)
+			} else {
+				s.puts.add(1)
+			}
+			store(s.push(unsafe.Sizeof(v)), v)
 			proc.Unpin(id)
 			return
 		}
 	}
-	e.putPinned(id, c, v, size)
+	proc.Unpin(id)
+	e.putSlow(e.cacheOf(id), v, size)
 }
 
-// putPinned goes on with a Put that no private stack could take. The caller is
-// pinned to processor id, whose cache c may be nil; putPinned unpins it.
-func (e *engine[T]) putPinned(id int, c *cache[T], v T, size int) {
-	if c != nil {
-		race.Disable()
-		old := word(c.top.Load())
-		race.Enable()
-		if w := old.plus(size); w&(full|private) == 0 {
-			if e.sized {
-				c.setSize(old.held(), size)
-			}
-			c.store(old.held(), v)
-			if c.swap(old, w) {
-				proc.Unpin(id)
-				return
-			}
-			c.take(old.held()) // sealed in the meantime
-		}
-	}
-	proc.Unpin(id)
-	if c == nil {
-		c = e.addCache(id)
-	}
+func (e *engine[T]) putSlow(c *cache[T], v T, size int) {
 	// Another Put may take the room that this one finds. It does not insist.
 	const attempts = 3
 	for i := 1; !e.shelve(c, v, size); i++ {

@@ -119,7 +119,7 @@ func (l *ledger) repay() {
 func (l *ledger) declareCredit() {
 	for kind, q := range l.books.quotas {
 		loan := &l.loans[kind]
-		spare := l.opened != 0 || loan.credit > l.used()[kind]
+		spare := l.state != sealed || loan.credit > l.used()[kind]
 		if q == nil || spare == loan.declared {
 			continue
 		}

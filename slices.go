@@ -60,30 +60,24 @@ type class struct {
 // Get returns a slice of length n, which may hold an earlier user's data. Get(0)
 // is empty and takes nothing. A negative n panics, as in make.
 func (s *Slices[E]) Get(n int) []E {
-	t := s.table.Load()
-	if t == nil || uint(n-1) >= uint(t.maxCap) {
-		b, _ := s.get(n)
-		return b
-	}
-	k := &t.classes[classOf[E](n)]
-	e := k.engine.Load()
-	if e == nil || e.sized {
-		b, _ := s.get(n)
-		return b
-	}
-	id := proc.Pin()
-	c := e.cacheOf(id)
-	if c != nil {
-		if top, w := c.peek(); w.held() > 0 {
-			w -= getStep
-			commit(top, w)
-			array := c.take(w.held())
+	if t := s.table.Load(); t != nil && uint(n-1) < uint(t.maxCap) {
+		k := &t.classes[classOf[E](n)]
+		if e := k.engine.Load(); e != nil {
+			capacity := k.capacity
+			id := proc.Pin()
+			if e.has(id) {
+				if stack := e.at(id); stack.canPop() {
+					array := take[unsafe.Pointer](stack.pop(pointerSize))
+					stack.gets.add(1)
+					proc.Unpin(id)
+					return sliceAt[E](array, n, capacity)
+				}
+			}
 			proc.Unpin(id)
-			return sliceAt[E](array, n, k.capacity)
 		}
 	}
-	array, _ := e.getPinned(id, c, true)
-	return sliceAt[E](array, n, k.capacity)
+	b, _ := s.get(n)
+	return b
 }
 
 // Make returns a slice of length n that is zero through its whole capacity.
@@ -115,29 +109,22 @@ func (s *Slices[E]) get(n int) (b []E, dirty bool) {
 // Put gives up b[:cap(b)], which may come from anywhere, and files it under the
 // largest class that its capacity covers. A nil slice is ignored.
 func (s *Slices[E]) Put(b []E) {
-	t := s.table.Load()
-	if t == nil || t.wipe || uint(cap(b)-1) >= uint(t.maxCap) {
-		s.put(b)
-		return
-	}
-	k := &t.classes[classOf[E](cap(b))]
-	e := k.engine.Load()
-	if e == nil || e.sized || k.capacity != cap(b) {
-		s.put(b)
-		return
-	}
-	array := unsafe.Pointer(unsafe.SliceData(b))
-	id := proc.Pin()
-	c := e.cacheOf(id)
-	if c != nil {
-		if top, old := c.peek(); (old+putStep)&(noRoom|tooManyPuts) == 0 {
-			commit(top, old+putStep)
-			c.store(old.held(), array)
+	if t := s.table.Load(); t != nil && uint(cap(b)-1) < uint(t.maxCap) && !t.wipe {
+		k := &t.classes[classOf[E](cap(b))]
+		if e := k.engine.Load(); e != nil && k.capacity == cap(b) {
+			id := proc.Pin()
+			if e.has(id) {
+				if stack := e.at(id); stack.canPush() {
+					store(stack.push(pointerSize), unsafe.Pointer(unsafe.SliceData(b)))
+					stack.puts.add(1)
+					proc.Unpin(id)
+					return
+				}
+			}
 			proc.Unpin(id)
-			return
 		}
 	}
-	e.putPinned(id, c, array, 0)
+	s.put(b[:0])
 }
 
 // put is Put for every case.
@@ -265,5 +252,9 @@ func classOf[E any](n int) int {
 // sliceAt rebuilds a slice from its array. That is sound because an array enters
 // a class only from a []E whose capacity covers the class's.
 func sliceAt[E any](array unsafe.Pointer, n, capacity int) []E {
-	return unsafe.Slice((*E)(array), capacity)[:n]
+	header := struct { // unsafe.Slice would check three things that are known
+		array    unsafe.Pointer
+		len, cap int
+	}{array, n, capacity}
+	return *(*[]E)(unsafe.Pointer(&header))
 }

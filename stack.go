@@ -8,65 +8,117 @@ import (
 )
 
 // A stack is the first tier: a few values, for whoever is pinned to its
-// processor. It works in one of two modes.
+// processor. Their slots belong to the cache; the stack only knows where they
+// are, and so keeps no value alive. It is sealed, shared (shared.go) or private
+// (private.go). Sealed, it has no value for a Get and no room for a Put.
 //
-// A shared stack commits by compare-and-swap. Anyone who holds the cache's lock
-// may seal it, by swapping its word for zero, and then owns the slots below
-// held. An operation in flight fails its swap, having touched only the slot at
-// held, or has succeeded and touches only that slot.
+// A stack is opened, pushed and popped only while pinned to its processor. The
+// scheduler orders pinned sections, so on any hardware those accesses can be
+// plain. Each mode says how its slots pass to another processor.
 //
-// A private stack commits by a plain store, so only its own processor may seal
-// it. Others must shut the gate, and wait out a proc.Grace.
-//
-// Memory order. Pinned sections on one processor are ordered by the scheduler.
-// Whatever comes from another processor (a stack that was filled, or given new
-// slots, under the lock) is published by an atomic store of the word, and every
-// operation loads the word atomically before it reads anything else. Whatever
-// goes to another processor is published by the compare-and-swap or, from a
-// private stack, by the stop of the world that ends the Grace.
-//
-// The race detector knows nothing of pinning. The accesses here are hidden from
-// it, and each slot carries the one edge that users are promised: from the Put
-// that filled it to the Get that empties it.
-type stack[T any] struct {
-	gate  atomic.Pointer[atomic.Uint64] // top while private and open to Get and Put, else &shut
-	top   *atomic.Uint64                // the word: in the ledger, which outlives the values
-	slots []T                           // zero from held on
-	sizes *[maxDepth]uint32             // of each slot's value; nil unless the pool is sized
+// The race detector knows nothing of pinning. The accesses are hidden from it, and
+// each slot carries the one edge that users are promised: from the Put that
+// filled it to the Get that empties it.
+type stack struct {
+	privateState
+	word atomic.Uint64
+
+	// top is the address of the first empty slot. It is no pointer, so that
+	// moving it needs no write barrier: the heap does not move.
+	top uintptr
+
+	sizes *[maxDepth]uint32 // of each slot's value; nil unless the engine is sized
+
+	_ [cacheLine - unsafe.Sizeof(privateState{}) - 8 - 2*pointerSize]byte
 }
 
-// shut is the word behind a shut gate. It is sealed, so nobody writes it.
-var shut atomic.Uint64
+const (
+	maxDepth = 128 // most values on a stack
 
-// commit is the plain store that ends an operation on a private stack. Others
-// load the word only to read counts from it, never to reach a slot, so it need
-// not be ordered after the slot's store; it only must not tear.
+	// cacheLine is the widest unit of sharing on the machines that we know:
+	// Apple's lines, and the pairs of lines that Intel fetches together.
+	cacheLine = 128
+
+	pointerSize = unsafe.Sizeof(uintptr(0))
+)
+
+// A tally is what a stack holds, and what it has served since it was opened.
+type tally struct {
+	held       int
+	bytes      int64
+	puts, gets uint64
+}
+
+// A stackTable is every processor's stack, side by side. Finding one then takes
+// no load that depends on the processor's number: each such load costs a third of
+// a Get and Put where loads may not overtake stores (SSBD, as in many clouds).
+//
+// When GOMAXPROCS outgrows the table, a longer one of sealed stacks replaces it,
+// and each cache moves over when it is next opened.
+type stackTable struct {
+	// first is stored before n and loaded after the atomic load of n. Tables
+	// only grow, so whichever first is seen has at least n stacks.
+	n     atomic.Uintptr
+	first unsafe.Pointer
+}
+
+func (t *stackTable) has(id int) bool { return uintptr(id) < t.n.Load() }
+
+// at returns the stack of a processor that the table has.
 //
 //go:norace
-func commit(to *atomic.Uint64, w word) {
-	if unsafe.Sizeof(uintptr(0)) < 8 {
-		to.Store(uint64(w))
-	} else {
-		*(*word)(unsafe.Pointer(to)) = w
+func (t *stackTable) at(id int) *stack { return (*stack)(unsafe.Add(t.first, id*cacheLine)) }
+
+func (t *stackTable) grow(n int) {
+	stacks := make([]stack, n)
+	for i := range stacks {
+		stacks[i].shutGate()
 	}
+	atomic.StorePointer(&t.first, unsafe.Pointer(&stacks[0]))
+	t.n.Store(uintptr(n))
 }
 
-// store fills slot i. The word keeps i below len(s.slots).
+// point tells a sealed stack where its top and its sizes are.
 //
 //go:norace
-func (s *stack[T]) store(i int, v T) {
-	slot := unsafe.Add(*(*unsafe.Pointer)(unsafe.Pointer(&s.slots)), uintptr(i)*unsafe.Sizeof(v))
+func (s *stack) point(top uintptr, sizes *[maxDepth]uint32) { s.top, s.sizes = top, sizes }
+
+// push claims the slot at the top, and pop the one below it.
+//
+//go:norace
+func (s *stack) push(slotSize uintptr) unsafe.Pointer {
+	slot := *(*unsafe.Pointer)(unsafe.Pointer(&s.top))
+	s.top = uintptr(slot) + slotSize
+	return slot
+}
+
+//go:norace
+func (s *stack) pop(slotSize uintptr) unsafe.Pointer {
+	slot := unsafe.Add(*(*unsafe.Pointer)(unsafe.Pointer(&s.top)), -slotSize)
+	s.top = uintptr(slot)
+	return slot
+}
+
+//go:norace
+func (s *stack) sizeAt(i int) int { return int(s.sizes[uint(i)%maxDepth]) }
+
+//go:norace
+func (s *stack) setSize(i, size int) { s.sizes[uint(i)%maxDepth] = uint32(size) }
+
+// store fills a slot.
+//
+//go:norace
+func store[T any](slot unsafe.Pointer, v T) {
 	*(*T)(slot) = v
 	if race.Enabled {
 		race.Release(slot)
 	}
 }
 
-// take empties slot i.
+// take empties a slot.
 //
 //go:norace
-func (s *stack[T]) take(i int) (v T) {
-	slot := unsafe.Add(*(*unsafe.Pointer)(unsafe.Pointer(&s.slots)), uintptr(i)*unsafe.Sizeof(v))
+func take[T any](slot unsafe.Pointer) (v T) {
 	if race.Enabled {
 		race.Acquire(slot)
 	}
@@ -74,48 +126,25 @@ func (s *stack[T]) take(i int) (v T) {
 	return v
 }
 
-// peek returns the word that Get and Put may change with a plain store.
-func (s *stack[T]) peek() (*atomic.Uint64, word) {
-	at := s.gate.Load()
-	return at, word(at.Load())
-}
-
-// sizeStep is what slot i's value takes from the byte room.
-//
-//go:norace
-func (s *stack[T]) sizeStep(i int) word { return word(s.sizes[uint8(i)%maxDepth]) << bytesShift }
-
-//go:norace
-func (s *stack[T]) setSize(i, size int) { s.sizes[uint8(i)%maxDepth] = uint32(size) }
-
-// swap commits an operation on a shared stack. The race detector would take it
-// for an edge between all users of the stack, and so miss their races.
-func (s *stack[T]) swap(old, next word) bool {
-	race.Disable()
-	ok := s.top.CompareAndSwap(uint64(old), uint64(next))
-	race.Enable()
-	return ok
-}
-
-// fill moves src to the bottom of a sealed, empty stack.
-func (s *stack[T]) fill(src []T) {
+// fill moves src to the first slots of a sealed stack.
+func fill[T any](slots, src []T) {
 	if race.Enabled { // copy cannot be hidden from the detector
 		for i, v := range src {
-			s.store(i, v)
+			store(unsafe.Pointer(&slots[i]), v)
 		}
 	} else {
-		copy(s.slots, src)
+		copy(slots, src)
 	}
 	clear(src)
 }
 
-// drain moves the bottom len(dst) values of a sealed stack to dst.
-func (s *stack[T]) drain(dst []T) {
+// drain moves the first slots of a sealed stack to dst.
+func drain[T any](dst, slots []T) {
 	if race.Enabled {
 		for i := range dst {
-			dst[i] = s.take(i)
+			dst[i] = take[T](unsafe.Pointer(&slots[i]))
 		}
 	} else {
-		clear(s.slots[:copy(dst, s.slots)])
+		clear(slots[:copy(dst, slots)])
 	}
 }

@@ -3,23 +3,22 @@ package repool
 // steal is the third tier: it moves up to len(dst) values from other processors'
 // caches to dst, looking for need of them, and returns their number.
 func (e *engine[T]) steal(home *cache[T], dst []T, need int) (got int) {
-	entries := e.entries()
+	entries := e.caches()
 	// Each thief starts at its own neighbour, so they do not queue at one lock.
 	for i, id := 1, home.id; i < len(entries) && got < need; i++ {
 		if id++; id == len(entries) {
 			id = 0
 		}
-		if victim := entries[id].Load(); victim != nil && victim.worthRobbing() {
+		if victim := entries[id].Load(); victim != nil && victim.mayHaveValues() {
 			got += e.rob(victim, home, dst[got:], need-got)
 		}
 	}
 	return got
 }
 
-// worthRobbing guesses, without the lock, whether a thief would find a value.
-func (l *ledger) worthRobbing() bool {
-	w := word(l.word.Load())
-	return w.held() > 0 && w&private == 0 || l.stocked.Load()
+// mayHaveValues guesses, without the lock, whether taking it would find a value.
+func (l *ledger) mayHaveValues() bool {
+	return l.stocked.Load() || l.stack.Load().load().held() > 0
 }
 
 // rob serves a Get from the victim, and takes a magazine home for the next ones.

@@ -18,7 +18,7 @@ func canBeNil[T any]() bool {
 // that can be nil, that is what nil is. The tests of size and alignment are
 // constant for each T, and keep the load inside the value.
 func startsWithZero[T any](v *T) bool {
-	return unsafe.Sizeof(*v) >= unsafe.Sizeof(uintptr(0)) &&
+	return unsafe.Sizeof(*v) >= pointerSize &&
 		unsafe.Alignof(*v) >= unsafe.Alignof(uintptr(0)) &&
 		*(*uintptr)(unsafe.Pointer(v)) == 0
 }

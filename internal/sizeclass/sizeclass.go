@@ -22,8 +22,8 @@ func Of(size uint) int {
 		return int(smallClass[(size+grain-1)/grain])
 	}
 	// The top three bits of size-1 are 4 to 7: they name the quarter.
-	shift := uint(bits.Len(size-1)) - 3
-	return int(4*shift+(size-1)>>(shift&63)) + firstLarge - 4*(maxSmallBits-1)
+	shift := bits.Len(size-1) - 3
+	return 4*shift + int((size-1)>>(shift&63)) + (firstLarge - 4*(maxSmallBits-1))
 }
 
 const firstLarge = len(smallSize)
