@@ -26,27 +26,26 @@ type Buffers struct {
 	// that is five seconds. If it is negative, buffers do not age.
 	IdleTimeout time.Duration
 
+	stacks   stackTable // the engine's, if they can be private
 	engine   atomic.Pointer[engine[*bytes.Buffer]]
 	starting sync.Mutex
 }
 
 // Get returns an empty buffer.
 func (b *Buffers) Get() *bytes.Buffer {
-	e := b.engine.Load()
-	if e == nil {
-		e = b.start()
-	}
-	id := proc.Pin()
-	if e.has(id) {
-		if s := e.at(id); s.canPop() {
-			buf := take[*bytes.Buffer](s.pop(pointerSize))
-			s.countSizedGet()
-			proc.Unpin(id)
-			return buf
+	if b.stacks.has(0) {
+		id := proc.Pin()
+		if b.stacks.has(id) {
+			if s := b.stacks.at(id); s.canPop() {
+				s.countSizedGet()
+				buf := take[*bytes.Buffer](s.pop(pointerSize))
+				proc.Unpin(id)
+				return buf
+			}
 		}
+		proc.Unpin(id)
 	}
-	proc.Unpin(id)
-	buf, _ := e.get(true)
+	buf, _ := b.started().get(true)
 	return buf
 }
 
@@ -57,26 +56,33 @@ func (b *Buffers) Put(buf *bytes.Buffer) {
 	if buf == nil {
 		return
 	}
-	e := b.engine.Load()
-	if e == nil {
-		e = b.start()
-	}
 	buf.Reset()
 	size := buf.Cap()
+	if size <= alwaysKeptBytes && b.stacks.has(0) {
+		id := proc.Pin()
+		if b.stacks.has(id) {
+			if s := b.stacks.at(id); s.canPush() && s.fits(size) {
+				s.countSizedPut(size)
+				store(s.push(pointerSize), buf)
+				proc.Unpin(id)
+				return
+			}
+		}
+		proc.Unpin(id)
+	}
+	b.put(buf)
+}
+
+// put is the end of Put, for every case.
+func (b *Buffers) put(buf *bytes.Buffer) {
+	e, size := b.started(), buf.Cap()
 	if size > alwaysKeptBytes && !earnsItsKeep(buf.AvailableBuffer()[:size], e.periods.Load()) {
 		e.reject(buf)
 		return
 	}
-	id := proc.Pin()
-	if e.has(id) {
-		if s := e.at(id); s.canPush() && s.fits(size) {
-			store(s.push(pointerSize), buf)
-			s.countSizedPut(size)
-			proc.Unpin(id)
-			return
-		}
+	if e.privateDepth > 0 && b.stacks.outgrown(&e.stackTable) {
+		e.share(&b.stacks)
 	}
-	proc.Unpin(id)
 	e.put(buf, size)
 }
 
@@ -96,6 +102,13 @@ func (b *Buffers) Stats() Stats {
 		return s.with(e.books)
 	}
 	return s.with()
+}
+
+func (b *Buffers) started() *engine[*bytes.Buffer] {
+	if e := b.engine.Load(); e != nil {
+		return e
+	}
+	return b.start()
 }
 
 func (b *Buffers) start() *engine[*bytes.Buffer] {

@@ -16,7 +16,7 @@ type cache[T any] struct {
 
 	// Guarded by the ledger's lock.
 	slots    []T // the stack's; zero from its top on
-	sizes    *[maxDepth]uint32
+	sizes    []uint32
 	shelf    shelf[T]
 	marks    watermarks
 	depth    int        // most values that the stack is opened for
@@ -33,15 +33,12 @@ const (
 	minDepth = 4
 
 	// maxSlotBytes bounds the slots themselves, for pools of large structs.
-	maxSlotBytes = 4 << 10
+	maxSlotBytes = 8 << 10
 )
 
 func newCache[T any](l *ledger, sized bool) *cache[T] {
 	c := &cache[T]{ledger: l, depth: minDepth}
 	c.shelf.sized = sized
-	if sized {
-		c.sizes = new([maxDepth]uint32)
-	}
 	return c
 }
 
@@ -153,11 +150,11 @@ func (c *cache[T]) open(s *stack, as state, load, depth int) {
 	}
 	defer proc.Unpin(c.id)
 
-	values, sizes := c.shelf.pop(c.shelf.hotWithin(min(load, depth, c.spare()), byteRoom))
+	values, sizes := c.shelf.pop(c.shelf.hotWithin(min(load, magazine(depth), c.spare()), byteRoom))
 	c.state, c.load = as, tally{held: len(values), bytes: total(sizes)}
 	fill(c.slots, values)
 	floor, slotSize := uintptr(unsafe.Pointer(&c.slots[0])), unsafe.Sizeof(c.slots[0])
-	s.point(floor+uintptr(len(values))*slotSize, c.sizes)
+	s.point(floor+uintptr(len(values))*slotSize, unsafe.SliceData(c.sizes))
 	for i, size := range sizes {
 		s.setSize(i, size)
 	}
@@ -177,6 +174,10 @@ func (c *cache[T]) open(s *stack, as state, load, depth int) {
 	s.word.Store(uint64(c.opened))
 }
 
+// magazine is the most that a stack is loaded with. It leaves some room, or a few
+// Gets and Puts in turn would go to the shelf every time.
+func magazine(depth int) int { return max(depth*7/8, 1) }
+
 // growSlots gives the empty stack one cache line of slots, or all that it will
 // ever have once the cache holds more than that.
 func (c *cache[T]) growSlots() {
@@ -186,11 +187,8 @@ func (c *cache[T]) growSlots() {
 	}
 	if n > len(c.slots) {
 		c.slots = make([]T, n)
+		if c.shelf.sized {
+			c.sizes = make([]uint32, max(n, cacheLine/4))
+		}
 	}
-}
-
-// magazine is the load of a stack that ran empty. It leaves some room, or a few
-// Gets and Puts in turn would go to the shelf every time.
-func (c *cache[T]) magazine() int {
-	return min(c.depth, slotsIn[T](maxSlotBytes)) * 7 / 8
 }

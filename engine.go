@@ -124,11 +124,20 @@ func (e *engine[T]) addCache(id int) *cache[T] {
 	return entries[id].Load()
 }
 
+// share brings a policy's own copy of the stackTable up to date. The copy saves
+// Get and Put the load of the engine's address.
+func (e *engine[T]) share(to *stackTable) {
+	e.growing.Lock()
+	defer e.growing.Unlock()
+	atomic.StorePointer(&to.first, e.first)
+	to.n.Store(e.n.Load())
+}
+
 // open puts a claimed stack back in service, as a private one if it has earned that.
 func (e *engine[T]) open(c *cache[T], load int) {
 	if c.kept-c.warmFrom >= hotPuts && e.privateDepth > 0 && e.clearing.Load() == 0 {
 		c.open(e.at(c.id), private, load, min(c.depth, e.privateDepth))
 	} else {
-		c.open(e.at(c.id), shared, load, c.depth)
+		c.open(e.at(c.id), shared, load, min(c.depth, maxSharedDepth))
 	}
 }

@@ -66,7 +66,7 @@ func (e *engine[T]) fetch(home *cache[T], dst []T, need int) (got int) {
 			if home.spare() > 0 { // the processor needs more than its stack holds
 				home.depth = min(2*home.depth, maxDepth)
 			}
-			e.open(home, home.magazine())
+			e.open(home, maxDepth)
 		}
 		home.unlock()
 	}

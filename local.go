@@ -21,9 +21,11 @@ type Local[T any] struct {
 	_ noCopy
 }
 
+const maxLocal = 128 // most values in a Local
+
 // Local returns a new, empty Local in front of p.
 func (p *Pool[T]) Local() *Local[T] {
-	l := &Local[T]{values: make([]T, 0, slotsIn[T](maxSlotBytes)), pool: p, engine: p.started()}
+	l := &Local[T]{values: make([]T, 0, min(slotsIn[T](maxSlotBytes), maxLocal)), pool: p, engine: p.started()}
 	if p.Keep == nil && p.Reset == nil {
 		l.limit = cap(l.values)
 	}

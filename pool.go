@@ -51,22 +51,19 @@ type Pool[T any] struct {
 	// is five seconds. If it is negative, values do not age.
 	IdleTimeout time.Duration
 
-	// One engine, under the name of each case that applies: a single load then
-	// tells Get and Put that there is nothing else to do.
+	stacks   stackTable  // the engine's, if they can be private and have no sizes
+	hookless atomic.Bool // started, with no limit and no Keep, Reset or Size
 	engine   atomic.Pointer[engine[T]]
-	unsized  atomic.Pointer[engine[T]] // no Size and no limit
-	hookless atomic.Pointer[engine[T]] // nor Keep or Reset
-
 	starting sync.Mutex
 	nilable  bool // T has a nil; set before engine
 }
 
 // Get returns an idle value, or else a new one. It never waits.
 func (p *Pool[T]) Get() (v T) {
-	if e := p.unsized.Load(); e != nil {
+	if p.stacks.has(0) {
 		id := proc.Pin()
-		if e.has(id) {
-			if s := e.at(id); s.canPop() {
+		if p.stacks.has(id) {
+			if s := p.stacks.at(id); s.canPop() {
 				v = take[T](s.pop(unsafe.Sizeof(v)))
 				s.gets.add(1)
 				proc.Unpin(id)
@@ -92,9 +89,9 @@ func (p *Pool[T]) TryGet() (T, bool) { return p.started().get(false) }
 // A nil pointer, map, slice, channel, function or interface is ignored. If Keep,
 // Reset or Size panics, nothing is kept or counted.
 func (p *Pool[T]) Put(v T) {
-	e := p.hookless.Load()
-	if e == nil || startsWithZero(&v) {
-		if e = p.engine.Load(); e == nil {
+	if !p.hookless.Load() || startsWithZero(&v) {
+		e := p.engine.Load()
+		if e == nil {
 			e = p.start()
 		}
 		if startsWithZero(&v) && p.nilable {
@@ -117,8 +114,8 @@ func (p *Pool[T]) Put(v T) {
 		}
 	}
 	id := proc.Pin()
-	if e.has(id) {
-		if s := e.at(id); s.canPush() {
+	if p.stacks.has(id) {
+		if s := p.stacks.at(id); s.canPush() {
 			store(s.push(unsafe.Sizeof(v)), v)
 			s.puts.add(1)
 			proc.Unpin(id)
@@ -126,6 +123,10 @@ func (p *Pool[T]) Put(v T) {
 		}
 	}
 	proc.Unpin(id)
+	e := p.engine.Load()
+	if p.stacks.outgrown(&e.stackTable) {
+		e.share(&p.stacks)
+	}
 	e.put(v, 0)
 }
 
@@ -151,7 +152,7 @@ func (p *Pool[T]) GetMany(dst []T) {
 // elements that it had not come to stay in src.
 func (p *Pool[T]) PutMany(src []T) {
 	e := p.started()
-	if len(src) >= smallBatch && p.hookless.Load() != nil && (!p.nilable || !anyNil(src)) {
+	if len(src) >= smallBatch && p.hookless.Load() && (!p.nilable || !anyNil(src)) {
 		e.putMany(src)
 		return
 	}
@@ -211,11 +212,6 @@ func (p *Pool[T]) start() *engine[T] {
 	})
 	p.nilable = canBeNil[T]()
 	p.engine.Store(e)
-	if e.takesBatches() {
-		p.unsized.Store(e)
-		if p.Keep == nil && p.Reset == nil {
-			p.hookless.Store(e)
-		}
-	}
+	p.hookless.Store(e.takesBatches() && p.Keep == nil && p.Reset == nil)
 	return e
 }

@@ -69,10 +69,10 @@ func (s *privateState) openGate(floor, limit uintptr, held int, bytes int64) {
 func (s *privateState) shutGate() { s.floor, s.limit = ^uintptr(0), 0 }
 
 //go:norace
-func (s *stack) canPop() bool { return s.top > s.floor }
+func (s *stack) canPop() bool { return uintptr(s.topSlot()) > s.floor }
 
 //go:norace
-func (s *stack) canPush() bool { return s.top < s.limit }
+func (s *stack) canPush() bool { return uintptr(s.topSlot()) < s.limit }
 
 // fits reports whether the stack may hide size more bytes.
 func (s *stack) fits(size int) bool { return size <= privateBytes-int(s.bytes.plain()) }

@@ -26,7 +26,8 @@ const (
 	// one period of ageing has earned privacy.
 	hotPuts = 1<<10 - 1
 
-	maxByteRoom = 1 << 30
+	maxSharedDepth = 128
+	maxByteRoom    = 1 << 30
 
 	overflow word = 1<<16 | (hotPuts+1)<<putsShift | 1<<63
 

@@ -1,6 +1,7 @@
 package repool
 
 import (
+	"cmp"
 	"math"
 	"reflect"
 	"sync"
@@ -38,21 +39,22 @@ type Slices[E any] struct {
 	// is five seconds. If it is negative, slices do not age.
 	IdleTimeout time.Duration
 
-	table    atomic.Pointer[classTable]
-	starting sync.Mutex // held to make the table, or an engine
+	// The largest capacities that Get and Put can handle by themselves: 0 until
+	// classes is set, and wherever there is more to do than to pop or push.
+	quickGet, quickPut atomic.Uintptr
+
+	started  atomic.Bool // the next three are set
+	classes  []class     // by sizeclass.Of; class 0 keeps nothing, and counts what fits no other
+	maxCap   int         // 0 for elements of no size, which need no pool
+	wipe     bool        // Put zeroes
+	starting sync.Mutex  // held to start, or to make an engine
 }
 
 const defaultMaxBytes = 64 << 20
 
-// A classTable is what Slices works out at first use.
-type classTable struct {
-	maxCap  int     // 0 for elements of no size, which need no pool
-	wipe    bool    // Put zeroes
-	classes []class // by sizeclass.Of; class 0 keeps nothing, and counts what fits no other
-}
-
 // A class pools arrays of one capacity, each as a pointer to its first element.
 type class struct {
+	stacks   stackTable // the engine's
 	capacity int
 	engine   atomic.Pointer[engine[unsafe.Pointer]] // made at first use
 }
@@ -60,21 +62,17 @@ type class struct {
 // Get returns a slice of length n, which may hold an earlier user's data. Get(0)
 // is empty and takes nothing. A negative n panics, as in make.
 func (s *Slices[E]) Get(n int) []E {
-	if t := s.table.Load(); t != nil && uint(n-1) < uint(t.maxCap) {
-		k := &t.classes[classOf[E](n)]
-		if e := k.engine.Load(); e != nil {
-			capacity := k.capacity
-			id := proc.Pin()
-			if e.has(id) {
-				if stack := e.at(id); stack.canPop() {
-					array := take[unsafe.Pointer](stack.pop(pointerSize))
-					stack.gets.add(1)
-					proc.Unpin(id)
-					return sliceAt[E](array, n, capacity)
-				}
+	if uintptr(n-1) < s.quickGet.Load() {
+		id := proc.Pin() // first, so that finding the class overlaps with finding the processor
+		if k := &s.classes[classOf[E](n)]; k.stacks.has(id) {
+			if stack := k.stacks.at(id); stack.canPop() {
+				b := sliceAt[E](take[unsafe.Pointer](stack.pop(pointerSize)), n, k.capacity)
+				stack.gets.add(1)
+				proc.Unpin(id)
+				return b
 			}
-			proc.Unpin(id)
 		}
+		proc.Unpin(id)
 	}
 	b, _ := s.get(n)
 	return b
@@ -91,38 +89,37 @@ func (s *Slices[E]) Make(n int) []E {
 
 // get is Get for every case. It also reports whether the slice may hold old data.
 func (s *Slices[E]) get(n int) (b []E, dirty bool) {
-	t := s.started()
-	if n <= 0 || n > t.maxCap {
+	if !s.started.Load() {
+		s.start()
+	}
+	if n <= 0 || n > s.maxCap {
 		b = make([]E, n)
 		if n > 0 {
-			home := s.engineOf(&t.classes[0]).home()
+			home := s.engineOf(&s.classes[0]).home()
 			home.misses.Add(1)
 			home.made.Add(1)
 		}
 		return b, false
 	}
-	k := &t.classes[classOf[E](n)]
+	k := &s.classes[classOf[E](n)]
 	array, hit := s.engineOf(k).get(true)
-	return sliceAt[E](array, n, k.capacity), hit && !t.wipe
+	return sliceAt[E](array, n, k.capacity), hit && !s.wipe
 }
 
 // Put gives up b[:cap(b)], which may come from anywhere, and files it under the
 // largest class that its capacity covers. A nil slice is ignored.
 func (s *Slices[E]) Put(b []E) {
-	if t := s.table.Load(); t != nil && uint(cap(b)-1) < uint(t.maxCap) && !t.wipe {
-		k := &t.classes[classOf[E](cap(b))]
-		if e := k.engine.Load(); e != nil && k.capacity == cap(b) {
-			id := proc.Pin()
-			if e.has(id) {
-				if stack := e.at(id); stack.canPush() {
-					store(stack.push(pointerSize), unsafe.Pointer(unsafe.SliceData(b)))
-					stack.puts.add(1)
-					proc.Unpin(id)
-					return
-				}
+	if uintptr(cap(b)-1) < s.quickPut.Load() {
+		id := proc.Pin()
+		if k := &s.classes[classOf[E](cap(b))]; k.capacity == cap(b) && k.stacks.has(id) {
+			if stack := k.stacks.at(id); stack.canPush() {
+				store(stack.push(pointerSize), unsafe.Pointer(unsafe.SliceData(b)))
+				stack.puts.add(1)
+				proc.Unpin(id)
+				return
 			}
-			proc.Unpin(id)
 		}
+		proc.Unpin(id)
 	}
 	s.put(b[:0])
 }
@@ -132,26 +129,32 @@ func (s *Slices[E]) put(b []E) {
 	if b == nil {
 		return
 	}
-	t := s.started()
-	if t.wipe {
+	if !s.started.Load() {
+		s.start()
+	}
+	if s.wipe {
 		clear(b[:cap(b)])
 	}
 	i := 0
-	if cap(b) <= t.maxCap {
+	if cap(b) <= s.maxCap {
 		i = classOf[E](cap(b))
-		if t.classes[i].capacity > cap(b) {
+		if s.classes[i].capacity > cap(b) {
 			// Large elements can give several classes one capacity. Get
 			// looks in the first of them.
-			i = classOf[E](t.classes[i-1].capacity)
+			i = classOf[E](s.classes[i-1].capacity)
 		}
 	}
-	k := &t.classes[i]
-	switch e, array := s.engineOf(k), unsafe.Pointer(unsafe.SliceData(b)); {
+	k := &s.classes[i]
+	e, array := s.engineOf(k), unsafe.Pointer(unsafe.SliceData(b))
+	switch {
 	case i == 0:
 		e.reject(array)
 	case e.sized:
 		e.put(array, k.capacity*elemSize[E]())
 	default:
+		if k.stacks.outgrown(&e.stackTable) {
+			e.share(&k.stacks)
+		}
 		e.put(array, 0)
 	}
 }
@@ -178,41 +181,42 @@ func (s *Slices[E]) Stats() Stats {
 }
 
 func (s *Slices[E]) engines() (engines []*engine[unsafe.Pointer]) {
-	if t := s.table.Load(); t != nil {
-		for i := range t.classes {
-			if e := t.classes[i].engine.Load(); e != nil {
-				engines = append(engines, e)
-			}
+	if !s.started.Load() {
+		return nil
+	}
+	for i := range s.classes {
+		if e := s.classes[i].engine.Load(); e != nil {
+			engines = append(engines, e)
 		}
 	}
 	return engines
 }
 
-func (s *Slices[E]) started() *classTable {
-	if t := s.table.Load(); t != nil {
-		return t
-	}
+func (s *Slices[E]) start() {
 	if s.MaxCap < 0 {
 		panic("repool: Slices.MaxCap is negative")
 	}
-	s.table.CompareAndSwap(nil, newClassTable[E](s.MaxCap, s.Wipe))
-	return s.table.Load()
-}
-
-func newClassTable[E any](maxCap int, wipe bool) *classTable {
-	t := &classTable{wipe: wipe || holdsPointers(reflect.TypeFor[E]())}
+	s.starting.Lock()
+	defer s.starting.Unlock()
+	if s.started.Load() {
+		return
+	}
 	size := elemSize[E]()
 	if size > 0 {
-		if maxCap == 0 {
-			maxCap = defaultMaxBytes / size
+		s.maxCap = min(cmp.Or(s.MaxCap, defaultMaxBytes/size), (math.MaxInt/2+1)/size) // no class's size may overflow
+	}
+	s.classes = make([]class, classOf[E](s.maxCap)+1)
+	for i := 1; i < len(s.classes); i++ {
+		s.classes[i].capacity = min(sizeclass.Size(i)/size, s.maxCap)
+	}
+	s.wipe = s.Wipe || holdsPointers(reflect.TypeFor[E]())
+	s.started.Store(true)
+	if s.Budget == nil {
+		s.quickGet.Store(uintptr(s.maxCap))
+		if !s.wipe {
+			s.quickPut.Store(uintptr(s.maxCap))
 		}
-		t.maxCap = min(maxCap, (math.MaxInt/2+1)/size) // so that no class's size overflows
 	}
-	t.classes = make([]class, classOf[E](t.maxCap)+1)
-	for i := 1; i < len(t.classes); i++ {
-		t.classes[i].capacity = min(sizeclass.Size(i)/size, t.maxCap)
-	}
-	return t
 }
 
 func (s *Slices[E]) engineOf(k *class) *engine[unsafe.Pointer] {

@@ -27,13 +27,13 @@ type stack struct {
 	// moving it needs no write barrier: the heap does not move.
 	top uintptr
 
-	sizes *[maxDepth]uint32 // of each slot's value; nil unless the engine is sized
+	sizes *uint32 // of each slot's value; nil unless the engine is sized
 
 	_ [cacheLine - unsafe.Sizeof(privateState{}) - 8 - 2*pointerSize]byte
 }
 
 const (
-	maxDepth = 128 // most values on a stack
+	maxDepth = 256 // most values on a stack
 
 	// cacheLine is the widest unit of sharing on the machines that we know:
 	// Apple's lines, and the pairs of lines that Intel fetches together.
@@ -78,32 +78,44 @@ func (t *stackTable) grow(n int) {
 	t.n.Store(uintptr(n))
 }
 
+// outgrown reports whether t is a copy of from that is out of date. Such a copy
+// does no harm: it leads to stacks that are still in use, or sealed for good.
+func (t *stackTable) outgrown(from *stackTable) bool { return t.n.Load() < from.n.Load() }
+
 // point tells a sealed stack where its top and its sizes are.
 //
 //go:norace
-func (s *stack) point(top uintptr, sizes *[maxDepth]uint32) { s.top, s.sizes = top, sizes }
+func (s *stack) point(top uintptr, sizes *uint32) { s.top, s.sizes = top, sizes }
+
+// topSlot is top as a pointer. It may lie just past the slots, but only while
+// pinned, when the collector cannot look.
+//
+//go:norace
+func (s *stack) topSlot() unsafe.Pointer { return *(*unsafe.Pointer)(unsafe.Pointer(&s.top)) }
 
 // push claims the slot at the top, and pop the one below it.
 //
 //go:norace
 func (s *stack) push(slotSize uintptr) unsafe.Pointer {
-	slot := *(*unsafe.Pointer)(unsafe.Pointer(&s.top))
+	slot := s.topSlot()
 	s.top = uintptr(slot) + slotSize
 	return slot
 }
 
 //go:norace
 func (s *stack) pop(slotSize uintptr) unsafe.Pointer {
-	slot := unsafe.Add(*(*unsafe.Pointer)(unsafe.Pointer(&s.top)), -slotSize)
+	slot := unsafe.Add(s.topSlot(), -slotSize)
 	s.top = uintptr(slot)
 	return slot
 }
 
 //go:norace
-func (s *stack) sizeAt(i int) int { return int(s.sizes[uint(i)%maxDepth]) }
+func (s *stack) sizeAt(i int) int { return int(*(*uint32)(unsafe.Add(unsafe.Pointer(s.sizes), 4*i))) }
 
 //go:norace
-func (s *stack) setSize(i, size int) { s.sizes[uint(i)%maxDepth] = uint32(size) }
+func (s *stack) setSize(i, size int) {
+	*(*uint32)(unsafe.Add(unsafe.Pointer(s.sizes), 4*i)) = uint32(size)
+}
 
 // store fills a slot.
 //
