@@ -11,19 +11,24 @@ import (
 // All work that the stack cannot do alone goes the same way: lock the ledger,
 // seal the stack and tip it onto the shelf, work on the shelf, and open the
 // stack again with a new load.
+//
+// It is padded to whole cache lines, which is how the allocator then places it.
 type cache[T any] struct {
 	*ledger
 
 	// Guarded by the ledger's lock.
-	slots    []T // the stack's; zero from its top on
-	sizes    []uint32
-	shelf    shelf[T]
-	marks    watermarks
+	slots []T      // the stack's; zero from its top on
+	sizes []uint32 // of the values in slots, if the engine is sized
+	shelf shelf[T]
+	marks watermarks
+
 	depth    int        // most values that the stack is opened for
 	warmFrom uint64     // the ledger's kept when the stack was last recalled
 	grace    proc.Grace // while closing: begun after the gate was shut
 	waited   int        // while closing: periods of ageing since then
 	stranded int        // while closing: values on the stack when the gate was shut
+
+	_ [40]byte
 }
 
 const (

@@ -1,6 +1,7 @@
 package repool
 
 import (
+	"runtime"
 	"unsafe"
 
 	"github.com/repool-go/repool/internal/proc"
@@ -85,6 +86,7 @@ func (e *engine[T]) make(home *cache[T]) (v T) {
 	if e.new != nil {
 		v = e.new()
 		home.made.Add(1)
+		runtime.KeepAlive(e) // its books must not close before that
 	}
 	return v
 }

@@ -250,8 +250,12 @@ func elemSize[E any]() int {
 // classOf returns the first class that holds n elements.
 func classOf[E any](n int) int {
 	var e *E
-	return sizeclass.Of(uint(n) * uint(unsafe.Sizeof(*e)))
+	return classOfBytes(uint(n) * uint(unsafe.Sizeof(*e)))
 }
+
+// classOfBytes brings sizeclass.Of into this package's export data. Generic code
+// is compiled in the user's package, which could not otherwise inline it.
+func classOfBytes(size uint) int { return sizeclass.Of(size) }
 
 // sliceAt rebuilds a slice from its array. That is sound because an array enters
 // a class only from a []E whose capacity covers the class's.
