@@ -34,10 +34,14 @@ type books struct {
 	demand                         demand
 }
 
-// A resident is an engine of any element type, as the clock and Budgets see it.
+// A resident is an engine of any element type, as the clock, Budgets and the
+// checked mode see it.
 type resident interface {
 	age()
 	relieve()
+	beginRecall()
+	finishRecall()
+	verifyIdle()
 	shed(need int64) (runHook func())
 }
 

@@ -6,6 +6,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/repool-go/repool/internal/check"
 	"github.com/repool-go/repool/internal/proc"
 )
 
@@ -76,7 +77,7 @@ func (b *Buffers) Put(buf *bytes.Buffer) {
 // put is the end of Put, for every case.
 func (b *Buffers) put(buf *bytes.Buffer) {
 	e, size := b.started(), buf.Cap()
-	if size > alwaysKeptBytes && !earnsItsKeep(buf.AvailableBuffer()[:size], e.periods.Load()) {
+	if size > alwaysKeptBytes && !earnsItsKeep(memoryOf(buf), e.periods.Load()) {
 		e.reject(buf)
 		return
 	}
@@ -86,11 +87,14 @@ func (b *Buffers) put(buf *bytes.Buffer) {
 	e.put(buf, size)
 }
 
+// memoryOf returns the whole array of an empty buffer.
+func memoryOf(buf *bytes.Buffer) []byte { return buf.AvailableBuffer()[:buf.Cap()] }
+
 // Clear lets go of every idle buffer before it returns. If the pool has been busy
 // on other processors, it stops the world for some microseconds.
 func (b *Buffers) Clear() {
 	if e := b.engine.Load(); e != nil {
-		e.clear()
+		clearAll(e)
 	}
 }
 
@@ -121,6 +125,11 @@ func (b *Buffers) start() *engine[*bytes.Buffer] {
 			idleTimeout: b.IdleTimeout,
 			sized:       true,
 			new:         func() *bytes.Buffer { return new(bytes.Buffer) },
+			checker: checker[*bytes.Buffer]{
+				pool:    checkedPool(b.Name, "Buffers"),
+				inspect: check.Of[*bytes.Buffer],
+				poison:  func(buf *bytes.Buffer) { poisonAroundTidemark(memoryOf(buf)) },
+			},
 		}))
 	}
 	return b.engine.Load()

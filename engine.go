@@ -9,6 +9,7 @@ import (
 	"unsafe"
 	"weak"
 
+	"github.com/repool-go/repool/internal/check"
 	"github.com/repool-go/repool/internal/proc"
 )
 
@@ -54,6 +55,7 @@ type settings[T any] struct {
 	unit        int      // if not: the size of every value, or 0 if that is unknown
 	new         func() T // may be nil
 	evict       func(T)  // may be nil
+	checker[T]
 }
 
 func newEngine[T any](s settings[T]) *engine[T] {
@@ -135,6 +137,9 @@ func (e *engine[T]) share(to *stackTable) {
 
 // open puts a claimed stack back in service, as a private one if it has earned that.
 func (e *engine[T]) open(c *cache[T], load int) {
+	if check.On() {
+		return
+	}
 	if c.kept-c.warmFrom >= hotPuts && e.privateDepth > 0 && e.clearing.Load() == 0 {
 		c.open(e.at(c.id), private, load, min(c.depth, e.privateDepth))
 	} else {

@@ -1,12 +1,16 @@
 package repool
 
-import "math"
+import (
+	"math"
+
+	"github.com/repool-go/repool/internal/check"
+)
 
 // evictCold takes the n coldest values off the shelf of a locked, reached cache.
-// If there is an Evict hook, it appends them to gone, for when the lock is free.
+// If turnAway has work to do, it appends them to gone, for when the lock is free.
 func (e *engine[T]) evictCold(c *cache[T], n int, gone []T) []T {
 	values, sizes := c.shelf.popCold(min(n, c.shelf.len()))
-	if e.evict != nil {
+	if e.evict != nil || check.On() {
 		gone = append(gone, values...)
 	}
 	clear(values)
@@ -19,31 +23,39 @@ func (e *engine[T]) evictCold(c *cache[T], n int, gone []T) []T {
 	return gone
 }
 
-// clear evicts every idle value.
-func (e *engine[T]) clear() {
-	e.beginClear()
-	e.finishClear()
+// clearAll evicts every idle value of the engines, in at most one stop of the world.
+// It runs their hooks last.
+func clearAll[T any](engines ...*engine[T]) {
+	for _, e := range engines {
+		e.clearing.Add(1)
+		e.beginRecall()
+	}
+	var hooks []func()
+	for _, e := range engines {
+		var gone []T
+		for c := range e.locked() {
+			c.recallNow()
+			gone = e.evictCold(c, math.MaxInt, gone)
+			c.shelf.peak = 0
+			c.shelf.trim()
+		}
+		e.clearing.Add(-1)
+		hooks = append(hooks, func() { each(gone, e.turnAway) })
+	}
+	each(hooks, func(run func()) { run() })
 }
 
-// beginClear is apart from finishClear so that several engines can share one
-// stop of the world.
-func (e *engine[T]) beginClear() {
-	e.clearing.Add(1)
+// beginRecall is apart from finishRecall so that engines can share a Grace.
+func (e *engine[T]) beginRecall() {
 	for c := range e.locked() {
 		c.recall()
 	}
 }
 
-func (e *engine[T]) finishClear() {
-	var gone []T
+func (e *engine[T]) finishRecall() {
 	for c := range e.locked() {
 		c.recallNow()
-		gone = e.evictCold(c, math.MaxInt, gone)
-		c.shelf.peak = 0
-		c.shelf.trim()
 	}
-	e.clearing.Add(-1)
-	each(gone, e.evict)
 }
 
 // recallNow completes a recall, even if that takes a stop of the world.
@@ -67,7 +79,7 @@ func (e *engine[T]) shed(need int64) (runHook func()) {
 		}
 		gone = e.evictCold(c, n, gone)
 	}
-	return func() { each(gone, e.evict) }
+	return func() { each(gone, e.turnAway) }
 }
 
 // evictInBackground runs the Evict hook on a goroutine of its own, where it can
@@ -79,7 +91,7 @@ func (e *engine[T]) evictInBackground(gone []T) {
 	}
 	go func() {
 		defer e.evicting.Store(false)
-		each(gone, e.evict)
+		each(gone, e.turnAway)
 	}()
 }
 

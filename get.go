@@ -4,6 +4,7 @@ import (
 	"runtime"
 	"unsafe"
 
+	"github.com/repool-go/repool/internal/check"
 	"github.com/repool-go/repool/internal/proc"
 )
 
@@ -58,6 +59,22 @@ func (e *engine[T]) getMany(dst []T) {
 // fetch moves idle values to dst and returns their number. It looks everywhere
 // for need of them, and counts those that it lacks as misses.
 func (e *engine[T]) fetch(home *cache[T], dst []T, need int) (got int) {
+	if check.On() {
+		got = e.fetchHeldBack(dst[:need])
+	} else {
+		got = e.fetchNearest(home, dst, need)
+	}
+	if got < need {
+		home.misses.Add(uint64(need - got))
+		e.books.noteMiss()
+	}
+	if check.On() {
+		e.checkGot(dst[:got]...)
+	}
+	return got
+}
+
+func (e *engine[T]) fetchNearest(home *cache[T], dst []T, need int) (got int) {
 	if home.mayHaveValues() || home.stack.Load().occupied() {
 		home.mu.Lock()
 		claimed := home.claim()
@@ -74,10 +91,6 @@ func (e *engine[T]) fetch(home *cache[T], dst []T, need int) (got int) {
 	if got < need {
 		got += e.steal(home, dst[got:], need-got)
 	}
-	if got < need {
-		home.misses.Add(uint64(need - got))
-		e.books.noteMiss()
-	}
 	return got
 }
 
@@ -86,7 +99,10 @@ func (e *engine[T]) make(home *cache[T]) (v T) {
 	if e.new != nil {
 		v = e.new()
 		home.made.Add(1)
-		runtime.KeepAlive(e) // its books must not close before that
+		if check.On() {
+			e.checkGot(v)
+		}
+		runtime.KeepAlive(e) // its books must not close before the count
 	}
 	return v
 }

@@ -1,5 +1,7 @@
 package repool
 
+import "github.com/repool-go/repool/internal/check"
+
 // A Local is one goroutine's own cache in front of a Pool: a hit takes no
 // synchronisation at all. It is not safe for concurrent use.
 //
@@ -9,7 +11,7 @@ package repool
 // flushed is never Evicted.
 type Local[T any] struct {
 	values []T // zero from len to cap
-	limit  int // the length below which Put has nothing to do but append; 0 if there are hooks
+	limit  int // the length below which Put has nothing to do but append; 0 with hooks or checks
 	pool   *Pool[T]
 	engine *engine[T]
 
@@ -26,7 +28,7 @@ const maxLocal = 128 // most values in a Local
 // Local returns a new, empty Local in front of p.
 func (p *Pool[T]) Local() *Local[T] {
 	l := &Local[T]{values: make([]T, 0, min(slotsIn[T](maxSlotBytes), maxLocal)), pool: p, engine: p.started()}
-	if p.Keep == nil && p.Reset == nil {
+	if p.Keep == nil && p.Reset == nil && !check.On() {
 		l.limit = cap(l.values)
 	}
 	l.onEmpty, l.onLimit = l.refill, l.putSlow
@@ -48,6 +50,9 @@ func popOr[T any](values *[]T, slow func() T) (v T) {
 
 // refill takes the value that is needed, and up to half a load of spare ones.
 func (l *Local[T]) refill() T {
+	if check.On() {
+		l.limit = 0
+	}
 	home := l.engine.home()
 	got := l.engine.fetch(home, l.values[:cap(l.values)/2], 1)
 	if got == 0 {
@@ -84,7 +89,9 @@ func (l *Local[T]) putSlow(v T) {
 	if len(l.values) == cap(l.values) {
 		l.spill(len(l.values) / 2)
 	}
-	l.values = append(l.values, v)
+	if l.values = append(l.values, v); check.On() {
+		l.Flush()
+	}
 }
 
 // Flush hands all of l's values to the Pool. l stays usable.

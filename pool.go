@@ -1,11 +1,13 @@
 package repool
 
 import (
+	"reflect"
 	"sync"
 	"sync/atomic"
 	"time"
 	"unsafe"
 
+	"github.com/repool-go/repool/internal/check"
 	"github.com/repool-go/repool/internal/proc"
 )
 
@@ -152,7 +154,7 @@ func (p *Pool[T]) GetMany(dst []T) {
 // elements that it had not come to stay in src.
 func (p *Pool[T]) PutMany(src []T) {
 	e := p.started()
-	if len(src) >= smallBatch && p.hookless.Load() && (!p.nilable || !anyNil(src)) {
+	if len(src) >= smallBatch && p.hookless.Load() && e.takesBatches() && (!p.nilable || !anyNil(src)) {
 		e.putMany(src)
 		return
 	}
@@ -169,7 +171,7 @@ const smallBatch = 8
 // on other processors, it stops the world for some microseconds.
 func (p *Pool[T]) Clear() {
 	if e := p.engine.Load(); e != nil {
-		e.clear()
+		clearAll(e)
 	}
 }
 
@@ -209,9 +211,10 @@ func (p *Pool[T]) start() *engine[T] {
 		sized:       p.Size != nil,
 		new:         p.New,
 		evict:       p.Evict,
+		checker:     checker[T]{pool: checkedPool(p.Name, "Pool["+reflect.TypeFor[T]().String()+"]"), inspect: check.Of[T]},
 	})
 	p.nilable = canBeNil[T]()
 	p.engine.Store(e)
-	p.hookless.Store(e.takesBatches() && p.Keep == nil && p.Reset == nil)
+	p.hookless.Store(!e.books.limited && p.Keep == nil && p.Reset == nil && p.Size == nil)
 	return e
 }

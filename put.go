@@ -3,6 +3,7 @@ package repool
 import (
 	"unsafe"
 
+	"github.com/repool-go/repool/internal/check"
 	"github.com/repool-go/repool/internal/proc"
 )
 
@@ -40,6 +41,12 @@ func (e *engine[T]) put(v T, size int) {
 }
 
 func (e *engine[T]) putSlow(c *cache[T], v T, size int) {
+	if check.On() {
+		if !e.checkPut(v) {
+			return
+		}
+		c = e.cacheOf(0)
+	}
 	// Another Put may take the room that this one finds. It does not insist.
 	const attempts = 3
 	for i := 1; !e.shelve(c, v, size); i++ {
@@ -73,7 +80,7 @@ func (e *engine[T]) shelve(home *cache[T], v T, size int) bool {
 }
 
 // takesBatches reports whether putMany may be used.
-func (e *engine[T]) takesBatches() bool { return !e.sized && !e.books.limited }
+func (e *engine[T]) takesBatches() bool { return !e.sized && !e.books.limited && !check.On() }
 
 // putMany keeps all of src, and zeroes it.
 func (e *engine[T]) putMany(src []T) {
@@ -92,11 +99,18 @@ func (e *engine[T]) putMany(src []T) {
 
 // reject counts a Put that the policy turned away.
 func (e *engine[T]) reject(v T) {
+	if check.On() && !e.checkPut(v) {
+		return
+	}
 	e.home().rejected.Add(1)
 	e.turnAway(v)
 }
 
+// turnAway is the last that a value sees of the pool, unless it is got.
 func (e *engine[T]) turnAway(v T) {
+	if check.On() {
+		check.Forget(e.inspect(v)).Report()
+	}
 	if e.evict != nil {
 		e.evict(v)
 	}

@@ -9,6 +9,7 @@ import (
 	"time"
 	"unsafe"
 
+	"github.com/repool-go/repool/internal/check"
 	"github.com/repool-go/repool/internal/proc"
 	"github.com/repool-go/repool/internal/sizeclass"
 )
@@ -43,11 +44,12 @@ type Slices[E any] struct {
 	// classes is set, and wherever there is more to do than to pop or push.
 	quickGet, quickPut atomic.Uintptr
 
-	started  atomic.Bool // the next three are set
+	started  atomic.Bool // the next four are set
 	classes  []class     // by sizeclass.Of; class 0 keeps nothing, and counts what fits no other
 	maxCap   int         // 0 for elements of no size, which need no pool
 	wipe     bool        // Put zeroes
-	starting sync.Mutex  // held to start, or to make an engine
+	checked  *check.Pool
+	starting sync.Mutex // held to start, or to make an engine
 }
 
 const defaultMaxBytes = 64 << 20
@@ -161,15 +163,7 @@ func (s *Slices[E]) put(b []E) {
 
 // Clear lets go of every idle slice before it returns. If the pool has been busy
 // on other processors, it stops the world for some microseconds.
-func (s *Slices[E]) Clear() {
-	engines := s.engines()
-	for _, e := range engines {
-		e.beginClear()
-	}
-	for _, e := range engines {
-		e.finishClear()
-	}
-}
+func (s *Slices[E]) Clear() { clearAll(s.engines()...) }
 
 // Stats returns the counts of all classes together.
 func (s *Slices[E]) Stats() Stats {
@@ -210,6 +204,7 @@ func (s *Slices[E]) start() {
 		s.classes[i].capacity = min(sizeclass.Size(i)/size, s.maxCap)
 	}
 	s.wipe = s.Wipe || holdsPointers(reflect.TypeFor[E]())
+	s.checked = checkedPool(s.Name, "Slices["+reflect.TypeFor[E]().String()+"]")
 	s.started.Store(true)
 	if s.Budget == nil {
 		s.quickGet.Store(uintptr(s.maxCap))
@@ -226,7 +221,7 @@ func (s *Slices[E]) engineOf(k *class) *engine[unsafe.Pointer] {
 	s.starting.Lock()
 	defer s.starting.Unlock()
 	if k.engine.Load() == nil {
-		capacity := k.capacity
+		capacity, size := k.capacity, k.capacity*elemSize[E]()
 		set := settings[unsafe.Pointer]{
 			name:        s.Name,
 			budget:      s.Budget,
@@ -235,7 +230,12 @@ func (s *Slices[E]) engineOf(k *class) *engine[unsafe.Pointer] {
 			new:         func() unsafe.Pointer { return unsafe.Pointer(unsafe.SliceData(make([]E, capacity))) },
 		}
 		if !set.sized {
-			set.unit = capacity * elemSize[E]()
+			set.unit = size
+		}
+		set.pool = s.checked
+		set.inspect = func(array unsafe.Pointer) check.Value { return check.Bytes(array, size) }
+		if !s.wipe {
+			set.poison = func(array unsafe.Pointer) { poison(unsafe.Slice((*byte)(array), size)) }
 		}
 		k.engine.Store(newEngine(set))
 	}

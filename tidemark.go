@@ -37,7 +37,7 @@ const (
 // updates its tidemark.
 func earnsItsKeep(memory []byte, period uint32) bool {
 	order := binary.LittleEndian
-	mark := (*[16]byte)(memory[len(memory)/4:])
+	mark := tidemarkIn(memory)
 	if order.Uint64(mark[:]) != tidemarkMagic {
 		order.PutUint64(mark[:], tidemarkMagic)
 		order.PutUint32(mark[8:], minPatience+rand.Uint32N(maxPatience-minPatience))
@@ -47,4 +47,14 @@ func earnsItsKeep(memory []byte, period uint32) bool {
 	patience := order.Uint32(mark[8:])
 	order.PutUint32(mark[8:], patience-1)
 	return patience-1 < maxPatience && period-order.Uint32(mark[12:]) < stalePeriods
+}
+
+func tidemarkIn(memory []byte) *[16]byte { return (*[16]byte)(memory[len(memory)/4:]) }
+
+func poisonAroundTidemark(memory []byte) {
+	if len(memory) > alwaysKeptBytes {
+		mark := tidemarkIn(memory)
+		defer func(saved [16]byte) { *mark = saved }(*mark)
+	}
+	poison(memory)
 }

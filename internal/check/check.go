@@ -1,0 +1,163 @@
+// Package check is the memory of the checked mode: which values are idle, what
+// they held when they were Put, and who has the others.
+//
+// It knows values by address and keeps none alive, except during a Session. It
+// remembers at most maxRecords idle values and as many in use.
+package check
+
+import (
+	"math/rand/v2"
+	"os"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"unsafe"
+)
+
+const maxRecords = 1 << 14
+
+var (
+	always = os.Getenv("REPOOL_CHECK") == "1"
+	active atomic.Int32 // Sessions; written under mu
+
+	mu    sync.Mutex
+	idle  []*idleValue // sorted by address; they do not overlap
+	inUse = map[uintptr]*lentValue{}
+)
+
+// On reports whether pools are to be checked.
+func On() bool { return always || active.Load() > 0 }
+
+// A Pool is one of the user's pools.
+type Pool struct {
+	Label string // for reports
+
+	lent   int // its values in inUse
+	traded int // of those, how many were replaced by others: a slice that grew, say
+}
+
+type idleValue struct {
+	start, end uintptr
+	sum        uint64
+	pool       *Pool
+	alive      func() bool // whether its pool still is; if not, the address may be another's by now
+	get, put   trace
+}
+
+type lentValue struct {
+	pool    *Pool
+	get     trace
+	session *Session       // the innermost at the time, or nil
+	pin     unsafe.Pointer // during a Session: keeps the address from being used again
+}
+
+// Got notes that v has left the pool for a caller.
+func Got(p *Pool, v Value) *Fault {
+	if !v.hasIdentity() {
+		return nil
+	}
+	fault, get := Forget(v), callers()
+	mu.Lock()
+	defer mu.Unlock()
+	takeBack(v.start())
+	if len(inUse) == maxRecords {
+		if innermost() != nil {
+			return fault // there are leaks enough to report
+		}
+		for address := range inUse {
+			takeBack(address)
+		}
+	}
+	lent := &lentValue{pool: p, get: get, session: innermost()}
+	if lent.session != nil {
+		lent.pin = v.own.at
+	}
+	inUse[v.start()] = lent
+	p.lent++
+	return fault
+}
+
+// takeBack ends the record of a value in use, and returns the trace of its Get.
+func takeBack(address uintptr) trace {
+	lent := inUse[address]
+	if lent == nil {
+		return nil
+	}
+	delete(inUse, address)
+	lent.pool.lent--
+	lent.pool.traded = min(lent.pool.traded, lent.pool.lent)
+	return lent.get
+}
+
+// Put notes that v is idle, unless it is already. It calls poison only if not.
+func Put(p *Pool, v Value, alive func() bool, poison func()) *Fault {
+	if !v.hasIdentity() {
+		return nil
+	}
+	record := &idleValue{start: v.start(), end: v.end(), pool: p, alive: alive, put: callers()}
+	mu.Lock()
+	defer mu.Unlock()
+	if !On() {
+		return nil
+	}
+	if len(idle) == maxRecords {
+		victim := rand.N(maxRecords)
+		idle = slices.Delete(idle, victim, victim+1)
+	}
+	i, first := overlap(v)
+	if first != nil {
+		return secondPut(first, record)
+	}
+	if record.get = takeBack(v.start()); record.get == nil {
+		p.traded = min(p.traded+1, p.lent)
+	}
+	poison()
+	record.sum = v.sum()
+	idle = slices.Insert(idle, i, record)
+	return nil
+}
+
+// overlap returns the idle value that shares memory with v, if there is one, and
+// where it is or v belongs.
+func overlap(v Value) (int, *idleValue) {
+	i, _ := slices.BinarySearchFunc(idle, v.start(), func(r *idleValue, start uintptr) int {
+		if r.end <= start {
+			return -1
+		}
+		return 1
+	})
+	for i < len(idle) && idle[i].start < v.end() {
+		if idle[i].alive() {
+			return i, idle[i]
+		}
+		idle = slices.Delete(idle, i, i+1)
+	}
+	return i, nil
+}
+
+// Verify checks that the idle v is as it was Put.
+func Verify(v Value) *Fault { return verify(v, false) }
+
+// Forget is Verify for a value that is leaving its pool.
+func Forget(v Value) *Fault { return verify(v, true) }
+
+func verify(v Value, forget bool) *Fault {
+	if !v.hasIdentity() {
+		return nil
+	}
+	mu.Lock()
+	defer mu.Unlock()
+	i, record := overlap(v)
+	if record == nil || record.start != v.start() {
+		return nil
+	}
+	if forget {
+		idle = slices.Delete(idle, i, i+1)
+	}
+	sum := v.sum()
+	if sum == record.sum {
+		return nil
+	}
+	record.sum = sum // one write, one report
+	return writeAfterPut(record)
+}

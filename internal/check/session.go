@@ -1,0 +1,91 @@
+package check
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+)
+
+// Pools is how this package reaches the pools. Package repool sets it.
+var Pools = struct {
+	// Seal sends every Get and Put to the slow path, where On is asked.
+	Seal func()
+	// Verify verifies every idle value.
+	Verify func()
+}{func() {}, func() {}}
+
+// A Session is a stretch of time in which pools are checked, and every value that
+// is taken is expected back. Sessions may nest, but not otherwise overlap.
+type Session struct{ report func(*Fault) }
+
+var sessions []*Session // guarded by mu
+
+func innermost() *Session {
+	if len(sessions) == 0 {
+		return nil
+	}
+	return sessions[len(sessions)-1]
+}
+
+// Begin starts a Session, which passes faults to report.
+func Begin(report func(*Fault)) *Session {
+	s := &Session{report}
+	mu.Lock()
+	sessions = append(sessions, s)
+	active.Add(1)
+	mu.Unlock()
+	Pools.Seal()
+	return s
+}
+
+// Leaks returns a Fault for each pool that has not had back what s saw it lend.
+func (s *Session) Leaks() (faults []*Fault) {
+	mu.Lock()
+	defer mu.Unlock()
+	gets := map[*Pool][]trace{}
+	for _, lent := range inUse {
+		if lent.session == s {
+			gets[lent.pool] = append(gets[lent.pool], lent.get)
+		}
+	}
+	for pool, traces := range gets {
+		if missing := len(traces) - pool.traded; missing > 0 {
+			faults = append(faults, neverPut(pool, missing, traces))
+		}
+	}
+	slices.SortFunc(faults, func(a, b *Fault) int { return strings.Compare(a.text, b.text) })
+	return faults
+}
+
+func neverPut(pool *Pool, missing int, gets []trace) *Fault {
+	text := fmt.Sprintf("repool: never-put: %s: %d taken and not put back", pool.Label, missing)
+	if missing < len(gets) {
+		text += fmt.Sprintf(", from among these %d (the rest came back as other values)", len(gets))
+	}
+	places := map[string]bool{}
+	for _, get := range gets {
+		places[get.format("Get")] = true
+	}
+	return &Fault{text + "\n" + strings.Join(slices.Sorted(maps.Keys(places)), "")}
+}
+
+// End verifies every idle value, reports the leaks, and ends s.
+func (s *Session) End() {
+	Pools.Verify()
+	for _, leak := range s.Leaks() {
+		s.report(leak)
+	}
+	mu.Lock()
+	defer mu.Unlock()
+	sessions = slices.DeleteFunc(sessions, func(other *Session) bool { return other == s })
+	active.Add(-1)
+	for address, lent := range inUse {
+		if lent.session == s {
+			takeBack(address)
+		}
+	}
+	if !On() {
+		idle = nil // unchecked Gets will take these values
+	}
+}

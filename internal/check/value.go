@@ -1,0 +1,109 @@
+package check
+
+import (
+	"bytes"
+	"hash/maphash"
+	"reflect"
+	"sync"
+	"unsafe"
+)
+
+// A Value is the memory that a pooled value stands for. The zero Value has no
+// identity, and is not checked.
+type Value struct {
+	own    span    // no two idle values may share a byte of it
+	layout *layout // of own; nil: all of it is plain bytes
+}
+
+type span struct {
+	at   unsafe.Pointer
+	size uintptr
+}
+
+// A layout says which parts of a type a write after Put can be seen in.
+//
+// Memory behind a pointer or slice field is left out: it may be another's, and
+// rightly change. Locks and atomics are too, since they are made to be shared.
+type layout struct {
+	plain  []part
+	arrays []part // slices whose whole array is the value's: size is an element's
+}
+
+type part struct{ offset, size uintptr }
+
+// Bytes returns the Value of so many bytes.
+func Bytes(at unsafe.Pointer, size int) Value { return Value{own: span{at, uintptr(size)}} }
+
+// Of returns the Value of a pointer, slice, map or channel, or of an interface
+// that holds one.
+func Of[T any](v T) Value {
+	switch r := reflect.ValueOf(v); r.Kind() {
+	case reflect.Pointer:
+		t := r.Type().Elem()
+		return Value{span{r.UnsafePointer(), t.Size()}, layoutOf(t)}
+	case reflect.Slice:
+		// Pieces of one array may be pooled side by side, with no limit on
+		// their capacities. Only an empty one says nothing of its extent.
+		n := r.Len()
+		if n == 0 {
+			n = r.Cap()
+		}
+		return Bytes(r.UnsafePointer(), n*int(r.Type().Elem().Size()))
+	case reflect.Map, reflect.Chan:
+		return Value{span{r.UnsafePointer(), 1}, new(layout)}
+	}
+	return Value{}
+}
+
+func (v Value) hasIdentity() bool { return v.own.at != nil && v.own.size > 0 }
+func (v Value) start() uintptr    { return uintptr(v.own.at) }
+func (v Value) end() uintptr      { return v.start() + v.own.size }
+
+var seed = maphash.MakeSeed()
+
+func (v Value) sum() (sum uint64) {
+	add := func(at unsafe.Pointer, size uintptr) {
+		sum = 31*sum + maphash.Bytes(seed, unsafe.Slice((*byte)(at), size))
+	}
+	if v.layout == nil {
+		add(v.own.at, v.own.size)
+		return sum
+	}
+	for _, p := range v.layout.plain {
+		add(unsafe.Add(v.own.at, p.offset), p.size)
+	}
+	for _, p := range v.layout.arrays {
+		slice := *(*[]byte)(unsafe.Add(v.own.at, p.offset)) // every slice has this header
+		add(unsafe.Pointer(unsafe.SliceData(slice)), uintptr(cap(slice))*p.size)
+	}
+	return sum
+}
+
+var layouts sync.Map // reflect.Type to *layout
+
+func layoutOf(t reflect.Type) *layout {
+	if l, ok := layouts.Load(t); ok {
+		return l.(*layout)
+	}
+	l := new(layout)
+	l.add(t, 0, true)
+	layouts.Store(t, l)
+	return l
+}
+
+// add adds a t at offset. If it is a slice, ownsArray says whose its array is.
+func (l *layout) add(t reflect.Type, offset uintptr, ownsArray bool) {
+	switch {
+	case t.Size() == 0, t.PkgPath() == "sync", t.PkgPath() == "sync/atomic":
+	case t.Kind() == reflect.Struct:
+		for i := range t.NumField() {
+			f := t.Field(i)
+			l.add(f.Type, offset+f.Offset, t == reflect.TypeFor[bytes.Buffer]())
+		}
+	default:
+		l.plain = append(l.plain, part{offset, t.Size()})
+		if t.Kind() == reflect.Slice && ownsArray {
+			l.arrays = append(l.arrays, part{offset, t.Elem().Size()})
+		}
+	}
+}
