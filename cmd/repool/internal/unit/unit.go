@@ -1,0 +1,72 @@
+// Package unit writes quantities for people: three significant digits and a
+// suffix that keeps the number short.
+package unit
+
+import (
+	"math"
+	"strconv"
+	"strings"
+)
+
+// A Unit is a ladder of suffixes, each worth step times the one before.
+type Unit struct {
+	step     float64
+	suffixes []string
+	decimals int // most digits after the point on the first rung
+}
+
+var (
+	Nanoseconds = Unit{1000, []string{" ns", " µs", " ms", " s"}, 2}
+	Bytes       = Unit{1024, []string{" B", " KiB", " MiB", " GiB", " TiB"}, 0}
+	Percent     = Unit{suffixes: []string{"%"}, decimals: 1}
+	Times       = Unit{suffixes: []string{"×"}, decimals: 2}
+	Count       = Unit{suffixes: []string{""}, decimals: 2}
+)
+
+// Format writes v, which is in u's smallest unit.
+func (u Unit) Format(v float64) string {
+	rung, scale := u.rung(v)
+	v /= scale
+	decimals := 2
+	if rung == 0 {
+		decimals = u.decimals
+	}
+	switch size := math.Abs(v); {
+	case size >= 100:
+		decimals = 0
+	case size >= 10:
+		decimals = min(decimals, 1)
+	}
+	return number(v, decimals) + u.suffixes[rung]
+}
+
+// Scale returns what the suffix that Format gives v is worth: 1024 for KiB.
+func (u Unit) Scale(v float64) float64 {
+	_, scale := u.rung(v)
+	return scale
+}
+
+func (u Unit) rung(v float64) (rung int, scale float64) {
+	scale = 1
+	for rung < len(u.suffixes)-1 && math.Round(math.Abs(v)/scale) >= u.step {
+		rung++
+		scale *= u.step
+	}
+	return rung, scale
+}
+
+// number writes v with commas between thousands and no trailing zeros.
+func number(v float64, decimals int) string {
+	digits := strconv.FormatFloat(math.Abs(v), 'f', decimals, 64)
+	s, fraction, _ := strings.Cut(digits, ".")
+	for i := len(s) - 3; i > 0; i -= 3 {
+		s = s[:i] + "," + s[i:]
+	}
+	if fraction = strings.TrimRight(fraction, "0"); fraction != "" {
+		s += "." + fraction
+	}
+	if v < 0 && s != "0" {
+		s = "-" + s
+	}
+	return s
+}
