@@ -1,0 +1,135 @@
+// Package measure runs the entrants of an experiment in turn, over and over,
+// and records what each costs. It draws no conclusions.
+package measure
+
+import (
+	"fmt"
+	"iter"
+	"math"
+	"path"
+	"slices"
+	"strings"
+)
+
+// An Experiment is the trials that answer one question.
+type Experiment struct {
+	Benchmark string // the first part of its entrants' names: "JSON"
+	Method    string // what the trials do, and what an operation is
+	Groups    []*Group
+}
+
+// A Group is trials that differ in one parameter.
+type Group struct {
+	Name      string // unique in the experiment, and fit for a file's name
+	Title     string
+	Parameter string // what varies, for people
+	Trials    []*Trial
+}
+
+// A Trial is one set-up, in which the entrants are compared.
+type Trial struct {
+	Params   string  // for benchstat: "size=1024/batch=1000"
+	Label    string  // the parameter that varies, for people
+	X        float64 // the same, as a number
+	Procs    int     // GOMAXPROCS
+	Slow     bool    // too slow for a quick run
+	Entrants []*Entrant
+}
+
+// An Impl is a way to come by memory.
+type Impl string
+
+const (
+	None   Impl = "none"
+	Sync   Impl = "sync"
+	Repool Impl = "repool"
+)
+
+// An Entrant is one Impl's part in a trial.
+type Entrant struct {
+	Impl    Impl
+	Run     func(*Meter) // sets up from nothing, and takes one sample
+	Samples []Sample
+}
+
+// Name returns what the command line calls e.
+func (e *Experiment) Name() string {
+	return strings.ToLower(e.Benchmark)
+}
+
+// Group returns the group of that name, or nil.
+func (e *Experiment) Group(name string) *Group {
+	for _, g := range e.Groups {
+		if g.Name == name {
+			return g
+		}
+	}
+	return nil
+}
+
+// DropSlow removes the slow trials.
+func (e *Experiment) DropSlow() {
+	for _, g := range e.Groups {
+		g.Trials = slices.DeleteFunc(g.Trials, func(t *Trial) bool { return t.Slow })
+	}
+}
+
+// Entrants yields every entrant of e, with its trial.
+func (e *Experiment) Entrants() iter.Seq2[*Trial, *Entrant] {
+	return e.inOrderOf(0)
+}
+
+// inOrderOf is Entrants, but each trial begins with another entrant in each
+// round, so that none always inherits the heap and caches of the same rival.
+func (e *Experiment) inOrderOf(round int) iter.Seq2[*Trial, *Entrant] {
+	return func(yield func(*Trial, *Entrant) bool) {
+		for _, g := range e.Groups {
+			for _, t := range g.Trials {
+				for i := range t.Entrants {
+					if !yield(t, t.Entrants[(round+i)%len(t.Entrants)]) {
+						return
+					}
+				}
+			}
+		}
+	}
+}
+
+// Rounds returns the number of samples that every entrant has.
+func (e *Experiment) Rounds() int {
+	rounds := math.MaxInt
+	for _, entrant := range e.Entrants() {
+		rounds = min(rounds, len(entrant.Samples))
+	}
+	return rounds
+}
+
+// benchmarkName names an entrant as go test would, less "Benchmark".
+func (e *Experiment) benchmarkName(t *Trial, impl Impl) string {
+	name := path.Join(e.Benchmark, t.Params, "impl="+string(impl))
+	if t.Procs == 1 {
+		return name
+	}
+	return fmt.Sprintf("%s-%d", name, t.Procs)
+}
+
+// Entrant returns impl's part in t, or nil.
+func (t *Trial) Entrant(impl Impl) *Entrant {
+	for _, e := range t.Entrants {
+		if e.Impl == impl {
+			return e
+		}
+	}
+	return nil
+}
+
+// Values returns the value of m in each sample.
+func (e *Entrant) Values(m Metric) []float64 {
+	var values []float64
+	for _, s := range e.Samples {
+		if v, ok := s.Values[m]; ok {
+			values = append(values, v)
+		}
+	}
+	return values
+}

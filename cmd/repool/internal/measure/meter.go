@@ -1,0 +1,142 @@
+package measure
+
+import (
+	"runtime"
+	"runtime/debug"
+	"runtime/metrics"
+	"sync"
+	"time"
+)
+
+// A Meter takes one sample. An entrant sets up, calls one of Loop, Parallel and
+// Once, and may then Report what only it knows.
+type Meter struct {
+	effort       Effort
+	firstWeighed time.Time
+	baseHeap     int64
+	sample       Sample
+	err          error
+}
+
+func newMeter(effort Effort) *Meter {
+	// A sync.Pool's values outlive one collection. Left over from the last
+	// sample, they would raise the heap goal and spare this one its collections.
+	runtime.GC()
+	return &Meter{
+		effort:   effort,
+		baseHeap: liveHeap(),
+		sample:   Sample{Values: make(map[Metric]float64)},
+	}
+}
+
+// Loop measures body, which must do ops operations n times over. It calls body
+// with a growing n until one call lasts long enough, and keeps only that one:
+// the others warm the pool.
+func (m *Meter) Loop(ops int, body func(n int)) {
+	const mostGrowth = 100 // a very short call predicts little
+	for range m.effort.Warmups {
+		body(1)
+	}
+	finishCollection()
+	for n := 1; ; {
+		took := m.Once(n*ops, func() { body(n) })
+		if took >= m.effort.Loop*3/4 {
+			return
+		}
+		growth := min(float64(m.effort.Loop)/float64(took), mostGrowth)
+		n = max(n+1, int(float64(n)*growth))
+	}
+}
+
+// Parallel is Loop with body running on several goroutines at once. As with
+// testing's RunParallel, time is the wall clock's over all their operations.
+func (m *Meter) Parallel(workers, ops int, body func(worker, n int)) {
+	m.Loop(workers*ops, func(n int) {
+		var wg sync.WaitGroup
+		for worker := range workers {
+			wg.Go(func() { body(worker, n) })
+		}
+		wg.Wait()
+	})
+}
+
+// Once measures one call of body, which does ops operations, and returns how
+// long it took.
+func (m *Meter) Once(ops int, body func()) time.Duration {
+	var before, after runtime.MemStats
+	gcBefore := gcSeconds()
+	runtime.ReadMemStats(&before)
+	start := time.Now()
+	body()
+	took := max(time.Since(start), 1) // a coarse clock may not have ticked
+	runtime.ReadMemStats(&after)
+	gcShare := (gcSeconds() - gcBefore) / (took.Seconds() * float64(runtime.GOMAXPROCS(0)))
+
+	m.sample.Ops = ops
+	perOp := func(total uint64) float64 { return float64(total) / float64(ops) }
+	m.Report(Time, perOp(uint64(took)))
+	m.Report(Bytes, perOp(after.TotalAlloc-before.TotalAlloc))
+	m.Report(Allocs, perOp(after.Mallocs-before.Mallocs))
+	m.Report(GCPause, perOp(after.PauseTotalNs-before.PauseTotalNs))
+	m.Report(Collections, float64(after.NumGC-before.NumGC)/took.Seconds())
+	// A collection is billed when it ends, perhaps for time before the start.
+	m.Report(GCShare, 100*min(gcShare, 1))
+	return took
+}
+
+// Script returns how long a sample that follows the clock should last.
+func (m *Meter) Script() time.Duration {
+	return m.effort.Script
+}
+
+// Report sets a value of the sample.
+func (m *Meter) Report(metric Metric, value float64) {
+	m.sample.Values[metric] = value
+}
+
+// Fail ends the experiment with err, once the entrant returns.
+func (m *Meter) Fail(err error) {
+	m.err = err
+}
+
+// WeighHeap forces a collection, and adds to the timeline how much more is live
+// than when the sample began. The last weighing is reported as Held.
+func (m *Meter) WeighHeap() {
+	heap := max(liveHeap()-m.baseHeap, 0)
+	now := time.Now()
+	if m.sample.Timeline == nil {
+		m.firstWeighed = now
+	}
+	m.sample.Timeline = append(m.sample.Timeline, Moment{now.Sub(m.firstWeighed), heap})
+	m.Report(Held, float64(heap))
+}
+
+// finishCollection waits for a collection that is under way, and starts none.
+// One set off by filling a pool would linger, since a warm pool allocates
+// nothing and so does not help it along, and would slow every pointer write.
+func finishCollection() {
+	debug.SetGCPercent(debug.SetGCPercent(-1))
+}
+
+func liveHeap() int64 {
+	runtime.GC()
+	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+	metrics.Read(live)
+	return int64(live[0].Value.Uint64())
+}
+
+// gcSeconds returns the processor time that collections have taken from the
+// program. Marking on an idle processor takes none.
+func gcSeconds() float64 {
+	classes := []metrics.Sample{
+		{Name: "/cpu/classes/gc/mark/assist:cpu-seconds"},
+		{Name: "/cpu/classes/gc/mark/dedicated:cpu-seconds"},
+		{Name: "/cpu/classes/gc/pause:cpu-seconds"},
+	}
+	metrics.Read(classes)
+	var sum float64
+	for _, c := range classes {
+		sum += c.Value.Float64()
+	}
+	return sum
+}
