@@ -8,6 +8,8 @@ import (
 	"os"
 
 	"github.com/spf13/cobra"
+
+	"github.com/repool-go/repool/cmd/repool/internal/bench"
 )
 
 func main() {
@@ -22,6 +24,7 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 		SilenceUsage:  true,
 		SilenceErrors: true,
 	}
+	root.AddCommand(bench.Command())
 	root.SetArgs(args)
 	root.SetIn(stdin)
 	root.SetOut(stdout)

@@ -1,0 +1,75 @@
+// Package bench is the command repool bench. It has package measure run the
+// workloads of package experiment, package verdict read the samples, and
+// package report show the outcome.
+package bench
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"os/signal"
+	"strings"
+	"syscall"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/repool-go/repool/cmd/repool/internal/measure"
+	"github.com/repool-go/repool/cmd/repool/internal/report"
+)
+
+var (
+	fullEffort = measure.Effort{Rounds: 10, Warmups: 3, Loop: 50 * time.Millisecond, Script: 250 * time.Millisecond}
+
+	// Six rounds are the fewest that give benchstat a confidence interval.
+	quickEffort = measure.Effort{Rounds: 6, Warmups: 1, Loop: 4 * time.Millisecond, Script: 40 * time.Millisecond}
+)
+
+// Command returns the sub-command.
+func Command() *cobra.Command {
+	machine := measure.ThisMachine()
+	all := catalog(machine.Procs)
+	cmd := &cobra.Command{
+		Use:       "bench [NAME...]",
+		Short:     "Measure where pooling pays on this machine",
+		Long:      help(all),
+		Example:   "  repool bench --quick\n  repool bench sizes gc --out results",
+		ValidArgs: namesOf(all),
+	}
+	quick := cmd.Flags().Bool("quick", false, "take fewer, shorter samples and skip the slowest trials")
+	out := cmd.Flags().String("out", "repool-bench", "write the report, charts and results to `DIR`")
+
+	cmd.RunE = func(cmd *cobra.Command, names []string) error {
+		studies, err := choose(all, names)
+		if err != nil {
+			return err
+		}
+		r := run{machine, fullEffort, report.Dir(*out), newConsole(cmd.OutOrStdout())}
+		if *quick {
+			r.effort = quickEffort
+			for _, s := range studies {
+				s.DropSlow()
+			}
+		}
+		if err := r.dir.Prepare(resultsName); err != nil {
+			return err
+		}
+
+		ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM)
+		defer stop()
+		context.AfterFunc(ctx, stop) // a second Ctrl-C kills
+		return r.conduct(ctx, studies)
+	}
+	return cmd
+}
+
+func help(all []study) string {
+	var b strings.Builder
+	b.WriteString("Bench compares no pool, sync.Pool and repool in the named experiments.\n" +
+		"With no name it runs them all, in about three minutes. Ctrl-C keeps what\n" +
+		"has finished.\n\nExperiments:")
+	for _, s := range all {
+		fmt.Fprintf(&b, "\n  %-12s%s", s.Name(), s.judge.Title)
+	}
+	return b.String()
+}
