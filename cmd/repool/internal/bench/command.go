@@ -19,10 +19,10 @@ import (
 )
 
 var (
-	fullEffort = measure.Effort{Rounds: 10, Warmups: 3, Loop: 50 * time.Millisecond, Script: 250 * time.Millisecond}
+	fullEffort = measure.Effort{Rounds: 10, Retries: 5, Loop: 40 * time.Millisecond, Script: 250 * time.Millisecond}
 
 	// Six rounds are the fewest that give benchstat a confidence interval.
-	quickEffort = measure.Effort{Rounds: 6, Warmups: 1, Loop: 4 * time.Millisecond, Script: 40 * time.Millisecond}
+	quickEffort = measure.Effort{Rounds: 6, Retries: 2, Loop: 4 * time.Millisecond, Script: 40 * time.Millisecond}
 )
 
 // Command returns the sub-command.

@@ -16,7 +16,7 @@ import (
 
 // These tests check what the workloads allocate and hold, never their speed.
 
-var once = measure.Effort{Rounds: 1, Warmups: 2, Loop: time.Millisecond, Script: 20 * time.Millisecond}
+var once = measure.Effort{Rounds: 1, Loop: time.Millisecond, Script: 20 * time.Millisecond}
 
 // run measures the trials of e that keep accepts.
 func run(t *testing.T, e *measure.Experiment, keep func(*measure.Trial) bool) *measure.Experiment {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"runtime"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -13,7 +14,7 @@ import (
 	"golang.org/x/perf/benchfmt"
 )
 
-var brief = Effort{Rounds: 3, Warmups: 1, Loop: time.Millisecond}
+var brief = Effort{Rounds: 3, Loop: time.Millisecond}
 
 // demo returns an experiment of one trial, in which each Impl calls run.
 func demo(procs int, run func(Impl, *Meter)) *Experiment {
@@ -102,9 +103,21 @@ func TestLoopLeavesOutTheWarmup(t *testing.T) {
 	}
 }
 
+func TestLoopRetriesWhileTheHeapGrows(t *testing.T) {
+	const retries = 2
+	var held [][]byte
+	debug.FreeOSMemory()
+	newMeter(Effort{Retries: retries}).Loop(1, func(int) {
+		held = append(held, make([]byte, 8<<20))
+	})
+	if got, want := len(held), 1+retries+1; got != want {
+		t.Errorf("%d calls, want %d: a warm-up, the retries and one that is kept", got, want)
+	}
+}
+
 func TestCollectionsAreCounted(t *testing.T) {
 	m := newMeter(brief)
-	took := m.Once(1, func() { runtime.GC(); runtime.GC() })
+	took, _ := m.measure(1, func() { runtime.GC(); runtime.GC() })
 	if got := m.sample.Values[Collections] * took.Seconds(); got < 1.99 || got > 2.01 {
 		t.Errorf("%v collections, want 2", got)
 	}

@@ -31,20 +31,22 @@ func newMeter(effort Effort) *Meter {
 
 // Loop measures body, which must do ops operations n times over. It calls body
 // with a growing n until one call lasts long enough, and keeps only that one:
-// the others warm the pool.
+// the others warm the pool and the heap.
 func (m *Meter) Loop(ops int, body func(n int)) {
 	const mostGrowth = 100 // a very short call predicts little
-	for range m.effort.Warmups {
-		body(1)
-	}
+	body(1)
 	finishCollection()
-	for n := 1; ; {
-		took := m.Once(n*ops, func() { body(n) })
-		if took >= m.effort.Loop*3/4 {
+	for n, retries := 1, m.effort.Retries; ; {
+		took, cold := m.measure(n*ops, func() { body(n) })
+		switch {
+		case took < m.effort.Loop*3/4:
+			growth := min(float64(m.effort.Loop)/float64(took), mostGrowth)
+			n = max(n+1, int(float64(n)*growth))
+		case cold && retries > 0:
+			retries--
+		default:
 			return
 		}
-		growth := min(float64(m.effort.Loop)/float64(took), mostGrowth)
-		n = max(n+1, int(float64(n)*growth))
 	}
 }
 
@@ -60,15 +62,21 @@ func (m *Meter) Parallel(workers, ops int, body func(worker, n int)) {
 	})
 }
 
-// Once measures one call of body, which does ops operations, and returns how
-// long it took.
-func (m *Meter) Once(ops int, body func()) time.Duration {
+// Once measures one call of body, which does ops operations.
+func (m *Meter) Once(ops int, body func()) {
+	m.measure(ops, body)
+}
+
+// measure is Once. The call was cold if a good part of what it allocated was
+// new to the heap: page faults make that several times as dear as it is in a
+// program that has been running for a while.
+func (m *Meter) measure(ops int, body func()) (took time.Duration, cold bool) {
 	var before, after runtime.MemStats
 	gcBefore := gcSeconds()
 	runtime.ReadMemStats(&before)
 	start := time.Now()
 	body()
-	took := max(time.Since(start), 1) // a coarse clock may not have ticked
+	took = max(time.Since(start), 1) // a coarse clock may not have ticked
 	runtime.ReadMemStats(&after)
 	gcShare := (gcSeconds() - gcBefore) / (took.Seconds() * float64(runtime.GOMAXPROCS(0)))
 
@@ -81,7 +89,9 @@ func (m *Meter) Once(ops int, body func()) time.Duration {
 	m.Report(Collections, float64(after.NumGC-before.NumGC)/took.Seconds())
 	// A collection is billed when it ends, perhaps for time before the start.
 	m.Report(GCShare, 100*min(gcShare, 1))
-	return took
+
+	mapped := func(s *runtime.MemStats) uint64 { return s.HeapSys - s.HeapReleased }
+	return took, mapped(&after) > mapped(&before)+(after.TotalAlloc-before.TotalAlloc)/32
 }
 
 // Script returns how long a sample that follows the clock should last.

@@ -10,7 +10,7 @@ import (
 // Effort says how long to spend on an experiment.
 type Effort struct {
 	Rounds  int           // samples of each entrant
-	Warmups int           // calls before any is timed, in which the heap gets its pages
+	Retries int           // of a sample whose heap was still growing
 	Loop    time.Duration // of a sample that repeats an operation flat out
 	Script  time.Duration // of a sample that follows the clock
 }

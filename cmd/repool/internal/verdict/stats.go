@@ -13,7 +13,7 @@ import (
 const (
 	confidence = 0.95
 
-	// fewestSamples is the least with which the U test can find a difference.
+	// fewestSamples is the least from which a difference is claimed.
 	fewestSamples = 4
 
 	// leastChange is about what a loop gains or loses by where the linker puts
@@ -21,15 +21,13 @@ const (
 	leastChange = 0.03
 )
 
-var thresholds = benchmath.DefaultThresholds
-
 // An estimate is a median and its confidence interval.
 type estimate struct {
 	median, lo, hi float64
 }
 
 func estimateOf(values []float64) estimate {
-	sample := benchmath.NewSample(values, &thresholds)
+	sample := benchmath.NewSample(values, &benchmath.DefaultThresholds)
 	s := benchmath.AssumeNothing.Summary(sample, confidence)
 	// Under six samples the interval is infinite, and their range says more.
 	return estimate{s.Center, max(s.Lo, sample.Values[0]), min(s.Hi, last(sample.Values))}
@@ -49,16 +47,24 @@ func (e estimate) spread() float64 {
 
 // A comparison is of one entrant's cost with a rival's.
 type comparison struct {
-	gain  float64 // the rival's cost over the entrant's
+	gain  float64 // the rival's median over the entrant's
 	noise bool
 }
 
+// compare pairs the samples of each round. A shared or throttled machine changes
+// speed by more than pools differ, but seldom between one entrant and the next.
 func compare(entrant, rival *measure.Entrant, m measure.Metric) comparison {
-	test := benchmath.AssumeNothing.Compare(
-		benchmath.NewSample(entrant.Values(m), &thresholds),
-		benchmath.NewSample(rival.Values(m), &thresholds))
+	ours, theirs := entrant.Values(m), rival.Values(m)
+	logRatios := make([]float64, min(len(ours), len(theirs)))
+	for i := range logRatios {
+		logRatios[i] = math.Log(theirs[i] / ours[i])
+	}
+	paired := benchmath.AssumeNormal.Summary(benchmath.NewSample(logRatios, &benchmath.DefaultThresholds), confidence)
+
 	gain := median(rival, m) / median(entrant, m)
-	return comparison{gain, test.P > test.Alpha || math.IsNaN(gain) || max(gain, 1/gain) < 1+leastChange}
+	better := paired.Lo > 0 && gain >= 1+leastChange
+	worse := paired.Hi < 0 && 1/gain >= 1+leastChange
+	return comparison{gain, !better && !worse}
 }
 
 func (c comparison) wins() bool  { return !c.noise && c.gain > 1 }

@@ -41,8 +41,8 @@ func (j Judge) Section(e *measure.Experiment) report.Section {
 func Notes() []string {
 	return []string{fmt.Sprintf(
 		"Figures are medians of interleaved rounds. ±, bands and whiskers show their %g%% confidence interval. "+
-			"A difference is within noise if a Mann-Whitney test gives p > %g, or if it is under %g%%.",
-		100*confidence, thresholds.CompareAlpha, 100*leastChange)}
+			"Entrants are compared round by round: a difference is within noise if that leaves it in doubt, or if it is under %g%%.",
+		100*confidence, 100*leastChange)}
 }
 
 var implNames = map[measure.Impl]string{

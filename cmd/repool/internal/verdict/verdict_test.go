@@ -129,9 +129,16 @@ func timed(times ...float64) *measure.Entrant {
 }
 
 func TestScatterIsNoise(t *testing.T) {
-	a, b := timed(10, 50, 20, 90, 30, 15), timed(12, 80, 60, 25, 45, 70)
+	a, b := timed(10, 50, 20, 90, 30, 15), timed(60, 12, 80, 25, 45, 70)
 	if c := compare(a, b, measure.Time); !c.noise || c.gain < 2 {
 		t.Errorf("got %+v, want medians far apart and yet noise", c)
+	}
+}
+
+func TestDriftCancelsOut(t *testing.T) {
+	a, b := timed(10, 20, 10, 21, 19, 11), timed(12, 24, 13, 25, 23, 13)
+	if c := compare(a, b, measure.Time); !c.wins() {
+		t.Errorf("got %+v, want a win: the entrant was ahead in every round", c)
 	}
 }
 
