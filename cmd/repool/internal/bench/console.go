@@ -34,6 +34,7 @@ func (c console) progress(label string) (show func(done, total int), erase func(
 	bar := progressbar.NewOptions(steps,
 		progressbar.OptionSetWriter(c.Out),
 		progressbar.OptionSetDescription(label),
+		progressbar.OptionUseANSICodes(true),
 		progressbar.OptionSetWidth(30),
 		progressbar.OptionThrottle(100*time.Millisecond),
 		progressbar.OptionSetRenderBlankState(true),

@@ -48,13 +48,13 @@ func TestOnlyNoPoolAllocatesEachValue(t *testing.T) {
 		keep  func(*measure.Trial) bool
 		bytes func(*measure.Trial) float64
 	}{
-		{Sizes(2), upTo(1024), func(t *measure.Trial) float64 { return t.X }},
+		{Sizes(1), upTo(1024), func(t *measure.Trial) float64 { return t.X }},
 		{JSON(2), all, func(*measure.Trial) float64 { return 1024 }},
 		{Buffer(2), all, func(*measure.Trial) float64 { return bufferBytes }},
 		{Contention(2), upTo(100), func(*measure.Trial) float64 { return 128 }},
 		{GC(2), all, func(t *measure.Trial) float64 {
 			if t.Params == "value=word" {
-				return 8 * words
+				return words * float64(reflect.TypeFor[word]().Size())
 			}
 			return workingSet * float64(len(page{}))
 		}},

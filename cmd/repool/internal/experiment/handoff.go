@@ -36,6 +36,9 @@ func handOff(m *measure.Meter, produce, consume func(tray []*message)) {
 			to <- tray
 		}
 	}
+	// Warm the pool with as many values as can be on their way at once.
+	relay(trays, empty, full, produce)
+	relay(trays, full, empty, consume)
 	m.Loop(roundValues, func(n int) {
 		var consumer sync.WaitGroup
 		consumer.Go(func() { relay(n, full, empty, consume) })

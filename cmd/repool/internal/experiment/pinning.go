@@ -19,16 +19,16 @@ const (
 
 	burstWaves   = 6
 	steadyTicks  = 20
-	timeoutTicks = 5 // repool's IdleTimeout
+	wavesPerTick = 32
 )
 
 // Pinning asks what a burst of large buffers leaves behind.
 func Pinning(procs int) *measure.Experiment {
 	return &measure.Experiment{
 		Benchmark: "Pinning",
-		Method: "Requests come in waves of 16: six waves of 2 MiB each, then steady waves of 1 KiB. " +
-			"Between those, a collection is forced now and then to weigh the heap. An operation is a request of the burst. " +
-			"Time is compressed: repool's Buffers has an IdleTimeout of a quarter of the steady phase, where the default is five seconds.",
+		Method: "Requests come in waves of 16, and each writes to a bytes.Buffer: six waves of 2 MiB, then steady waves of 1 KiB. " +
+			"After every 32 of those, a forced collection weighs the heap. An operation is a request of the burst. " +
+			"repool's entrant is Buffers, with nothing set.",
 		Groups: []*measure.Group{{
 			Name:      "burst",
 			Title:     "A burst of large buffers, then small ones",
@@ -48,10 +48,6 @@ func Pinning(procs int) *measure.Experiment {
 	}
 }
 
-func pinningTick(m *measure.Meter) time.Duration {
-	return 2 * m.Script() / steadyTicks
-}
-
 // burstThenSteady plays the script. A call of wave serves one request for each
 // element of held, all at once.
 func burstThenSteady(m *measure.Meter, wave func(held []*bytes.Buffer, body []byte)) {
@@ -68,11 +64,10 @@ func burstThenSteady(m *measure.Meter, wave func(held []*bytes.Buffer, body []by
 	})
 	m.WeighHeap()
 
-	ticker := time.NewTicker(pinningTick(m))
+	ticker := time.NewTicker(m.Script() / steadyTicks)
 	defer ticker.Stop()
 	for range steadyTicks {
-		// Many waves to a collection, as in a busy service.
-		for range 64 {
+		for range wavesPerTick {
 			serve(smallRequest)
 		}
 		<-ticker.C
@@ -108,7 +103,7 @@ func pinningSync(maxCap int) func(*measure.Meter) {
 }
 
 func pinningRepool(m *measure.Meter) {
-	pool := &repool.Buffers{IdleTimeout: timeoutTicks * pinningTick(m)}
+	pool := new(repool.Buffers)
 	defer pool.Clear()
 	burstThenSteady(m, func(held []*bytes.Buffer, body []byte) {
 		for i := range held {

@@ -29,11 +29,20 @@ func WriteResults(w io.Writer, on Machine, experiments []*Experiment) error {
 	return nil
 }
 
+// round drops the digits that say nothing. Bytes are whole, as in go test, or
+// the harness's own few would show as changes from zero.
+func round(v float64, m Metric) float64 {
+	if m == Bytes {
+		return math.Round(v)
+	}
+	return math.Round(v*1000) / 1000
+}
+
 func (s Sample) benchValues() []benchfmt.Value {
 	var values []benchfmt.Value
 	for _, m := range allMetrics {
 		if v, ok := s.Values[m]; ok {
-			values = append(values, benchfmt.Value{Value: math.Round(v*1000) / 1000, Unit: string(m)})
+			values = append(values, benchfmt.Value{Value: round(v, m), Unit: string(m)})
 		}
 	}
 	return values

@@ -39,13 +39,15 @@ func seriesOf(trials []*measure.Trial, m measure.Metric, x func(i int) float64) 
 	return all
 }
 
+func inOrder(i int) float64 { return float64(i) }
+
 // bars charts m, with a group of bars for each trial of g.
 func bars(name string, g *measure.Group, m measure.Metric, axis string) report.Figure {
 	b := chart.Bars{
 		Title:  g.Title,
 		By:     g.Parameter,
 		Value:  chart.Axis{Label: axis, Unit: units[m]},
-		Series: seriesOf(g.Trials, m, func(i int) float64 { return float64(i) }),
+		Series: seriesOf(g.Trials, m, inOrder),
 	}
 	for _, t := range g.Trials {
 		b.Groups = append(b.Groups, t.Label)

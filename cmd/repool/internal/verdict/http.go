@@ -22,7 +22,7 @@ var HTTP = Judge{
 		spreadColumn(measure.P99),
 		rivalColumn("repool is", measure.P99),
 		medianColumn("reuse", measure.Reuse),
-		medianColumn("GC pause", measure.GCPause),
+		medianColumn("pause/op", measure.GCPause),
 	},
 }
 

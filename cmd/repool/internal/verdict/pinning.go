@@ -2,6 +2,7 @@ package verdict
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/repool-go/repool/cmd/repool/internal/chart"
 	"github.com/repool-go/repool/cmd/repool/internal/measure"
@@ -22,7 +23,8 @@ func decidePinning(e *measure.Experiment) []string {
 	_, sync, repool := three(plain)
 	cappedSync := capped.Entrant(measure.Sync)
 	return []string{
-		fmt.Sprintf("Long after the burst, sync.Pool holds %s and repool %s.", amount(sync, measure.Held), amount(repool, measure.Held)),
+		fmt.Sprintf("%d collections after a burst of large buffers, sync.Pool holds %s and repool %s.",
+			len(sync.Samples[0].Timeline)-1, amount(sync, measure.Held), amount(repool, measure.Held)),
 		fmt.Sprintf("Capped at %s, sync.Pool holds %s, and allocates %s for each large request.",
 			capped.Label, amount(cappedSync, measure.Held), amount(cappedSync, measure.Bytes)),
 		fmt.Sprintf("With no cap, a large request allocates %s, counting the first wave.", amounts(plain, measure.Bytes)),
@@ -38,7 +40,7 @@ func drawPinning(e *measure.Experiment) []report.Figure {
 		s.Points = heapOverTime(entrant)
 		series = append(series, s)
 	}
-	series = append(series, chart.Series{
+	series = slices.Insert(series, len(series)-1, chart.Series{
 		Name:   "sync.Pool, capped",
 		Style:  chart.Purple,
 		Points: heapOverTime(capped.Entrant(measure.Sync)),

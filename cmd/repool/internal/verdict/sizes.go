@@ -2,6 +2,7 @@ package verdict
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/repool-go/repool/cmd/repool/internal/chart"
 	"github.com/repool-go/repool/cmd/repool/internal/measure"
@@ -17,10 +18,8 @@ var Sizes = Judge{Title: "From what size does pooling pay?", decide: decideSizes
 func decideSizes(e *measure.Experiment) []string {
 	written, untouched := e.Group("written").Trials, e.Group("short").Trials
 	var allUntouched []*measure.Trial
-	for _, g := range e.Groups {
-		if g.Name != "written" {
-			allUntouched = append(allUntouched, g.Trials...)
-		}
+	for _, g := range untouchedGroups(e) {
+		allUntouched = append(allUntouched, g.Trials...)
 	}
 	return []string{
 		fmt.Sprintf("With every byte written, repool %s. At getting and putting alone, it is %s.",
@@ -30,6 +29,10 @@ func decideSizes(e *measure.Experiment) []string {
 		fmt.Sprintf("With nothing written, which flatters a pool, repool %s; sync.Pool %s.",
 			paysFrom(untouched, measure.Repool), paysFrom(untouched, measure.Sync)),
 	}
+}
+
+func untouchedGroups(e *measure.Experiment) []*measure.Group {
+	return slices.DeleteFunc(slices.Clone(e.Groups), func(g *measure.Group) bool { return g.Name == "written" })
 }
 
 // paysFrom names the size from which impl always beats having no pool.
@@ -64,5 +67,24 @@ func drawSizes(e *measure.Experiment) []report.Figure {
 			Series: seriesOf(g.Trials, measure.Time, func(i int) float64 { return sizes[i] }),
 		}})
 	}
-	return figures
+	return slices.Insert(figures, 1, drawPoolsAlone(e))
+}
+
+// drawPoolsAlone shows the gap between the pools, which an axis that reaches
+// the cost of no pool squeezes flat.
+func drawPoolsAlone(e *measure.Experiment) report.Figure {
+	const size = 1 << 10
+	b := chart.Bars{
+		Title: "Get and Put alone, for values of " + unit.Bytes.Format(size),
+		Value: chart.Axis{Label: "time per value", Unit: unit.Nanoseconds},
+	}
+	var trials []*measure.Trial
+	for _, g := range untouchedGroups(e) {
+		b.Groups = append(b.Groups, g.Title)
+		trials = append(trials, g.Trials[slices.Index(positions(g.Trials), size)])
+	}
+	b.Series = slices.DeleteFunc(seriesOf(trials, measure.Time, inOrder), func(s chart.Series) bool {
+		return s.Name == implNames[measure.None]
+	})
+	return report.Figure{Name: "sizes-pools", Chart: b}
 }
