@@ -22,7 +22,7 @@ var (
 	fullEffort = measure.Effort{Rounds: 10, Retries: 5, Loop: 40 * time.Millisecond, Script: 250 * time.Millisecond}
 
 	// Six rounds are the fewest that give benchstat a confidence interval.
-	quickEffort = measure.Effort{Rounds: 6, Retries: 2, Loop: 4 * time.Millisecond, Script: 40 * time.Millisecond}
+	quickEffort = measure.Effort{Rounds: 6, Retries: 1, Loop: 4 * time.Millisecond, Script: 40 * time.Millisecond}
 )
 
 // Command returns the sub-command.

@@ -104,11 +104,11 @@ func TestLoopLeavesOutTheWarmup(t *testing.T) {
 }
 
 func TestLoopRetriesWhileTheHeapGrows(t *testing.T) {
-	const retries = 2
+	const retries, growth = 2, 64 << 20
 	var held [][]byte
 	debug.FreeOSMemory()
 	newMeter(Effort{Retries: retries}).Loop(1, func(int) {
-		held = append(held, make([]byte, 8<<20))
+		held = append(held, make([]byte, growth))
 	})
 	if got, want := len(held), 1+retries+1; got != want {
 		t.Errorf("%d calls, want %d: a warm-up, the retries and one that is kept", got, want)

@@ -67,9 +67,9 @@ func (m *Meter) Once(ops int, body func()) {
 	m.measure(ops, body)
 }
 
-// measure is Once. The call was cold if a good part of what it allocated was
-// new to the heap: page faults make that several times as dear as it is in a
-// program that has been running for a while.
+// measure is Once. The call was cold if the heap grew so much that page faults
+// may have taken a twentieth of the time. They can make allocation five times
+// as dear as it is in a program that has been running for a while.
 func (m *Meter) measure(ops int, body func()) (took time.Duration, cold bool) {
 	var before, after runtime.MemStats
 	gcBefore := gcSeconds()
@@ -90,8 +90,9 @@ func (m *Meter) measure(ops int, body func()) (took time.Duration, cold bool) {
 	// A collection is billed when it ends, perhaps for time before the start.
 	m.Report(GCShare, 100*min(gcShare, 1))
 
-	mapped := func(s *runtime.MemStats) uint64 { return s.HeapSys - s.HeapReleased }
-	return took, mapped(&after) > mapped(&before)+(after.TotalAlloc-before.TotalAlloc)/32
+	const faultTimePerByte = time.Nanosecond // 4 µs a page, as in a virtual machine
+	mapped := func(s *runtime.MemStats) int64 { return int64(s.HeapSys - s.HeapReleased) }
+	return took, time.Duration(mapped(&after)-mapped(&before))*faultTimePerByte > took/20
 }
 
 // Script returns how long a sample that follows the clock should last.
