@@ -38,8 +38,8 @@ func (b *Buffers) Get() *bytes.Buffer {
 		id := proc.Pin()
 		if b.stacks.has(id) {
 			if s := b.stacks.at(id); s.canPop() {
-				s.countSizedGet()
 				buf := take[*bytes.Buffer](s.pop(pointerSize))
+				s.countSizedGet()
 				proc.Unpin(id)
 				return buf
 			}
@@ -63,8 +63,9 @@ func (b *Buffers) Put(buf *bytes.Buffer) {
 		id := proc.Pin()
 		if b.stacks.has(id) {
 			if s := b.stacks.at(id); s.canPush() && s.fits(size) {
+				slot := s.push(pointerSize)
 				s.countSizedPut(size)
-				store(s.push(pointerSize), buf)
+				store(slot, buf)
 				proc.Unpin(id)
 				return
 			}

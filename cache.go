@@ -38,7 +38,7 @@ const (
 	minDepth = 4
 
 	// maxSlotBytes bounds the slots themselves, for pools of large structs.
-	maxSlotBytes = 8 << 10
+	maxSlotBytes = 12 << 10
 )
 
 func newCache[T any](l *ledger, sized bool) *cache[T] {
@@ -141,10 +141,10 @@ func (c *cache[T]) hand(dst []T, need int) int {
 // load spare values and room for depth in all. If the caller has left the
 // processor, the stack stays sealed.
 func (c *cache[T]) open(s *stack, as state, load, depth int) {
-	if len(c.slots) < c.shelf.len() || c.slots == nil {
+	if len(c.slots) <= c.shelf.len() {
 		c.growSlots()
 	}
-	depth = min(depth, len(c.slots))
+	depth = min(depth, len(c.slots)-1)
 	c.shelf.reserve(depth) // now, so that no later Get or Put allocates to settle
 	byteRoom := int64(maxByteRoom)
 	if as == private {
@@ -187,7 +187,7 @@ func magazine(depth int) int { return max(depth*7/8, 1) }
 // ever have once the cache holds more than that.
 func (c *cache[T]) growSlots() {
 	n := slotsIn[T](cacheLine)
-	if c.shelf.len() > n {
+	if c.shelf.len() >= n {
 		n = slotsIn[T](maxSlotBytes)
 	}
 	if n > len(c.slots) {

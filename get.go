@@ -17,18 +17,22 @@ func (e *engine[T]) get(orMake bool) (v T, hit bool) {
 	if e.has(id) {
 		s := e.at(id)
 		if old := s.load(); old.held() > 0 {
-			w := old + getStep
+			slot, w := s.pop(unsafe.Sizeof(v)), old+getStep
 			if e.sized {
 				w += word(s.sizeAt(w.held())) << bytesShift
 			}
-			hit = s.swap(old, w)
-		} else if hit = s.canPop(); hit && e.sized {
-			s.countSizedGet()
-		} else if hit {
-			s.gets.add(1)
-		}
-		if hit {
+			if s.swap(old, w) { // if not, the stack is sealed and its top means nothing
+				v = take[T](slot)
+				proc.Unpin(id)
+				return v, true
+			}
+		} else if s.canPop() {
 			v = take[T](s.pop(unsafe.Sizeof(v)))
+			if e.sized {
+				s.countSizedGet()
+			} else {
+				s.gets.add(1)
+			}
 			proc.Unpin(id)
 			return v, true
 		}

@@ -16,22 +16,24 @@ func (e *engine[T]) put(v T, size int) {
 		s := e.at(id)
 		old := s.load()
 		if w := old + putStep - word(size)<<bytesShift; w&overflow == 0 {
+			slot := s.push(unsafe.Sizeof(v))
 			if e.sized {
 				s.setSize(old.held(), size)
 			}
-			store(s.push(unsafe.Sizeof(v)), v)
+			store(slot, v)
 			if s.swap(old, w) {
 				proc.Unpin(id)
 				return
 			}
-			take[T](s.pop(unsafe.Sizeof(v)))
+			take[T](slot) // sealed in the meantime
 		} else if s.canPush() && s.fits(size) {
+			slot := s.push(unsafe.Sizeof(v))
 			if e.sized {
 				s.countSizedPut(size)
 			} else {
 				s.puts.add(1)
 			}
-			store(s.push(unsafe.Sizeof(v)), v)
+			store(slot, v)
 			proc.Unpin(id)
 			return
 		}

@@ -65,8 +65,9 @@ type class struct {
 // is empty and takes nothing. A negative n panics, as in make.
 func (s *Slices[E]) Get(n int) []E {
 	if uintptr(n-1) < s.quickGet.Load() {
-		id := proc.Pin() // first, so that finding the class overlaps with finding the processor
-		if k := &s.classes[classOf[E](n)]; k.stacks.has(id) {
+		k := &s.classes[classOf[E](n)]
+		id := proc.Pin()
+		if k.stacks.has(id) {
 			if stack := k.stacks.at(id); stack.canPop() {
 				b := sliceAt[E](take[unsafe.Pointer](stack.pop(pointerSize)), n, k.capacity)
 				stack.gets.add(1)
@@ -112,8 +113,9 @@ func (s *Slices[E]) get(n int) (b []E, dirty bool) {
 // largest class that its capacity covers. A nil slice is ignored.
 func (s *Slices[E]) Put(b []E) {
 	if uintptr(cap(b)-1) < s.quickPut.Load() {
+		k := &s.classes[classOf[E](cap(b))]
 		id := proc.Pin()
-		if k := &s.classes[classOf[E](cap(b))]; k.capacity == cap(b) && k.stacks.has(id) {
+		if k.capacity == cap(b) && k.stacks.has(id) {
 			if stack := k.stacks.at(id); stack.canPush() {
 				store(stack.push(pointerSize), unsafe.Pointer(unsafe.SliceData(b)))
 				stack.puts.add(1)

@@ -33,7 +33,7 @@ type stack struct {
 }
 
 const (
-	maxDepth = 256 // most values on a stack
+	maxDepth = 512 // most values on a stack
 
 	// cacheLine is the widest unit of sharing on the machines that we know:
 	// Apple's lines, and the pairs of lines that Intel fetches together.
@@ -87,8 +87,7 @@ func (t *stackTable) outgrown(from *stackTable) bool { return t.n.Load() < from.
 //go:norace
 func (s *stack) point(top uintptr, sizes *uint32) { s.top, s.sizes = top, sizes }
 
-// topSlot is top as a pointer. It may lie just past the slots, but only while
-// pinned, when the collector cannot look.
+// topSlot is top as a pointer. The last slot is never filled, so it is a valid one.
 //
 //go:norace
 func (s *stack) topSlot() unsafe.Pointer { return *(*unsafe.Pointer)(unsafe.Pointer(&s.top)) }

@@ -60,7 +60,9 @@ func (c contest) measure(t *board.Table) {
 			times[i] = append(times[i], entrants[i].time(counts[i]))
 		}
 	}
-	t.Row("", "ns a value", "times faster", "quartiles")
+	// A core that is shared with another thread ranks pools by instructions, and
+	// one that is not by latency: report the ratio at each one's best too.
+	t.Row("", "ns a value", "times faster", "quartiles", "at best")
 	for i, e := range entrants {
 		ratios := make([]float64, rounds)
 		for round := range ratios {
@@ -69,7 +71,8 @@ func (c contest) measure(t *board.Table) {
 		t.Row(e.name,
 			fmt.Sprintf("%.2f", board.Quantile(times[i], 0.5)),
 			fmt.Sprintf("%.2f", board.Quantile(ratios, 0.5)),
-			fmt.Sprintf("%.2f to %.2f", board.Quantile(ratios, 0.25), board.Quantile(ratios, 0.75)))
+			fmt.Sprintf("%.2f to %.2f", board.Quantile(ratios, 0.25), board.Quantile(ratios, 0.75)),
+			fmt.Sprintf("%.2f", board.Quantile(times[0], 0.1)/board.Quantile(times[i], 0.1)))
 	}
 }
 
