@@ -10,9 +10,11 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/repool-go/repool/cmd/repool/internal/bench"
+	"github.com/repool-go/repool/cmd/repool/internal/vet/driver"
 )
 
 func main() {
+	driver.ServeGoVet()
 	os.Exit(run(context.Background(), os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
 }
 
@@ -25,6 +27,7 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 		SilenceErrors: true,
 	}
 	root.AddCommand(bench.Command())
+	root.AddCommand(driver.Command())
 	root.SetArgs(args)
 	root.SetIn(stdin)
 	root.SetOut(stdout)

@@ -1,0 +1,47 @@
+package check
+
+import (
+	"go/ast"
+
+	"github.com/repool-go/repool/cmd/repool/internal/vet/flow"
+)
+
+func doublePut(c *checker) {
+	const harm = "so two users may get it at once"
+	for _, f := range c.flow.Faults {
+		if f.Act != flow.PutAgain {
+			continue
+		}
+		// Of a deferred Put and a plain one, the plain one is the stray.
+		stray, other := f.Again, f.Put
+		if c.isDeferStatement(stray) && !c.isDeferStatement(other) {
+			stray, other = other, stray
+		}
+		pos := c.start(stray.Pos)
+		switch {
+		case c.findings[pos] != nil:
+		case stray.Pos == other.Pos:
+			c.report(pos, "%s can run twice for one value, %s; take a value for each Put, or put it once after the loop", c.quote(stray.Pos), harm)
+		default:
+			d := c.report(pos, "%s gives back a value that %s also gives back, %s; keep one Put on each path", c.quote(stray.Pos), c.describe(other), harm)
+			c.relatePut(d, other.Pos)
+			if stmt, ok := c.statementOf(stray.Pos); ok && c.alwaysDeferredBefore(other, stmt.Node()) {
+				suggest(d, "Leave it to the deferred Put", c.removeStatement(stmt.Node()))
+			}
+		}
+	}
+}
+
+func (c *checker) isDeferStatement(put flow.Put) bool {
+	return put.Defer != nil && put.Defer.Call.Pos() == put.Pos
+}
+
+// alwaysDeferredBefore reports whether put is the same call as stmt, and is
+// deferred on every path to it.
+func (c *checker) alwaysDeferredBefore(put flow.Put, stmt ast.Node) bool {
+	if !c.isDeferStatement(put) || c.quote(put.Pos) != c.quote(stmt.(*ast.ExprStmt).X.(*ast.CallExpr).Lparen) {
+		return false
+	}
+	_, at, _ := enclosing[*ast.DeferStmt](c, put.Pos)
+	return put.Pos < stmt.Pos() && stmt.End() <= at.Parent().Node().End()
+}

@@ -1,0 +1,69 @@
+package check
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+	"slices"
+
+	"golang.org/x/tools/go/analysis"
+
+	"github.com/repool-go/repool/cmd/repool/internal/vet/flow"
+	"github.com/repool-go/repool/cmd/repool/internal/vet/pools"
+)
+
+var escapes = map[flow.Act]struct{ how, cure string }{
+	flow.Returned: {"returned", "return a copy, or leave the Put to the caller"},
+	flow.Stored:   {"stored where it outlives the call", "store a copy, or clear the reference before the Put"},
+	flow.Sent:     {"sent on a channel", "send a copy, or leave the Put to the receiver"},
+	flow.Spawned:  {"given to a goroutine", "wait for the goroutine, give it a copy, or leave the Put to it"},
+}
+
+func escapingAlias(c *checker) {
+	for _, f := range c.faults(flow.Returned, flow.Stored, flow.Sent, flow.Spawned) {
+		escape := escapes[f.Act]
+		d := c.report(c.start(f.Pos), "pooled memory is %s, yet %s gives it back for the next user to overwrite; %s", escape.how, c.describe(f.Put), escape.cure)
+		c.relatePut(d, f.Put.Pos)
+		// A copy made after the Put would be too late.
+		if f.Put.Defer != nil || f.Act != flow.Returned && f.Pos < f.Put.Pos {
+			c.suggestClone(d, c.escapingExpr(f))
+		}
+	}
+}
+
+// escapingExpr returns the expression that f lets out, or nil.
+func (c *checker) escapingExpr(f flow.Fault) ast.Expr {
+	stmt, _, _ := enclosing[ast.Stmt](c, f.Pos)
+	switch stmt := stmt.(type) {
+	case *ast.ReturnStmt:
+		if f.Act == flow.Returned && f.Result < len(stmt.Results) {
+			return stmt.Results[f.Result]
+		}
+	case *ast.SendStmt:
+		return stmt.Value
+	case *ast.AssignStmt:
+		if _, _, byCall := c.callAt(f.Pos); !byCall && stmt.Tok == token.ASSIGN && len(stmt.Lhs) == 1 {
+			return stmt.Rhs[0]
+		}
+	}
+	return nil
+}
+
+// suggestClone offers to copy expr, if one shallow copy makes it independent.
+func (c *checker) suggestClone(d *analysis.Diagnostic, expr ast.Expr) {
+	if expr == nil {
+		return
+	}
+	t := c.TypesInfo.TypeOf(expr)
+	slice, ok := t.Underlying().(*types.Slice)
+	if !ok || !pools.Is[*types.Basic](slice.Elem()) {
+		return
+	}
+	pkg := "slices"
+	if types.Identical(t, types.NewSlice(types.Typ[types.Byte])) {
+		pkg = "bytes"
+	}
+	if imports, ok := c.importAt(expr.Pos(), pkg); ok {
+		suggest(d, "Copy it", slices.Concat(imports, []analysis.TextEdit{insert(expr.Pos(), pkg+".Clone("), insert(expr.End(), ")")})...)
+	}
+}

@@ -1,0 +1,136 @@
+package check
+
+import (
+	"fmt"
+	"go/ast"
+	"go/token"
+	"go/types"
+	"slices"
+
+	"golang.org/x/tools/go/analysis"
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/repool-go/repool/cmd/repool/internal/vet/flow"
+	"github.com/repool-go/repool/cmd/repool/internal/vet/pools"
+)
+
+func missingReset(c *checker) {
+	if len(c.flow.StaleReads) == 0 {
+		return
+	}
+	handbacks := map[string][]flow.Handback{}
+	for _, h := range c.flow.Handbacks {
+		handbacks[h.Pool] = append(handbacks[h.Pool], h)
+	}
+	type part struct {
+		pool string
+		path flow.Path
+	}
+	culprits := map[part]token.Pos{}
+	changed := c.changedFields()
+	reported := map[token.Pos]bool{}
+	for _, read := range c.flow.StaleReads {
+		put, known := culprits[part{read.Pool, read.Path}]
+		if !known {
+			put = dirtyPut(handbacks[read.Pool], read.Path, changed)
+			culprits[part{read.Pool, read.Path}] = put
+		}
+		if !put.IsValid() || reported[read.Get] {
+			continue
+		}
+		reported[read.Get] = true
+		what := "this value"
+		if field := read.Path.Field(); field != "" {
+			what = "field " + field + " of this value"
+		}
+		d := c.report(c.start(read.Get), "%s is used at %s with what its last user left in it, since %s at %s gives it back as it is; reset it after the Get or before the Put",
+			what, c.where(read.Pos), c.quote(put), c.where(put))
+		c.relatePut(d, put)
+		if read.Path.Field() == "" {
+			c.suggestReset(d, read.Get)
+		}
+	}
+}
+
+// dirtyPut returns a Put that may leave old contents at path: one seen to, or,
+// if no Put is seen to clean it and something changes it, any.
+func dirtyPut(handbacks []flow.Handback, path flow.Path, changed map[string]bool) token.Pos {
+	covers := func(p flow.Path) bool { return p.Covers(path) }
+	cleaned := false
+	for _, h := range handbacks {
+		clean := slices.ContainsFunc(h.Clean, covers)
+		if slices.Contains(h.Dirty, path) && (!clean || !slices.Contains(h.Clean, path)) {
+			return h.Put
+		}
+		cleaned = cleaned || clean
+	}
+	if len(handbacks) == 0 || cleaned || path.Field() != "" && !changed[path.Field()] {
+		return token.NoPos
+	}
+	return handbacks[0].Put
+}
+
+// changedFields returns the names of the fields that are given contents after
+// their struct is made. Others are settings, which are meant to be kept.
+func (c *checker) changedFields() map[string]bool {
+	changed := map[string]bool{}
+	for addr := range pools.Instrs[*ssa.FieldAddr](c.Funcs...) {
+		if _, constructing := addr.X.(*ssa.Alloc); !constructing && pools.FieldOf(addr) != nil && slices.ContainsFunc(*addr.Referrers(), fills) {
+			changed[pools.FieldOf(addr).Name()] = true
+		}
+	}
+	return changed
+}
+
+// fills reports whether instr, given a field's address, adds to its contents.
+func fills(instr ssa.Instruction) bool {
+	switch instr := instr.(type) {
+	case *ssa.Store:
+		_, made := instr.Val.(*ssa.MakeMap)
+		return !made
+	case *ssa.UnOp:
+		return pools.IsBuffer(instr.Type()) || slices.ContainsFunc(*instr.Referrers(), func(ref ssa.Instruction) bool {
+			update, ok := ref.(*ssa.MapUpdate)
+			return ok && update.Map == instr
+		})
+	}
+	return true
+}
+
+// suggestReset offers to empty the value in the statement after `v := Get()`.
+func (c *checker) suggestReset(d *analysis.Diagnostic, get token.Pos) {
+	assign, at, ok := enclosing[*ast.AssignStmt](c, get)
+	if !ok || len(assign.Lhs) != 1 || !inBlock(at) || !isResultOf(assign.Rhs[0], get) {
+		return
+	}
+	v, ok := assign.Lhs[0].(*ast.Ident)
+	if !ok {
+		return
+	}
+	var format string
+	switch t := c.TypesInfo.TypeOf(v); {
+	case pools.ResetMethod(t) != nil:
+		if pools.ResetMethod(t).Signature().Params().Len() > 0 {
+			return
+		}
+		format = "%s.Reset()"
+	case pools.Is[*types.Slice](t):
+		format = "%s = %[1]s[:0]"
+	case pools.Is[*types.Slice](pools.Deref(t)):
+		format = "*%s = (*%[1]s)[:0]"
+	case pools.Is[*types.Map](t):
+		format = "clear(%s)"
+	default:
+		return
+	}
+	suggest(d, "Reset it after the Get", insert(c.lineEnd(assign), "\n"+fmt.Sprintf(format, v.Name)))
+}
+
+// isResultOf reports whether expr is the call at pos, or an assertion on it.
+func isResultOf(expr ast.Expr, pos token.Pos) bool {
+	if assert, ok := expr.(*ast.TypeAssertExpr); ok {
+		expr = assert.X
+	}
+	call, ok := expr.(*ast.CallExpr)
+	return ok && call.Lparen == pos
+}

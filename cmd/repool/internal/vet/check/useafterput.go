@@ -1,0 +1,41 @@
+package check
+
+import (
+	"go/ast"
+	"slices"
+
+	"golang.org/x/tools/go/ast/inspector"
+
+	"github.com/repool-go/repool/cmd/repool/internal/vet/flow"
+)
+
+func useAfterPut(c *checker) {
+	for _, f := range c.faults(flow.Used) {
+		cure := "move the Put after the last use, or copy what is needed before it"
+		if f.Put.Defer != nil {
+			cure = "deferred calls run last first, so defer the Put before whatever needs the value"
+		}
+		d := c.report(c.start(f.Pos), "this touches memory that %s has given back, when another goroutine may own it; %s", c.describe(f.Put), cure)
+		c.relatePut(d, f.Put.Pos)
+		if stmt, ok := c.statementOf(f.Put.Pos); ok && c.canDefer(stmt, f) {
+			suggest(d, "Defer the Put", insert(stmt.Node().Pos(), "defer "))
+		}
+	}
+}
+
+// canDefer reports whether deferring the Put at stmt is sure to be the cure:
+// it runs once, after the use, and the memory does not outlive the function.
+func (c *checker) canDefer(stmt inspector.Cursor, f flow.Fault) bool {
+	fn := funcAround(stmt)
+	if f.Put.Defer != nil || f.Pos < stmt.Node().End() || f.Pos > fn.Node().End() {
+		return false
+	}
+	for loop := range stmt.Enclosing((*ast.ForStmt)(nil), (*ast.RangeStmt)(nil)) {
+		if fn.Contains(loop) {
+			return false
+		}
+	}
+	return !slices.ContainsFunc(c.flow.Faults, func(other flow.Fault) bool {
+		return other.Put.Pos == f.Put.Pos && other.Act != flow.Used
+	})
+}

@@ -1,0 +1,202 @@
+package flow
+
+import (
+	"go/token"
+	"go/types"
+	"slices"
+
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/repool-go/repool/cmd/repool/internal/vet/pools"
+)
+
+// A call has had its operands evaluated, and may run later.
+type call struct {
+	instr    ssa.CallInstruction
+	pos      token.Pos
+	callee   *types.Func // nil for a function value
+	fn       *node       // nil for an interface's method
+	operands []ssa.Value // the receiver first
+	args     []*node
+}
+
+func (m *machine) prepare(instr ssa.CallInstruction) call {
+	common := instr.Common()
+	c := call{instr: instr, pos: m.pos, callee: pools.Callee(common), operands: pools.Operands(common)}
+	if m.frame.fn.Synthetic == "" && common.Pos().IsValid() {
+		c.pos = common.Pos()
+	}
+	c.args = m.evalAll(c.operands)
+	if !common.IsInvoke() {
+		c.fn = m.eval(common.Value)
+	}
+	return c
+}
+
+func (c call) isMethod(names ...string) bool {
+	return c.callee != nil && c.callee.Signature().Recv() != nil && slices.Contains(names, c.callee.Name())
+}
+
+func (c call) is(pkg, name string) bool {
+	return c.callee != nil && c.callee.Name() == name && c.callee.Pkg() != nil && c.callee.Pkg().Path() == pkg
+}
+
+// call explores each way that c can return.
+func (m *machine) call(c call, next func(result *node)) {
+	m.pos = c.pos
+	if name := pools.Builtin(c.instr.Common()); name != "" {
+		next(m.builtin(name, c))
+		return
+	}
+	if family, verb := pools.Classify(c.callee); family != pools.None {
+		m.poolCall(c, family, verb, next)
+		return
+	}
+	if c.fn != nil && c.fn.closure != nil && runsInline(c.fn.closure) && m.inline(c.fn, c.args, next) {
+		return
+	}
+	if len(c.args) == 1 && c.args[0].closure != nil && isLoopBody(c.args[0].closure) {
+		m.iterate(c.args[0], 2, next)
+		return
+	}
+	switch {
+	case c.isMethod("Wait") && !m.wait():
+		return
+	case c.is("time", "AfterFunc"):
+		m.hand(Spawned, c.args[1])
+	}
+	summary, inputs := m.summaryOf(c)
+	if summary == nil {
+		m.passArguments(c, nil)
+		for _, arg := range c.args {
+			m.clobber(arg)
+		}
+		if c.fn != nil {
+			m.runElsewhere(c.fn)
+		}
+		next(m.noteResult(c, new(node)))
+		return
+	}
+	m.apply(summary, c, inputs, next)
+}
+
+// runsInline reports whether fn is a literal, or the compiler's wrapper around
+// a method value.
+func runsInline(fn *ssa.Function) bool {
+	return fn.Blocks != nil && (fn.Parent() != nil || fn.Synthetic != "" && fn.Origin() == nil)
+}
+
+// summaryOf returns what is known of the callee, and the nodes it speaks of.
+func (m *machine) summaryOf(c call) (*Summary, []*node) {
+	switch {
+	case c.fn == nil:
+		return nil, nil
+	case c.fn.summary != nil:
+		inputs := slices.Clone(c.args)
+		for i := range c.fn.summary.Captures {
+			inputs = append(inputs, m.load(c.fn.slot(i)))
+		}
+		return c.fn.summary, inputs
+	case c.fn.closure != nil && len(c.fn.closure.FreeVars) == 0:
+		return m.summarize(c.fn.closure), c.args
+	}
+	return nil, nil
+}
+
+// iterate runs the body of a loop over an iterator up to n times.
+func (m *machine) iterate(body *node, n int, next func(*node)) {
+	m.fork(2*n, func() { next(new(node)) })
+	if n == 0 {
+		return
+	}
+	m.fork(2*n+1, func() {
+		args := make([]*node, len(body.closure.Params))
+		for i := range args {
+			args[i] = new(node)
+		}
+		m.inline(body, args, func(more *node) {
+			if m.truth(more) == zero {
+				next(new(node))
+			} else {
+				m.iterate(body, n-1, next)
+			}
+		})
+	})
+}
+
+// passArguments counts each argument as used, but for those that the callee
+// gives back: giving a value back twice has a finding of its own.
+func (m *machine) passArguments(c call, given []*node) {
+	for i, arg := range c.args {
+		if slices.Contains(given, arg.backing()) {
+			continue
+		}
+		m.touch(arg)
+		variadic := i == len(c.args)-1 && c.instr.Common().Signature().Variadic()
+		if arg.wrapper && !c.isMethod("Reset") || variadic || arg.closure != nil {
+			for held := range m.reach(arg) {
+				m.touch(held)
+			}
+		}
+		m.runElsewhere(arg)
+		if len(given) == 0 {
+			m.wearArgument(c, i)
+		}
+	}
+}
+
+// runElsewhere allows for a closure that is called out of sight, by forgetting
+// whatever it may assign.
+func (m *machine) runElsewhere(closure *node) {
+	if closure.closure == nil {
+		return
+	}
+	for i, captured := range closure.closure.FreeVars {
+		variable := m.load(closure.slot(i))
+		if slices.ContainsFunc(*captured.Referrers(), func(ref ssa.Instruction) bool {
+			_, loads := ref.(*ssa.UnOp)
+			return !loads
+		}) {
+			m.clobber(variable)
+		} else if variable.content != nil && variable.content.closure == nil {
+			m.clobber(variable.content)
+		}
+	}
+}
+
+// noteResult records what the call itself says about its result.
+func (m *machine) noteResult(c call, result *node) *node {
+	results := c.instr.Common().Signature().Results()
+	if results.Len() != 1 || !pools.Is[*types.Basic](results.At(0).Type()) || result.origin != unknown || result.constant != nil || result == m.zero {
+		return result
+	}
+	if c.isMethod("Cap", "Len", "Size") || slices.ContainsFunc(c.args, func(arg *node) bool { return arg.sizing }) {
+		result.sizing = true
+	}
+	return result
+}
+
+// spawn explores a go statement on two schedules: the goroutine runs after
+// everything else, or, if it can without waiting, at once.
+func (m *machine) spawn(c call, next func()) {
+	m.fork(0, func() {
+		m.pos = c.instr.Pos()
+		for _, arg := range c.args {
+			m.hand(Spawned, arg)
+		}
+		if c.fn != nil {
+			m.hand(Spawned, c.fn)
+			m.runElsewhere(c.fn)
+		}
+		next()
+	})
+	m.fork(1, func() {
+		outer, releases := m.spawned, len(m.releases)
+		m.spawned = true
+		m.call(c, func(*node) {
+			if m.spawned = outer; len(m.releases) > releases {
+				next()
+			}
+		})
+	})
+}

@@ -1,0 +1,127 @@
+package flow
+
+import (
+	"go/constant"
+	"go/token"
+)
+
+// An operation is a pure function of nodes. Doing it twice gives the same
+// node, which is how a path keeps to a condition that it has met before.
+type operation struct {
+	op   token.Token
+	x, y *node
+}
+
+func (m *machine) memo(op operation, create func() *node) *node {
+	n := m.memos[op]
+	if n == nil {
+		n = create()
+		m.memos[op] = n
+	}
+	return n
+}
+
+func (m *machine) literal(c constant.Value) *node {
+	if c == nil {
+		return m.zero
+	}
+	key := c.ExactString()
+	if key == "0" || key == "false" || key == `""` {
+		return m.zero
+	}
+	n := m.constants[key]
+	if n == nil {
+		n = &node{constant: c, state: state{truth: nonzero}}
+		m.constants[key] = n
+	}
+	return n
+}
+
+func (m *machine) integer(i int) *node  { return m.literal(constant.MakeInt64(int64(i))) }
+func (m *machine) boolean(b bool) *node { return m.literal(constant.MakeBool(b)) }
+
+func not(n *node) *node { return &node{negates: n, sizing: n.sizing} }
+
+func (m *machine) binary(op token.Token, x, y *node) *node {
+	switch op {
+	case token.NEQ:
+		return not(m.binary(token.EQL, x, y))
+	case token.GEQ:
+		return not(m.binary(token.LSS, x, y))
+	case token.LEQ:
+		return not(m.binary(token.LSS, y, x))
+	case token.GTR:
+		return m.binary(token.LSS, y, x)
+	}
+	if op == token.EQL || op == token.LSS {
+		if decided := m.compare(op, x.known(), y.known()); decided != nil {
+			return decided
+		}
+	}
+	return m.memo(operation{op, x, y}, func() *node {
+		n := &node{sizing: x.sizing || y.sizing}
+		if op == token.EQL && y.constant != nil {
+			n.subject, n.object = x, y
+		}
+		return n
+	})
+}
+
+// known returns the constant that n is known to be, or n.
+func (n *node) known() *node {
+	if n.equals != nil {
+		return n.equals
+	}
+	return n
+}
+
+// compare returns x op y in terms of what is known already, or nil.
+func (m *machine) compare(op token.Token, x, y *node) *node {
+	switch {
+	case x == y:
+		return m.boolean(op == token.EQL)
+	case x.constant != nil && y.constant != nil && x.constant.Kind() == y.constant.Kind() && (op == token.EQL || x.constant.Kind() == constant.Int):
+		return m.boolean(constant.Compare(x.constant, op, y.constant))
+	case op == token.EQL && y == m.zero:
+		return not(x)
+	case op == token.EQL && x == m.zero:
+		return not(y)
+	case op == token.EQL && (m.truth(x) == zero && m.truth(y) == nonzero || m.truth(x) == nonzero && m.truth(y) == zero):
+		return m.zero
+	case op == token.LSS && x == m.zero && y.constant != nil && y.constant.Kind() == constant.Int:
+		return m.boolean(constant.Sign(y.constant) > 0)
+	}
+	return nil
+}
+
+func (t truth) opposite() truth {
+	if t == undecided {
+		return t
+	}
+	return truthOf(t == zero)
+}
+
+func (m *machine) truth(n *node) truth {
+	if n.negates != nil {
+		return m.truth(n.negates).opposite()
+	}
+	return n.truth
+}
+
+func (m *machine) assume(n *node, t truth) {
+	if n.negates != nil {
+		m.assume(n.negates, t.opposite())
+		return
+	}
+	if n.truth != undecided {
+		return
+	}
+	m.edit(n).truth = t
+	if n.origin == input && !n.vague && n.step != view {
+		m.assumed = append(m.assumed, n)
+	}
+	if n.subject != nil && t == nonzero && n.subject != m.zero {
+		m.assume(n.subject, nonzero)
+		m.edit(n.subject).equals = n.object
+	}
+}

@@ -1,0 +1,158 @@
+package flow
+
+import (
+	"go/token"
+	"go/types"
+	"slices"
+
+	"github.com/repool-go/repool/cmd/repool/internal/vet/pools"
+)
+
+// A take is a call that got a value from a pool, itself or through others.
+type take struct {
+	pos  token.Pos
+	pool string // its ID, or "" if it is unknown or hands out clean values
+}
+
+// poolCall carries out a method of a pool.
+func (m *machine) poolCall(c call, family pools.Family, verb pools.Verb, next func(*node)) {
+	pool := m.inv.Of(c.operands[0])
+	id := ""
+	if pool != nil && family != pools.Buffers && verb != pools.Make {
+		id = pool.ID
+	}
+	result := new(node)
+	switch verb {
+	case pools.Get, pools.Make:
+		result = m.takeFrom(id)
+		result.empty = family == pools.Slices && c.args[1] == m.zero
+	case pools.TryGet:
+		result = m.tuple([]*node{m.takeFrom(id), new(node)})
+	case pools.GetMany:
+		m.clobber(c.args[1])
+		m.edit(c.args[1].backing()).refill = m.takeFrom(id).take
+	case pools.Put:
+		if !sharesMemory(pools.Unboxed(c.operands[1]).Type()) {
+			break
+		}
+		m.resetAndRelease(c, pool, family, c.args[1], func() { next(result) })
+		return
+	case pools.PutMany:
+		for v := range m.inside(c.args[1]) {
+			if v.step == element && v.content != nil && v.partOf(c.args[1].start()) {
+				m.release(v.content, destination{Pool: id, Resets: true})
+				m.store(v, m.zero)
+			}
+		}
+	}
+	next(result)
+}
+
+// sharesMemory reports whether a copy of a t can refer to the same memory.
+func sharesMemory(t types.Type) bool {
+	return !pools.Is[*types.Basic](t) && !pools.Is[*types.Array](t)
+}
+
+func (m *machine) takeFrom(pool string) *node {
+	m.pooling, m.lastTake = true, m.pos
+	return &node{origin: taken, take: &take{m.pos, pool}}
+}
+
+// resetAndRelease is Put, with the pool's Reset hook if it has one.
+func (m *machine) resetAndRelease(c call, pool *pools.Pool, family pools.Family, value *node, next func()) {
+	to := destination{Boxes: family == pools.Sync}
+	if pool != nil {
+		to.Pool = pool.ID
+	}
+	switch family {
+	case pools.Slices:
+		to.Soils = true
+	case pools.Typed, pools.Local:
+		to.Resets = pool == nil || pool.Unseen || pool.Has("Reset")
+		if pool == nil || value.released() != nil {
+			break
+		}
+		if hook := pool.Hook("Reset"); hook != nil && len(hook.FreeVars) == 0 && m.summarize(hook) != nil {
+			to.Resets = false
+			c.callee, c.args, c.operands = nil, nil, nil
+			m.apply(m.summarize(hook), c, []*node{value}, func(*node) {
+				m.release(value, to)
+				next()
+			})
+			return
+		}
+	}
+	m.release(value, to)
+	next()
+}
+
+// A release is a value's return to a pool on the current path.
+type release struct {
+	Put
+	to      destination
+	value   *node
+	owned   []*node // what went with it
+	guarded bool    // by a condition that no caller can see
+}
+
+// A destination says what kind of pool a value went to.
+type destination struct {
+	Pool   string
+	Boxes  bool // it holds interfaces
+	Resets bool // it cleans the value in some way that is not known
+	Soils  bool // it gives the value a length again
+}
+
+func (m *machine) release(value *node, to destination) {
+	if m.truth(value) == zero || value.constant != nil {
+		return
+	}
+	m.pooling = true
+	r := &release{Put: Put{m.pos, m.running}, to: to, value: value.backing()}
+	if first := r.value.released(); first != nil {
+		fault := Fault{Act: Used, Pos: m.pos, Put: first.Put}
+		if first.value == r.value || r.value.step == view || slices.Contains(first.owned, r.value) {
+			fault.Act, fault.Again = PutAgain, r.Put
+		}
+		m.Faults = append(m.Faults, fault)
+		return
+	}
+	r.guarded = m.isGuarded()
+	m.noteHandback(value, to)
+	m.edit(r.value).put = r
+	m.releaseStorage(r, r.value, maxNesting)
+	m.releases = append(m.releases, r)
+	m.checkHandoffs(r)
+}
+
+// releaseStorage extends r to the memory that n keeps for its next user.
+func (m *machine) releaseStorage(r *release, n *node, depth int) {
+	for v := range m.inside(n) {
+		if v.content == nil || !v.recycled && v != n {
+			continue
+		}
+		storage := v.content.backing()
+		borrowed := v != n && storage.root() != r.value.root() && (storage.origin == input || storage.origin == global)
+		if borrowed || m.truth(storage) == zero || storage.constant != nil || storage.released() != nil {
+			continue
+		}
+		m.edit(storage).put = r
+		r.owned = append(r.owned, storage)
+		if depth > 0 {
+			m.releaseStorage(r, storage, depth-1)
+		}
+	}
+}
+
+func (m *machine) isGuarded() bool {
+	at := m.instr
+	for f := m.frame; f != nil; at, f = f.site, f.caller {
+		m.fuel -= len(m.guards)
+		for _, guard := range m.guards {
+			if guard.Parent() == at.Parent() && guard.Dominates(at.Block()) {
+				return true
+			}
+		}
+	}
+	return m.spawned
+}

@@ -1,0 +1,271 @@
+package flow
+
+import (
+	"go/types"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/repool-go/repool/cmd/repool/internal/vet/pools"
+)
+
+// A draft is the summary of the paths explored so far. Reads and writes are
+// noted as they happen, since a path may run out of rations before it returns.
+type draft struct {
+	outcomes []*outcome
+	reads    []string
+	writes   []string
+}
+
+func addListed(list []string, path string) []string {
+	if path == "" || len(list) == maxListed || slices.Contains(list, path) {
+		return list
+	}
+	return append(list, path)
+}
+
+func (d *draft) noteRead(path string) { d.reads = addListed(d.reads, path) }
+
+func (m *machine) noteWrite(v *node) {
+	if v.origin == input && v.step != element && len(m.draft.writes) < maxListed {
+		m.draft.writes = addListed(m.draft.writes, v.name())
+	}
+}
+
+// A describer writes down the state in which one path returns.
+type describer struct {
+	*machine
+	outcome
+	names map[*node]string // of the objects described so far
+}
+
+func (m *machine) recordOutcome(results []*node) {
+	d := describer{machine: m, names: map[*node]string{}}
+	d.describeSets(results)
+	d.describeInputs()
+	d.describeTransfers()
+	o := &d.outcome
+	o.When, o.Objects, o.Sets = sortFacts(o.When), sortFacts(o.Objects), sortFacts(o.Sets)
+	o.Wear, o.Releases, o.Hands = sortFacts(o.Wear), sortFacts(o.Releases), sortFacts(o.Hands)
+	m.draft.add(o)
+}
+
+func (d *draft) add(o *outcome) {
+	for _, other := range d.outcomes {
+		if other.sameEffects(o) {
+			other.merge(o)
+			return
+		}
+	}
+	if len(d.outcomes) < maxOutcomes {
+		d.outcomes = append(d.outcomes, o)
+	}
+}
+
+func (d *describer) describeSets(results []*node) {
+	for i, result := range results {
+		d.describeSet(resultRoot+strconv.Itoa(i), result, maxNesting)
+	}
+	d.fuel -= len(d.stores)
+	for _, v := range d.stores {
+		path := v.name()
+		if path == "" || !v.storedAt.IsValid() || len(d.Sets) > 2*maxListed {
+			continue
+		}
+		// Elements and globals are many. They matter if they keep an argument.
+		if (v.origin == global || strings.Contains(path, element)) && !d.leadsToInput(v.content) {
+			continue
+		}
+		d.describeSet(path, v.content, maxNesting)
+	}
+}
+
+func (d *describer) leadsToInput(n *node) bool {
+	for held := range d.reach(n) {
+		if held.origin == input && d.isReference(held.root()) {
+			return true
+		}
+	}
+	return false
+}
+
+// isReference reports whether the input at root can refer to pooled memory.
+func (m *machine) isReference(root *node) bool { return sharesMemory(m.inputType(root)) }
+
+func (m *machine) inputType(root *node) types.Type {
+	i, _ := strconv.Atoi(root.step)
+	if i < len(m.fn.Params) {
+		return m.fn.Params[i].Type()
+	}
+	return m.fn.FreeVars[i-len(m.fn.Params)].Type()
+}
+
+func (d *describer) describeSet(path string, n *node, depth int) {
+	v := value{View: n.step == view, Empty: n.empty, Sizing: n.sizing, Truth: d.truth(n), Vague: n.vague}
+	switch root := n.root(); {
+	case v.Truth == zero:
+		v.Empty = true
+	case n.released() != nil && !outlives(path):
+		// Reported here, and not again in every caller.
+	case n.origin == input:
+		v.Path = n.name()
+		v.Cast = n == root && types.IsInterface(d.inputType(root)) && strings.HasPrefix(path, resultRoot)
+	case n.origin == taken || n.origin == local || n.origin == built:
+		steps, ok := n.pathFrom(root)
+		if ok && (depth > 0 || d.names[root] != "") {
+			v.Path = d.describeObject(root, path, depth) + steps
+		}
+	}
+	d.Sets = append(d.Sets, fact[value]{path, v})
+}
+
+// describeObject names an object after the place where it is first found, so
+// that different paths tend to agree.
+func (d *describer) describeObject(root *node, place string, depth int) string {
+	if name := d.names[root]; name != "" {
+		return name
+	}
+	name := newRoot + strings.ReplaceAll(place, "/", "|")
+	d.names[root] = name
+	var obj object
+	if root.take != nil && root.put == nil {
+		obj.Taken, obj.Pool = true, root.take.pool
+	}
+	if obj.Func = root.summary; root.closure != nil {
+		obj.Func = d.summarize(root.closure)
+	}
+	if obj.Func != nil && !obj.Func.Gives() {
+		obj.Func = nil
+	}
+	d.Objects = append(d.Objects, fact[object]{name, obj})
+	d.describeParts(root, root, name, depth)
+	return name
+}
+
+func (d *describer) describeParts(n, root *node, name string, depth int) {
+	for v := range d.inside(n) {
+		steps, ok := v.pathFrom(root)
+		if !ok || len(d.Sets) > 3*maxListed {
+			continue
+		}
+		if root.take != nil && v.wear != inherited {
+			d.Wear = append(d.Wear, fact[wear]{name + steps, v.wear})
+		}
+		switch c := v.content; {
+		case c == nil:
+		case root.take != nil && c.vague:
+			d.Sets = append(d.Sets, fact[value]{name + steps, value{Vague: true}})
+		case v.storedAt.IsValid():
+			if root.take != nil || d.isWorthTelling(c) {
+				d.describeSet(name+steps, c, depth-1)
+			}
+		case root.take != nil && depth > 0:
+			d.describeParts(c, root, name, depth-1)
+		}
+	}
+}
+
+// isWorthTelling reports whether n leads to memory that is, or may be, pooled.
+func (d *describer) isWorthTelling(n *node) bool {
+	for held := range d.reach(n) {
+		if held.origin == taken || held.origin == input && d.isReference(held.root()) {
+			return true
+		}
+	}
+	return false
+}
+
+func (d *describer) describeInputs() {
+	d.fuel -= len(d.assumed) + len(d.worn)
+	for _, n := range d.assumed[:min(len(d.assumed), maxListed)] {
+		if path := n.name(); path != "" && !strings.Contains(path, element) {
+			d.When = append(d.When, fact[truth]{path, n.truth})
+		}
+	}
+	for _, n := range d.entered {
+		if path := n.name(); !strings.Contains(path, element) {
+			d.Touches = addListed(d.Touches, path)
+		}
+	}
+	for _, n := range d.worn[:min(len(d.worn), maxListed)] {
+		if path := n.name(); path != "" && !strings.Contains(path, element) {
+			d.Wear = append(d.Wear, fact[wear]{path, n.wear})
+		}
+	}
+}
+
+func (d *describer) describeTransfers() {
+	d.Waits = d.waited
+	d.fuel -= len(d.releases) + len(d.handoffs)
+	for _, r := range d.releases {
+		given, to := []*node{r.value}, r.to
+		if r.value.origin != input {
+			given, to = r.owned, destination{} // as in Put(&b), with b a parameter
+		}
+		for _, n := range given {
+			if path := n.name(); isInput(path) && !strings.Contains(path, element) && !n.whole().vague {
+				d.Releases = append(d.Releases, fact[destination]{path, to})
+				d.guarded = d.guarded || r.guarded
+			}
+		}
+	}
+	for _, h := range d.handoffs[d.settled:] {
+		if n := h.node.backing(); n.origin == input && n.above() == nil && d.isReference(n) && !pools.Is[*types.Chan](d.inputType(n)) {
+			d.Hands = append(d.Hands, fact[Act]{n.step, h.act})
+		}
+	}
+}
+
+// finish returns the summary, or nil if no path was seen to return.
+func (m *machine) finish() *Summary {
+	var kept draft
+	for _, o := range m.draft.outcomes {
+		if o.guarded && !m.draft.isEvident(o) {
+			o.Releases = nil
+		}
+	}
+	for _, o := range m.draft.outcomes {
+		kept.add(o)
+	}
+	if len(kept.outcomes) == 0 {
+		return nil
+	}
+	s := &Summary{Reads: m.draft.reads, Captures: len(m.fn.FreeVars)}
+	for _, o := range kept.outcomes {
+		for _, path := range m.draft.writes {
+			if _, ok := lookup(o.Sets, path); !ok && (len(kept.outcomes) == 1 || len(o.Releases) == 0 && len(o.When) == 0) {
+				o.Sets = append(o.Sets, fact[value]{path, value{Maybe: true, Vague: true}})
+			}
+		}
+		if len(kept.outcomes) == 1 && len(o.Releases) == 0 {
+			o.When = nil
+		}
+		if reportsSuccess(m.fn.Signature) {
+			// Whether an argument was kept may depend on the result.
+			o.Sets = slices.DeleteFunc(o.Sets, func(f fact[value]) bool { return f.Is.Maybe && strings.Contains(f.Path, element) })
+		}
+		o.Sets = sortFacts(o.Sets)
+		s.Outcomes = append(s.Outcomes, *o)
+	}
+	return s
+}
+
+func reportsSuccess(sig *types.Signature) bool {
+	for result := range sig.Results().Variables() {
+		if t := result.Type(); types.Identical(t, errorType) || types.Identical(t, types.Typ[types.Bool]) {
+			return true
+		}
+	}
+	return false
+}
+
+// isEvident reports whether a caller can tell from the results that o, and no
+// outcome that gives nothing back, has come about.
+func (d *draft) isEvident(o *outcome) bool {
+	return !slices.ContainsFunc(d.outcomes, func(other *outcome) bool {
+		return len(other.Releases) == 0 && !slices.ContainsFunc(o.Sets, func(f fact[value]) bool {
+			v, _ := lookup(other.Sets, f.Path)
+			return strings.HasPrefix(f.Path, resultRoot) && v.Truth != undecided && v.Truth == f.Is.Truth.opposite()
+		})
+	})
+}

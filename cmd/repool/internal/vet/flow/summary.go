@@ -1,0 +1,210 @@
+package flow
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// A Summary is what a caller needs to know of a function.
+//
+// It speaks of memory by paths. A path starts at an input ("0", "1", with
+// captured variables after the parameters), a result ("r0"), a package-level
+// variable ("g...") or an object that the call brings in ("n...").
+type Summary struct {
+	Outcomes []outcome
+	Reads    []string // whose old contents matter, on some path
+	Captures int
+}
+
+const (
+	resultRoot = "r"
+	globalRoot = "g"
+	newRoot    = "n"
+)
+
+// Bounds on the size of a summary.
+const (
+	maxOutcomes = 6
+	maxListed   = 24
+)
+
+// An outcome stands for all the paths that take, give back and hand over the
+// same values. Most functions have one.
+type outcome struct {
+	When     []fact[truth] // what holds on entry
+	Touches  []string      // on every path
+	Objects  []fact[object]
+	Sets     []fact[value]
+	Wear     []fact[wear]
+	Releases []fact[destination]
+	Hands    []fact[Act]
+	Waits    bool
+
+	guarded bool // see release
+}
+
+// A fact says something about the memory at a path. Lists of facts are sorted
+// by path, and so encode the same way every time.
+type fact[T comparable] struct {
+	Path string
+	Is   T
+}
+
+// An object is memory that the caller has not seen before.
+type object struct {
+	Taken bool
+	Pool  string
+	Func  *Summary
+}
+
+// A value is what a result or a variable is left holding.
+type value struct {
+	Path   string // as it was on entry; "" if nothing is known
+	View   bool
+	Empty  bool
+	Sizing bool
+	Truth  truth
+	Maybe  bool // some paths leave the variable alone
+	Vague  bool // it was left to unknown code
+	Cast   bool // an interface that turned out to be of the result's type
+}
+
+// AFact makes a Summary known to the packages that import its function.
+func (*Summary) AFact() {}
+
+// Takes reports whether the i'th result may come from a pool.
+func (s *Summary) Takes(i int) bool {
+	return slices.ContainsFunc(s.Outcomes, func(o outcome) bool {
+		result, _ := lookup(o.Sets, resultRoot+strconv.Itoa(i))
+		obj, _ := lookup(o.Objects, result.Path)
+		return obj.Taken
+	})
+}
+
+// Boxes reports whether the i'th input may be put in a pool of interfaces.
+func (s *Summary) Boxes(i int) bool {
+	return slices.ContainsFunc(s.Outcomes, func(o outcome) bool {
+		to, _ := lookup(o.Releases, strconv.Itoa(i))
+		return to.Boxes
+	})
+}
+
+// Gives reports whether anything may be given back to a pool.
+func (s *Summary) Gives() bool {
+	return slices.ContainsFunc(s.Outcomes, func(o outcome) bool { return len(o.Releases) > 0 })
+}
+
+// MayRefuse reports whether the function can return without giving anything back.
+func (s *Summary) MayRefuse() bool {
+	return slices.ContainsFunc(s.Outcomes, func(o outcome) bool { return len(o.Releases) == 0 })
+}
+
+// Passes reports whether the i'th input may be given back, handed over, kept
+// or returned.
+func (s *Summary) Passes(i int) bool {
+	input := strconv.Itoa(i)
+	return slices.ContainsFunc(s.Outcomes, func(o outcome) bool {
+		_, handed := lookup(o.Hands, input)
+		return handed || len(o.Releases) > 0 || slices.ContainsFunc(o.Sets, func(f fact[value]) bool {
+			return f.Is.Path == input && !strings.HasPrefix(f.Path, newRoot)
+		})
+	})
+}
+
+func lookup[T comparable](facts []fact[T], path string) (is T, ok bool) {
+	for _, f := range facts {
+		if f.Path == path {
+			return f.Is, true
+		}
+	}
+	return is, false
+}
+
+func sortFacts[T comparable](facts []fact[T]) []fact[T] {
+	slices.SortStableFunc(facts, func(a, b fact[T]) int { return strings.Compare(a.Path, b.Path) })
+	return slices.CompactFunc(facts, func(a, b fact[T]) bool { return a.Path == b.Path })
+}
+
+func isInput(path string) bool { return path != "" && '0' <= path[0] && path[0] <= '9' }
+
+// outlives reports whether path is memory that the caller had before the call.
+func outlives(path string) bool { return isInput(path) || strings.HasPrefix(path, globalRoot) }
+
+// sameEffects reports whether two outcomes may be merged.
+func (o *outcome) sameEffects(p *outcome) bool {
+	return slices.Equal(o.Releases, p.Releases) && slices.Equal(o.Hands, p.Hands) && slices.Equal(o.takes(), p.takes())
+}
+
+func (o *outcome) takes() []fact[object] {
+	return slices.DeleteFunc(slices.Clone(o.Objects), func(f fact[object]) bool { return !f.Is.Taken })
+}
+
+// merge widens o to stand for p as well.
+func (o *outcome) merge(p *outcome) {
+	o.When = intersect(o.When, p.When)
+	o.Touches = intersect(o.Touches, p.Touches)
+	o.Objects = sortFacts(append(o.Objects, p.Objects...))
+	o.Waits = o.Waits || p.Waits
+	o.guarded = o.guarded && p.guarded
+	o.Wear = join(o.Wear, p.Wear, func(_ string, a, b wear, both bool) wear {
+		if !both && max(a, b) == clean {
+			return unsure
+		}
+		return max(a, b)
+	})
+	o.Sets = join(o.Sets, p.Sets, func(path string, a, b value, both bool) value {
+		if both {
+			return either(a, b)
+		}
+		if a == (value{}) {
+			a = b
+		}
+		if a.Maybe = outlives(path); !a.Maybe {
+			a.Truth = undecided
+		}
+		return a
+	})
+}
+
+// either merges two values, and keeps the one that shares more with the caller.
+func either(a, b value) value {
+	if b.rank() > a.rank() {
+		a, b = b, a
+	}
+	if a.Truth != b.Truth {
+		a.Truth = undecided
+	}
+	a.View = a.View || a.Path != b.Path && isInput(a.Path) && b.Truth == zero || b.View
+	a.Empty = a.Empty && b.Empty
+	a.Sizing = a.Sizing || b.Sizing
+	a.Maybe = a.Maybe || b.Maybe
+	return a
+}
+
+func (v value) rank() int {
+	switch {
+	case v.Path == "":
+		return 0
+	case v.Cast:
+		return 1
+	case !isInput(v.Path):
+		return 2
+	}
+	return 3
+}
+
+func intersect[T comparable](a, b []T) []T {
+	return slices.DeleteFunc(a, func(x T) bool { return !slices.Contains(b, x) })
+}
+
+// join combines what two lists say of each path that is in either.
+func join[T comparable](a, b []fact[T], combine func(path string, a, b T, both bool) T) []fact[T] {
+	all := sortFacts(slices.Concat(a, b))
+	for i, f := range all {
+		x, inA := lookup(a, f.Path)
+		y, inB := lookup(b, f.Path)
+		all[i].Is = combine(f.Path, x, y, inA && inB)
+	}
+	return all
+}

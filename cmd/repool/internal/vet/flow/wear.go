@@ -1,0 +1,208 @@
+package flow
+
+import (
+	"go/token"
+	"go/types"
+	"strings"
+
+	"github.com/repool-go/repool/cmd/repool/internal/vet/pools"
+)
+
+// A StaleRead is a use of what an earlier owner left in a pooled value.
+type StaleRead struct {
+	Pool     string
+	Get, Pos token.Pos
+	Path     Path
+}
+
+// A Handback is the condition in which one path gives a value back.
+type Handback struct {
+	Pool         string
+	Put          token.Pos
+	Clean, Dirty []Path
+}
+
+// A Path leads from a pooled value to a part of it.
+type Path string
+
+// Covers reports whether q is p or a part of it.
+func (p Path) Covers(q Path) bool { return strings.HasPrefix(string(q)+"/", string(p)+"/") }
+
+// Field returns the path as a selector, such as "head.tags", or "".
+func (p Path) Field() string {
+	var names []string
+	for step := range strings.SplitSeq(string(p), "/") {
+		if step != "" && step != deref && step != element {
+			names = append(names, strings.TrimPrefix(step, recycledMark))
+		}
+	}
+	return strings.Join(names, ".")
+}
+
+func pathOf(steps string) Path { return Path(strings.ReplaceAll(steps, recycledMark, "")) }
+
+// wear says what a buffer, map or struct holds as a whole.
+type wear uint8
+
+const (
+	inherited wear = iota // whatever it held before
+	clean
+	unsure
+	added // something new, beside whatever it held before
+	dirty // something new, since it was clean
+)
+
+func (m *machine) setWear(n *node, w wear) {
+	if n = n.backing(); n.wear == w || n.whole() == m.zero || n.constant != nil {
+		return
+	}
+	if n.origin == input && n.wear == inherited {
+		m.worn = append(m.worn, n)
+	}
+	if w == clean {
+		for v := range m.inside(n) {
+			m.edit(v).wear = min(v.wear, clean)
+		}
+	}
+	m.activate(n).wear = w
+}
+
+// soil notes that something is added to n.
+func (m *machine) soil(n *node) {
+	if w := n.backing().wear; w == inherited || w == added {
+		m.setWear(n, added)
+	} else {
+		m.setWear(n, dirty)
+	}
+}
+
+// consume notes that what n holds has an effect on the program.
+func (m *machine) consume(n *node) {
+	if n.origin != input && n.origin != taken || n.empty {
+		return
+	}
+	for up := n; up != nil; up = up.above() {
+		if up.wear != inherited && up.wear != added || up.vague || up.step == view || up.step == element {
+			return
+		}
+	}
+	root := n.root()
+	path, ok := n.pathFrom(root)
+	switch {
+	case !ok || m.truth(root) == zero:
+	case root.origin == input:
+		m.draft.noteRead(root.step + path)
+	case root.take.pool != "":
+		m.StaleReads = append(m.StaleReads, StaleRead{root.take.pool, root.take.pos, m.pos, pathOf(path)})
+	}
+}
+
+// wearArgument judges a call by its name where the code behind it says too
+// little: for another package's type that has a Reset, and for reflection.
+func (m *machine) wearArgument(c call, i int) {
+	arg := c.args[i]
+	if arg.origin != input && arg.origin != taken {
+		return
+	}
+	operand := pools.Unboxed(c.operands[i])
+	receiver := i == 0 && c.callee != nil && c.callee.Signature().Recv() != nil
+	switch {
+	case !receiver && operand == c.operands[i] && !types.IsInterface(operand.Type()):
+		// The callee's summary speaks for it.
+	case !m.isOpaque(operand.Type()):
+		if t, ok := c.operands[i].Type().Underlying().(*types.Interface); ok && t.Empty() {
+			m.reflect(c, arg, operand.Type())
+		}
+	case receiver && c.isMethod("Reset", "Truncate", "Init"):
+		m.setWear(arg, clean)
+	case receiver && c.isMethod("Cap", "Grow", "Size", "Available", "Len", "Stop", "Close", "Flush"):
+	default:
+		m.consume(arg)
+		m.soil(arg)
+	}
+}
+
+// isOpaque reports whether t is reset by a method of another package, or of
+// an interface.
+func (m *machine) isOpaque(t types.Type) bool {
+	reset := pools.ResetMethod(t)
+	return reset != nil && (reset.Pkg() != m.pass.Pkg || types.IsInterface(t))
+}
+
+// reflect stands for an encoder, which shows every exported field, or a
+// decoder, which sets some and leaves the others.
+func (m *machine) reflect(c call, arg *node, t types.Type) {
+	if c.callee == nil {
+		return
+	}
+	name := c.callee.Name()
+	decodes := strings.HasPrefix(name, "Unmarshal") || name == "Decode"
+	if !decodes && !strings.HasPrefix(name, "Marshal") && name != "Encode" {
+		return
+	}
+	if pools.Is[*types.Map](t) {
+		m.consume(arg)
+	}
+	if s, ok := pools.Deref(t).Underlying().(*types.Struct); ok {
+		for f := range s.Fields() {
+			if v := m.field(arg, f); f.Exported() && !pools.Is[*types.Struct](f.Type()) {
+				m.consume(m.load(v))
+				if decodes {
+					m.store(v, new(node))
+				}
+			}
+		}
+	}
+	if decodes {
+		m.soil(arg)
+	}
+}
+
+func (m *machine) noteHandback(value *node, to destination) {
+	if to.Pool == "" {
+		return
+	}
+	h := Handback{Pool: to.Pool, Put: m.pos}
+	switch {
+	case to.Soils:
+		h.Dirty = []Path{""}
+	case to.Resets:
+		h.Clean = []Path{""}
+	default:
+		m.survey(&h, value, "", maxNesting)
+	}
+	m.Handbacks = append(m.Handbacks, h)
+}
+
+// survey sorts the parts of n, found at path, into clean and dirty.
+func (m *machine) survey(h *Handback, n *node, path string, depth int) {
+	if n.empty {
+		h.Clean = append(h.Clean, pathOf(path))
+		return
+	}
+	if n.step == view && n.shifted {
+		h.Dirty = append(h.Dirty, pathOf(path))
+	}
+	for v := range m.inside(n) {
+		steps, ok := v.pathFrom(n.backing())
+		if !ok || v.step == element {
+			continue
+		}
+		switch v.wear {
+		case clean, unsure:
+			h.Clean = append(h.Clean, pathOf(path+steps))
+		case added, dirty:
+			h.Dirty = append(h.Dirty, pathOf(path+steps))
+		}
+		steps = path + steps + "/" + deref
+		switch c := v.content; {
+		case c == nil:
+		case c.vague || v.storedAt.IsValid() && (c.empty || c.origin == local && c.wear < added && c.step != view):
+			h.Clean = append(h.Clean, pathOf(steps))
+		case v.storedAt.IsValid():
+			h.Dirty = append(h.Dirty, pathOf(steps))
+		case depth > 0:
+			m.survey(h, c, steps, depth-1)
+		}
+	}
+}
