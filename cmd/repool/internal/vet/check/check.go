@@ -99,18 +99,21 @@ func (c *checker) flush() {
 		if ignored {
 			d.Message += " (" + ignoreDirective + " needs a reason after the kind)"
 		}
+		if !c.isEditable(d.Pos) {
+			d.SuggestedFixes = nil
+		}
 		c.Report(*d)
 	}
 }
 
-// faults returns the faults with one of the given acts, one for each position.
+// faults returns the faults with one of the given acts, one for each line.
 func (c *checker) faults(acts ...flow.Act) []flow.Fault {
-	seen := map[token.Pos]bool{}
+	seen := map[line]bool{}
 	return slices.DeleteFunc(slices.Clone(c.flow.Faults), func(f flow.Fault) bool {
-		if !slices.Contains(acts, f.Act) || f.AfterUse || seen[f.Pos] {
+		if !slices.Contains(acts, f.Act) || f.AfterUse || seen[c.lineOf(f.Pos)] {
 			return true
 		}
-		seen[f.Pos] = true
+		seen[c.lineOf(f.Pos)] = true
 		return false
 	})
 }

@@ -14,6 +14,12 @@ func suggest(d *analysis.Diagnostic, message string, edits ...analysis.TextEdit)
 	d.SuggestedFixes = append(d.SuggestedFixes, analysis.SuggestedFix{Message: message, TextEdits: edits})
 }
 
+// isEditable reports whether pos is in a file that a person writes.
+func (c *checker) isEditable(pos token.Pos) bool {
+	file, _, ok := enclosing[*ast.File](c, pos)
+	return ok && !ast.IsGenerated(file) && c.Fset.Position(pos).Filename == c.Fset.File(pos).Name()
+}
+
 func insert(pos token.Pos, text string) analysis.TextEdit {
 	return analysis.TextEdit{Pos: pos, End: pos, NewText: []byte(text)}
 }

@@ -21,6 +21,9 @@ var escapes = map[flow.Act]struct{ how, cure string }{
 
 func escapingAlias(c *checker) {
 	for _, f := range c.faults(flow.Returned, flow.Stored, flow.Sent, flow.Spawned) {
+		if f.Act == flow.Spawned && slices.ContainsFunc(c.flow.Faults, func(g flow.Fault) bool { return g.Act == flow.PutAgain && g.Again == f.Put }) {
+			continue // the goroutine puts it too: a double-put
+		}
 		escape := escapes[f.Act]
 		d := c.report(c.start(f.Pos), "pooled memory is %s, yet %s gives it back for the next user to overwrite; %s", escape.how, c.describe(f.Put), escape.cure)
 		c.relatePut(d, f.Put.Pos)

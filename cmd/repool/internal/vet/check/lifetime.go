@@ -22,7 +22,7 @@ func (l life) escapes() bool { return l.shared || l.returned || l.reused }
 // lifeOf follows addr, which points to a pool or to a struct around one.
 func lifeOf(addr ssa.Value) life {
 	var l life
-	l.follow(addr, 4)
+	l.follow(addr, 5)
 	return l
 }
 
@@ -38,7 +38,17 @@ func (l *life) follow(addr ssa.Value, depth int) {
 				l.follow(part, depth)
 			}
 		case *ssa.Store:
-			l.shared = l.shared || ref.Val == addr
+			if variable, ok := ref.Addr.(*ssa.Alloc); ok && ref.Val == addr {
+				l.follow(variable, depth-1) // one that a closure captures
+			} else if ref.Val == addr {
+				l.shared = true
+			}
+		case *ssa.UnOp:
+			if pools.Is[*types.Pointer](ref.Type()) {
+				l.follow(ref, depth)
+			} else {
+				l.shared = true
+			}
 		case *ssa.Return:
 			l.returned = true
 		case ssa.CallInstruction:

@@ -59,7 +59,7 @@ func dirtyPut(handbacks []flow.Handback, path flow.Path, changed map[string]bool
 	cleaned := false
 	for _, h := range handbacks {
 		clean := slices.ContainsFunc(h.Clean, covers)
-		if slices.Contains(h.Dirty, path) && (!clean || !slices.Contains(h.Clean, path)) {
+		if slices.Contains(h.Dirty, path) && !clean {
 			return h.Put
 		}
 		cleaned = cleaned || clean

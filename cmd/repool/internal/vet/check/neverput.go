@@ -13,11 +13,11 @@ import (
 func neverPut(c *checker) {
 	const harm = "so the pool only adds to the cost of allocating"
 	for _, p := range c.Pools {
-		if p.Shared || p.Var == nil || slices.ContainsFunc(p.Sites, c.mayGive) {
+		if p.Shared || p.Var == nil || slices.ContainsFunc(p.Sites, func(site *pools.Site) bool { return site.Verb.Gives() && c.mayRun(site) }) {
 			continue
 		}
 		for _, site := range p.Sites {
-			if site.Verb.Takes() {
+			if site.Verb.Takes() && !putsToo(site) {
 				c.report(c.start(site.Call.Common().Pos()), "values are taken from %s and none ever goes back, %s; put each back after its last use, or drop the pool", p.Name, harm)
 			}
 		}
@@ -29,12 +29,19 @@ func neverPut(c *checker) {
 	}
 }
 
-// mayGive reports whether site is a Put that can run. One in an unexported
-// function that nothing mentions cannot.
-func (c *checker) mayGive(site *pools.Site) bool {
+// putsToo reports whether the function of site has a Put on the same pool.
+func putsToo(site *pools.Site) bool {
+	return slices.ContainsFunc(site.Pool.Sites, func(other *pools.Site) bool {
+		return other.Verb.Gives() && other.Call.Parent() == site.Call.Parent()
+	})
+}
+
+// mayRun reports whether site can run. One in an unexported function that
+// nothing mentions cannot.
+func (c *checker) mayRun(site *pools.Site) bool {
 	obj, ok := site.Call.Parent().Object().(*types.Func)
-	if !site.Verb.Gives() || !ok || obj.Exported() || obj.Name() == "init" || obj.Name() == "main" {
-		return site.Verb.Gives()
+	if !ok || obj.Exported() || obj.Name() == "init" || obj.Name() == "main" || len(c.Callers[site.Call.Parent()]) > 0 {
+		return true
 	}
 	for _, used := range c.TypesInfo.Uses {
 		if _, ok := used.(*types.Func); ok && used.Name() == obj.Name() {
@@ -74,9 +81,11 @@ func (c *checker) mayLeave(v ssa.Value, lender *types.Package, seen map[ssa.Valu
 		switch ref := ref.(type) {
 		case *ssa.TypeAssert, *ssa.Extract, *ssa.Phi, *ssa.ChangeType, *ssa.MakeInterface, *ssa.ChangeInterface, *ssa.Slice, *ssa.UnOp, *ssa.FieldAddr:
 			derived := ref.(ssa.Value)
-			return !pools.Is[*types.Basic](derived.Type()) && c.mayLeave(derived, lender, seen)
-		case *ssa.IndexAddr, *ssa.BinOp, *ssa.Lookup, *ssa.Range, *ssa.Convert:
+			return !pools.IsScalar(derived.Type()) && c.mayLeave(derived, lender, seen)
+		case *ssa.IndexAddr, *ssa.BinOp, *ssa.Lookup, *ssa.Range:
 			return false
+		case *ssa.Convert:
+			return !pools.IsScalar(ref.Type())
 		case *ssa.Store:
 			return ref.Val == v
 		case *ssa.MapUpdate:

@@ -85,24 +85,32 @@ func (c *checker) isAppendedTo(site *pools.Site, t types.Type) bool {
 			fns = append(fns, fn)
 		}
 	}
-	for call := range pools.Instrs[*ssa.Call](fns...) {
-		if pools.Appends(&call.Call) && types.Identical(call.Call.Args[0].Type().Underlying(), pools.Deref(t).Underlying()) && flowsBack(call, site, t) {
+	for instr := range pools.Instrs[ssa.Instruction](fns...) {
+		var slice ssa.Value
+		switch instr := instr.(type) {
+		case *ssa.Store: // through the pooled pointer
+			_, local := instr.Addr.(*ssa.Alloc)
+			if types.Identical(instr.Addr.Type(), t) && (!local || site.Verb.Gives() && instr.Addr == site.Value()) {
+				slice = instr.Val
+			}
+		case *ssa.Call:
+			if types.Identical(instr.Type(), t) {
+				slice = instr
+			}
+		}
+		if base, _, grown := pools.SliceBase(slice); grown || isMadeToFit(base) {
 			return true
 		}
 	}
 	return false
 }
 
-// flowsBack reports whether a grown slice may reach the pool: a pointer keeps
-// the old one unless the new is stored through it.
-func flowsBack(grown *ssa.Call, site *pools.Site, t types.Type) bool {
-	if !pools.Is[*types.Pointer](t) {
-		return true
-	}
-	for store := range pools.Instrs[*ssa.Store](grown.Parent(), site.Call.Parent()) {
-		if types.Identical(store.Addr.Type(), t) {
-			return true
-		}
+func isMadeToFit(v ssa.Value) bool {
+	made, ok := v.(*ssa.MakeSlice)
+	if ok {
+		_, fixed := made.Cap.(*ssa.Const)
+		_, setting := pools.Loaded(made.Cap).(*ssa.FieldAddr)
+		return !fixed && !setting
 	}
 	return false
 }
@@ -197,7 +205,7 @@ func testsSize(fn *ssa.Function, depth int) bool {
 // grows reports whether fn makes slices, and so tests sizes to that end.
 func grows(fn *ssa.Function) bool {
 	for made := range pools.Instrs[*ssa.MakeSlice](fn) {
-		if _, fixed := pools.Int(made.Cap); !fixed {
+		if isMadeToFit(made) {
 			return true
 		}
 	}

@@ -1,16 +1,18 @@
 package driver
 
 import (
+	"bytes"
 	"cmp"
 	"context"
+	"encoding/json"
+	"errors"
 	"fmt"
-	"maps"
+	"os"
+	"os/exec"
 	"slices"
 	"strings"
 
 	"golang.org/x/tools/go/analysis"
-	"golang.org/x/tools/go/analysis/checker"
-	"golang.org/x/tools/go/packages"
 )
 
 // A source is the code to check.
@@ -18,91 +20,113 @@ type source struct {
 	ctx      context.Context
 	patterns []string
 	tags     string
-	overlay  map[string][]byte // stands in for the files it names
 }
 
-// load type-checks the packages, their tests and, since what a dependency does
-// with a value is read from its code, all that they import.
-func (s source) load() ([]*packages.Package, error) {
-	config := &packages.Config{
-		Context: s.ctx,
-		Mode:    packages.LoadAllSyntax | packages.NeedModule | packages.NeedForTest,
-		Tests:   true,
-		Overlay: s.overlay,
-	}
+// goCommand runs the go command on the packages, and returns its output.
+func (s source) goCommand(args ...string) ([]byte, error) {
 	if s.tags != "" {
-		config.BuildFlags = []string{"-tags=" + s.tags}
+		args = append(args, "-tags="+s.tags)
 	}
-	pkgs, err := packages.Load(config, s.patterns...)
+	out, err := exec.CommandContext(s.ctx, "go", slices.Concat(args, []string{"--"}, s.patterns)...).Output()
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok && len(exit.Stderr) > 0 {
+		return nil, fmt.Errorf("cannot build the packages:\n%s", bytes.TrimSpace(exit.Stderr))
+	}
+	return out, err
+}
+
+// A listedPackage is the part of `go list -json` that is needed here.
+type listedPackage struct {
+	ImportPath string
+	Standard   bool
+	Module     *struct{ Main bool }
+}
+
+// isEditable reports whether the package is the user's own.
+func (p listedPackage) isEditable() bool { return !p.Standard && (p.Module == nil || p.Module.Main) }
+
+// list returns the packages that the patterns match, by import path.
+func (s source) list() (map[string]listedPackage, error) {
+	out, err := s.goCommand("list", "-json=ImportPath,Standard,Module")
 	if err != nil {
 		return nil, err
 	}
-	if len(pkgs) == 0 {
+	listed, err := decodeAll[listedPackage](out)
+	if err != nil {
+		return nil, err
+	}
+	if len(listed) == 0 {
 		return nil, fmt.Errorf("no packages match %s", strings.Join(s.patterns, " "))
 	}
-	if messages := compileErrors(pkgs); len(messages) > 0 {
-		return nil, fmt.Errorf("cannot check code that does not compile:\n%s", strings.Join(messages, "\n"))
+	pkgs := map[string]listedPackage{}
+	for _, p := range listed {
+		pkgs[p.ImportPath] = p
 	}
 	return pkgs, nil
 }
 
-// compileErrors lists the errors of the packages that are at fault, and not of
-// those that only import them.
-func compileErrors(pkgs []*packages.Package) []string {
-	var messages []string
-	for pkg := range packages.Postorder(pkgs) {
-		if slices.ContainsFunc(slices.Collect(maps.Values(pkg.Imports)), func(dep *packages.Package) bool { return dep.IllTyped }) {
-			continue
+func decodeAll[T any](stream []byte) ([]T, error) {
+	var all []T
+	for in := json.NewDecoder(bytes.NewReader(stream)); in.More(); {
+		var next T
+		if err := in.Decode(&next); err != nil {
+			return nil, fmt.Errorf("reading the go command's output: %w", err)
 		}
-		for _, err := range pkg.Errors {
-			message := err.Msg
-			if err.Pos != "" && err.Pos != "-" {
-				message = relative(err.Pos) + ": " + message
-			}
-			if !slices.Contains(messages, message) {
-				messages = append(messages, message)
-			}
-		}
+		all = append(all, next)
 	}
-	return messages
+	return all, nil
 }
 
-// analyze returns the findings in the order of their positions.
+// analyze returns the findings of the given analyzers, sorted by position.
+//
+// The go command does the driving, with this program as its tool. It checks
+// one package at a time, so memory stays small, and it caches the results.
 func (s source) analyze(analyzers []*analysis.Analyzer) ([]finding, error) {
-	pkgs, err := s.load()
+	pkgs, err := s.list()
 	if err != nil {
 		return nil, err
 	}
-	graph, err := checker.Analyze(analyzers, withoutDuplicates(pkgs), nil)
+	self, err := os.Executable()
 	if err != nil {
 		return nil, err
 	}
-	for action := range graph.All() {
-		if action.Err != nil {
-			return nil, fmt.Errorf("%s: %w", action.Package.PkgPath, action.Err)
-		}
+	out, err := s.goCommand("vet", "-vettool="+self, "-json", "-"+everywhereFlag)
+	if err != nil {
+		return nil, err
+	}
+	// Each report maps a package, then an analyzer, to diagnostics or an error.
+	reports, err := decodeAll[map[string]map[string]json.RawMessage](out)
+	if err != nil {
+		return nil, err
 	}
 	var findings []finding
-	for _, action := range graph.Roots {
-		for _, d := range action.Diagnostics {
-			findings = append(findings, newFinding(action.Package, d))
+	for _, report := range reports {
+		for id, results := range report {
+			pkg, named := packageOf(id, pkgs)
+			for _, a := range analyzers {
+				if !named || results[a.Name] == nil {
+					continue
+				}
+				var diagnostics []diagnostic
+				if json.Unmarshal(results[a.Name], &diagnostics) != nil {
+					return nil, fmt.Errorf("checking %s: %s", id, results[a.Name])
+				}
+				for _, d := range diagnostics {
+					findings = append(findings, d.finding(pkg.isEditable()))
+				}
+			}
 		}
 	}
-	slices.SortFunc(findings, func(a, b finding) int {
-		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Column, b.Column), cmp.Compare(a.Kind, b.Kind))
-	})
-	return findings, nil
+	// A file is seen twice if its package is checked with and without tests.
+	slices.SortFunc(findings, func(a, b finding) int { return cmp.Or(a.compare(b), cmp.Compare(a.Message, b.Message)) })
+	return slices.CompactFunc(findings, func(a, b finding) bool { return a.compare(b) == 0 }), nil
 }
 
-// withoutDuplicates drops each package that is also there with its tests, and
-// the generated main packages of tests.
-func withoutDuplicates(pkgs []*packages.Package) []*packages.Package {
-	drop := map[string]bool{}
-	for _, pkg := range pkgs {
-		if pkg.ForTest != "" {
-			drop[pkg.ForTest+".test"] = true
-			drop[pkg.PkgPath] = true
-		}
+// packageOf returns the package that id, such as "p_test [p.test]", belongs to.
+func packageOf(id string, pkgs map[string]listedPackage) (listedPackage, bool) {
+	path, _, _ := strings.Cut(id, " ")
+	pkg, ok := pkgs[path]
+	if !ok {
+		pkg, ok = pkgs[strings.TrimSuffix(path, "_test")]
 	}
-	return slices.DeleteFunc(pkgs, func(pkg *packages.Package) bool { return drop[pkg.ID] })
+	return pkg, ok
 }

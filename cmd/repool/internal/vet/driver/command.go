@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -49,13 +50,21 @@ func (o *options) run(cmd *cobra.Command, patterns []string) error {
 		analyzers = slices.Concat(check.Default, check.Optional)
 	}
 	src := source{ctx: cmd.Context(), patterns: patterns, tags: o.tags}
+	begun := time.Now()
 	findings, err := src.analyze(analyzers)
 	if err != nil {
 		return err
 	}
 	if o.fix {
-		if findings, err = src.fix(analyzers, findings, cmd.ErrOrStderr()); err != nil {
+		fixed, err := src.fix(findings, begun)
+		if err != nil {
 			return err
+		}
+		if fixed > 0 {
+			cmd.PrintErrln("fixed", count(fixed, "finding"))
+			if findings, err = src.analyze(analyzers); err != nil {
+				return err
+			}
 		}
 	}
 	write := writeText

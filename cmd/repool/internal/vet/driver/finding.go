@@ -2,16 +2,15 @@ package driver
 
 import (
 	"bufio"
+	"cmp"
 	"encoding/json"
 	"fmt"
-	"go/token"
 	"io"
 	"os"
 	"path/filepath"
+	"regexp"
+	"strconv"
 	"strings"
-
-	"golang.org/x/tools/go/analysis"
-	"golang.org/x/tools/go/packages"
 )
 
 // jsonVersion changes when a key is removed or changes its meaning.
@@ -24,7 +23,7 @@ type finding struct {
 	Put     *position `json:"put,omitempty"`
 	Fix     string    `json:"fix,omitempty"`
 
-	patch patch
+	edits []edit // all in one file
 }
 
 type position struct {
@@ -33,10 +32,18 @@ type position struct {
 	Column int    `json:"column"`
 }
 
-func positionOf(fset *token.FileSet, pos token.Pos) position {
-	at := fset.Position(pos)
-	return position{relative(at.Filename), at.Line, at.Column}
+// parsePosition reads "file:line:column". A line directive may leave out the column.
+func parsePosition(text string) position {
+	parts := positionSyntax.FindStringSubmatch(text)
+	if parts == nil {
+		return position{File: text}
+	}
+	line, _ := strconv.Atoi(parts[2])
+	column, _ := strconv.Atoi(parts[3])
+	return position{relative(parts[1]), line, column}
 }
+
+var positionSyntax = regexp.MustCompile(`^(.*?):(\d+)(?::(\d+))?$`)
 
 // relative shortens a path that is under the working directory.
 func relative(path string) string {
@@ -48,20 +55,33 @@ func relative(path string) string {
 	return path
 }
 
-func newFinding(pkg *packages.Package, d analysis.Diagnostic) finding {
+// A diagnostic is a finding as `go vet -json` prints it.
+type diagnostic struct {
+	Category, Posn, Message string
+	Related                 []struct{ Posn string }
+	Fixes                   []struct {
+		Message string
+		Edits   []edit
+	} `json:"suggested_fixes"`
+}
+
+func (d diagnostic) finding(editable bool) finding {
 	f := finding{
-		position: positionOf(pkg.Fset, d.Pos),
+		position: parsePosition(d.Posn),
 		Kind:     d.Category,
 		Message:  strings.TrimPrefix(d.Message, d.Category+": "),
 	}
 	if len(d.Related) > 0 {
-		f.Put = new(positionOf(pkg.Fset, d.Related[0].Pos))
+		f.Put = new(parsePosition(d.Related[0].Posn))
 	}
-	if len(d.SuggestedFixes) > 0 && isEditable(pkg, d.Pos) {
-		f.Fix = d.SuggestedFixes[0].Message
-		f.patch = newPatch(pkg.Fset, d.SuggestedFixes[0].TextEdits)
+	if len(d.Fixes) > 0 && editable {
+		f.Fix, f.edits = d.Fixes[0].Message, d.Fixes[0].Edits
 	}
 	return f
+}
+
+func (f finding) compare(g finding) int {
+	return cmp.Or(cmp.Compare(f.File, g.File), cmp.Compare(f.Line, g.Line), cmp.Compare(f.Column, g.Column), cmp.Compare(f.Kind, g.Kind))
 }
 
 func writeText(w io.Writer, findings []finding) error {

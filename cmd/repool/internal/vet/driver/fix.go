@@ -2,124 +2,124 @@ package driver
 
 import (
 	"cmp"
+	"encoding/json"
 	"errors"
 	"fmt"
-	"go/ast"
 	"go/format"
-	"go/token"
-	"io"
 	"maps"
 	"os"
 	"path/filepath"
 	"slices"
-
-	"golang.org/x/tools/go/analysis"
-	"golang.org/x/tools/go/packages"
+	"strconv"
+	"time"
 )
 
-// A patch is edits to one file that are made together or not at all.
-type patch struct {
-	file  string
-	size  int // of the file that was analyzed
-	edits []edit
-}
-
+// An edit replaces a range of bytes.
 type edit struct {
-	start, end int
-	text       string
+	Filename   string
+	Start, End int
+	New        string
 }
 
-func newPatch(fset *token.FileSet, edits []analysis.TextEdit) patch {
-	file := fset.File(edits[0].Pos)
-	p := patch{file: file.Name(), size: file.Size()}
-	for _, e := range edits {
-		p.edits = append(p.edits, edit{file.Offset(e.Pos), file.Offset(e.End), string(e.NewText)})
-	}
-	return p
-}
+func (e edit) collides(f edit) bool { return e.Start == f.Start || e.Start < f.End && f.Start < e.End }
 
-// isEditable reports whether pos is in the user's own, hand-written code.
-func isEditable(pkg *packages.Package, pos token.Pos) bool {
-	if pkg.Module != nil && !pkg.Module.Main || pkg.Module == nil && pkg.PkgPath != "command-line-arguments" {
-		return false
-	}
-	return slices.ContainsFunc(pkg.Syntax, func(file *ast.File) bool {
-		return file.FileStart <= pos && pos < file.FileEnd && !ast.IsGenerated(file)
-	})
-}
-
-// add takes in the edits of q, unless one collides with an edit already there.
-// The same edit twice, such as one import for two fixes, is made once.
-func (p *patch) add(q patch) bool {
-	edits := slices.DeleteFunc(slices.Clone(q.edits), func(e edit) bool { return slices.Contains(p.edits, e) })
-	for _, e := range edits {
-		if slices.ContainsFunc(p.edits, e.collides) {
-			return false
+// gather returns the edits to make in each file, and how many findings they
+// fix. A fix that collides with an earlier one is left for another run. The
+// same edit twice, such as one import for two fixes, is made once.
+func gather(findings []finding) (byFile map[string][]edit, fixed int) {
+	byFile = map[string][]edit{}
+	for _, f := range findings {
+		if len(f.edits) == 0 {
+			continue
+		}
+		file := f.edits[0].Filename
+		have := byFile[file]
+		edits := slices.DeleteFunc(slices.Clone(f.edits), func(e edit) bool { return slices.Contains(have, e) })
+		if !slices.ContainsFunc(edits, func(e edit) bool { return slices.ContainsFunc(have, e.collides) }) {
+			byFile[file] = append(have, edits...)
+			fixed++
 		}
 	}
-	p.file, p.size, p.edits = q.file, q.size, append(p.edits, edits...)
-	return true
+	return byFile, fixed
 }
 
-func (e edit) collides(f edit) bool { return e.start == f.start || e.start < f.end && f.start < e.end }
-
-// apply returns the new content of the file.
-func (p *patch) apply() ([]byte, error) {
-	old, err := os.ReadFile(p.file)
+// edited returns the content of file with the edits made, and formatted.
+func edited(file string, edits []edit) ([]byte, error) {
+	old, err := os.ReadFile(file)
 	if err != nil {
 		return nil, err
 	}
-	if len(old) != p.size {
-		return nil, fmt.Errorf("%s changed while it was being checked", relative(p.file))
+	slices.SortFunc(edits, func(a, b edit) int { return cmp.Compare(a.Start, b.Start) })
+	if edits[len(edits)-1].End > len(old) {
+		return nil, errChanged(file)
 	}
-	slices.SortFunc(p.edits, func(a, b edit) int { return cmp.Compare(a.start, b.start) })
 	var text []byte
 	done := 0
-	for _, e := range p.edits {
-		text = append(append(text, old[done:e.start]...), e.text...)
-		done = e.end
+	for _, e := range edits {
+		text = append(append(text, old[done:e.Start]...), e.New...)
+		done = e.End
 	}
 	return format.Source(append(text, old[done:]...))
 }
 
-// fix applies the findings' fixes and returns the findings that remain.
-// It writes nothing until it has seen that the result compiles.
-func (s source) fix(analyzers []*analysis.Analyzer, findings []finding, log io.Writer) ([]finding, error) {
-	patches := map[string]*patch{}
-	fixed := 0
-	for _, f := range findings {
-		if f.Fix == "" {
-			continue
-		}
-		if patches[f.patch.file] == nil {
-			patches[f.patch.file] = new(patch)
-		}
-		if patches[f.patch.file].add(f.patch) {
-			fixed++
-		}
-	}
+func errChanged(file string) error {
+	return fmt.Errorf("%s changed while it was being checked", relative(file))
+}
+
+// fix applies the fixes of findings, which are from a check begun at the given
+// time. It writes nothing until it has seen that the result compiles.
+func (s source) fix(findings []finding, begun time.Time) (fixed int, err error) {
+	byFile, fixed := gather(findings)
 	if fixed == 0 {
-		return findings, nil
+		return 0, nil
 	}
-	s.overlay = map[string][]byte{}
-	for file, p := range patches {
-		text, err := p.apply()
-		if err != nil {
-			return nil, fmt.Errorf("no file was changed: %w", err)
+	texts := map[string][]byte{}
+	for file, edits := range byFile {
+		if texts[file], err = edited(file, edits); err != nil {
+			return 0, fmt.Errorf("no file was changed: %w", err)
 		}
-		s.overlay[file] = text
 	}
-	remaining, err := s.analyze(analyzers)
+	if err := s.compileWith(texts); err != nil {
+		return 0, fmt.Errorf("no file was changed: with the fixes, %w", err)
+	}
+	for file := range texts {
+		if info, err := os.Stat(file); err != nil || info.ModTime().After(begun) && info.ModTime().Before(time.Now()) {
+			return 0, fmt.Errorf("no file was changed: %w", errChanged(file))
+		}
+	}
+	for _, file := range slices.Sorted(maps.Keys(texts)) {
+		if err := replaceFile(file, texts[file]); err != nil {
+			return 0, err
+		}
+	}
+	return fixed, nil
+}
+
+// compileWith compiles the packages and their tests as if the named files had
+// the given contents.
+func (s source) compileWith(texts map[string][]byte) (err error) {
+	dir, err := os.MkdirTemp("", "repool-fix-")
 	if err != nil {
-		return nil, fmt.Errorf("no file was changed, because the fixes need changes elsewhere: %w", err)
+		return err
 	}
-	for _, file := range slices.Sorted(maps.Keys(s.overlay)) {
-		if err := replaceFile(file, s.overlay[file]); err != nil {
-			return nil, err
+	defer func() { err = errors.Join(err, os.RemoveAll(dir)) }()
+	overlay := struct{ Replace map[string]string }{map[string]string{}}
+	for file, text := range texts {
+		overlay.Replace[file] = filepath.Join(dir, strconv.Itoa(len(overlay.Replace))+filepath.Base(file))
+		if err := os.WriteFile(overlay.Replace[file], text, 0o666); err != nil {
+			return err
 		}
 	}
-	fmt.Fprintf(log, "fixed %s in %s\n", count(fixed, "finding"), count(len(patches), "file"))
-	return remaining, nil
+	index, err := json.Marshal(overlay)
+	if err != nil {
+		return err
+	}
+	indexFile := filepath.Join(dir, "overlay.json")
+	if err := os.WriteFile(indexFile, index, 0o666); err != nil {
+		return err
+	}
+	_, err = s.goCommand("list", "-export", "-test", "-overlay="+indexFile)
+	return err
 }
 
 // replaceFile writes beside the file and renames, so that a full disk cannot

@@ -1,6 +1,9 @@
 package driver
 
 import (
+	"encoding/json"
+	"flag"
+	"log"
 	"os"
 	"slices"
 	"strings"
@@ -10,6 +13,12 @@ import (
 	"github.com/repool-go/repool/cmd/repool/internal/vet/check"
 )
 
+// everywhereFlag makes the tool report every kind in every package, and leave
+// the choosing to `repool vet`. One cache entry then serves any command line.
+// It must: Go 1.26 keeps the same entry for a package whether it was named or
+// only imported, and would replay an import's silence when it is named.
+const everywhereFlag = "repool.internal"
+
 // ServeGoVet acts as the tool of `go vet -vettool` and exits, if that is how
 // the process was started. Otherwise it returns.
 func ServeGoVet() {
@@ -17,8 +26,14 @@ func ServeGoVet() {
 	if !isFromGoVet(args) {
 		return
 	}
-	// The optional kinds are off unless asked for. Later flags win.
-	if !slices.Contains(args, "-all") && !slices.Contains(args, "-all=true") {
+	flag.Bool(everywhereFlag, false, "for use by repool vet")
+	switch {
+	case slices.Contains(args, "-"+everywhereFlag):
+		if err := askForDiagnostics(args[len(args)-1]); err != nil {
+			log.Fatal(err)
+		}
+	case !slices.Contains(args, "-all") && !slices.Contains(args, "-all=true"):
+		// The optional kinds are off unless named: a later flag wins.
 		for _, a := range check.Optional {
 			os.Args = slices.Insert(os.Args, 1, "-"+a.Name+"=false")
 		}
@@ -37,4 +52,22 @@ func isFromGoVet(args []string) bool {
 		return len(args) == 1 || strings.HasPrefix(args[0], "-")
 	}
 	return len(args) == 1 && (last == "-V=full" || last == "-flags")
+}
+
+// askForDiagnostics rewrites the order for one package, which is a temporary
+// file, so that it does not ask for facts only.
+func askForDiagnostics(file string) error {
+	text, err := os.ReadFile(file)
+	if err != nil {
+		return err
+	}
+	var config unitchecker.Config
+	if err := json.Unmarshal(text, &config); err != nil {
+		return err
+	}
+	config.VetxOnly = false
+	if text, err = json.Marshal(config); err != nil {
+		return err
+	}
+	return os.WriteFile(file, text, 0o666)
 }

@@ -2,6 +2,7 @@ package flow
 
 import (
 	"go/types"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -85,17 +86,26 @@ func (a *application) carryOut(s *Summary, c call) *node {
 
 	// Paths describe memory as it was, so all are resolved before any changes.
 	given := resolveAll(a, a.Releases)
-	backings := make([]*node, len(given))
-	for i, n := range given {
-		backings[i] = n.backing()
+	fields := make([]*node, len(given))
+	for i, f := range a.Releases {
+		if field, ok := strings.CutSuffix(f.Path, "/"+deref); ok && !f.Is.Dangles {
+			fields[i] = a.resolve(field)
+		}
 	}
-	a.read(s, c, backings)
+	a.read(s, c)
 	worn, handed := resolveAll(a, a.Wear), resolveAll(a, a.Hands)
 	places, values := resolveAll(a, a.Sets), make([]*node, len(a.Sets))
 	for i, f := range a.Sets {
 		values[i] = a.value(f.Is)
 	}
 
+	for i, f := range a.Hands {
+		a.hand(f.Is, handed[i])
+	}
+	for _, path := range s.Clobbers {
+		a.clobber(a.resolve(path))
+		a.setWear(a.resolve(path), unsure)
+	}
 	sealed := a.isSealed(c)
 	for i, f := range a.Wear {
 		switch {
@@ -108,10 +118,7 @@ func (a *application) carryOut(s *Summary, c call) *node {
 			a.setWear(worn[i], f.Is)
 		}
 	}
-	results := make([]*node, c.instr.Common().Signature().Results().Len())
-	for i := range results {
-		results[i] = new(node)
-	}
+	results := unknowns(c.instr.Common().Signature().Results().Len())
 	for i, f := range a.Sets {
 		if n, err := strconv.Atoi(strings.TrimPrefix(f.Path, resultRoot)); err == nil && !isInput(f.Path) && n < len(results) {
 			results[n] = values[i]
@@ -119,14 +126,23 @@ func (a *application) carryOut(s *Summary, c call) *node {
 			a.set(places[i], values[i], f)
 		}
 	}
-	for i, f := range a.Hands {
-		a.hand(f.Is, handed[i])
-	}
-	for i, f := range a.Releases {
-		a.release(given[i], f.Is)
-	}
+	a.releaseAll(given, fields)
 	a.markWrapper(c, results)
 	return a.noteResult(c, a.tuple(results))
+}
+
+// releaseAll gives back each value, and sees to it that the field it was
+// found in, if that is listed, has let go of it.
+func (a *application) releaseAll(given, fields []*node) {
+	before := len(a.releases)
+	for i, f := range slices.Backward(a.Releases) { // parts before their wholes
+		if field := fields[i]; field != nil && a.load(field).backing() == given[i].backing() {
+			a.forget(field)
+		}
+		if r := given[i].released(); !slices.Contains(a.releases[before:], r) {
+			a.release(given[i], f.Is)
+		}
+	}
 }
 
 func (a *application) makeObjects() {
@@ -149,7 +165,13 @@ func (m *machine) isSealed(c call) bool {
 	return c.callee != nil && c.callee.Signature().Recv() != nil && c.callee.Pkg() != m.pass.Pkg && m.isOpaque(c.operands[0].Type())
 }
 
-func (a *application) read(s *Summary, c call, given []*node) {
+func (a *application) read(s *Summary, c call) {
+	var given []*node // by this outcome or another
+	for _, o := range s.Outcomes {
+		for _, f := range o.Releases {
+			given = append(given, a.resolve(f.Path).backing())
+		}
+	}
 	if len(s.Reads) > 0 && !a.isSealed(c) {
 		for _, path := range s.Reads {
 			a.consume(a.resolve(path))
@@ -208,14 +230,14 @@ func (a *application) set(v, content *node, f fact[value]) {
 // markWrapper recognises the likes of bufio.NewWriter and bytes.NewReader: a
 // new object that was given an interface or a slice, and has kept it.
 func (a *application) markWrapper(c call, results []*node) {
-	if len(results) == 0 || results[0].origin != built && results[0].origin != taken {
+	if len(results) == 0 || results[0].origin != built {
 		return
 	}
 	for _, f := range a.Sets {
 		i, err := strconv.Atoi(f.Is.Path)
 		if err == nil && i < len(c.operands) && strings.HasPrefix(f.Path, newRoot) {
 			if t := c.operands[i].Type(); types.IsInterface(t) || pools.IsBytes(t) {
-				results[0].wrapper = results[0].origin == built
+				results[0].wraps = slices.Concat(results[0].wraps, c.args[i].wraps, []*node{c.args[i].backing()})
 			}
 		}
 	}

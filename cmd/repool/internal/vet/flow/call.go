@@ -4,6 +4,7 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
+	"strings"
 
 	"golang.org/x/tools/go/ssa"
 
@@ -37,9 +38,11 @@ func (c call) isMethod(names ...string) bool {
 	return c.callee != nil && c.callee.Signature().Recv() != nil && slices.Contains(names, c.callee.Name())
 }
 
-func (c call) is(pkg, name string) bool {
-	return c.callee != nil && c.callee.Name() == name && c.callee.Pkg() != nil && c.callee.Pkg().Path() == pkg
+func (c call) isIn(pkg string) bool {
+	return c.callee != nil && c.callee.Pkg() != nil && c.callee.Pkg().Path() == pkg
 }
+
+func (c call) is(pkg, name string) bool { return c.isIn(pkg) && c.callee.Name() == name }
 
 // call explores each way that c can return.
 func (m *machine) call(c call, next func(result *node)) {
@@ -59,13 +62,19 @@ func (m *machine) call(c call, next func(result *node)) {
 		m.iterate(c.args[0], 2, next)
 		return
 	}
-	switch {
-	case c.isMethod("Wait") && !m.wait():
+	if !m.synchronize(c) {
 		return
-	case c.is("time", "AfterFunc"):
-		m.hand(Spawned, c.args[1])
 	}
+	if c.isIn("sync") && strings.HasPrefix(c.callee.FullName(), "(*sync.Map).") {
+		m.syncMapCall(c)
+		next(new(node))
+		return
+	}
+	m.noteLoans(c)
 	summary, inputs := m.summaryOf(c)
+	if summary != nil && m.borrow(summary, c, next) {
+		return
+	}
 	if summary == nil {
 		m.passArguments(c, nil)
 		for _, arg := range c.args {
@@ -78,6 +87,29 @@ func (m *machine) call(c call, next func(result *node)) {
 		return
 	}
 	m.apply(summary, c, inputs, next)
+}
+
+// synchronize allows for what the runtime does behind c, which no summary
+// shows. It reports whether the path goes on.
+func (m *machine) synchronize(c call) bool {
+	switch {
+	case c.isMethod("Wait"), c.is("sync", "Lock") && m.isHanded(c.args[0]):
+		return m.wait()
+	case c.is("time", "AfterFunc"):
+		m.hand(Spawned, c.args[1])
+	}
+	return true
+}
+
+// syncMapCall treats a sync.Map as a map: its own code is too deep to follow.
+func (m *machine) syncMapCall(c call) {
+	m.passArguments(c, nil)
+	switch {
+	case c.isMethod("Store", "Swap"):
+		m.store(m.element(c.args[0], c.args[1]), c.args[2])
+	case !c.isMethod("Load"):
+		m.clobber(c.args[0])
+	}
 }
 
 // runsInline reports whether fn is a literal, or the compiler's wrapper around
@@ -110,11 +142,7 @@ func (m *machine) iterate(body *node, n int, next func(*node)) {
 		return
 	}
 	m.fork(2*n+1, func() {
-		args := make([]*node, len(body.closure.Params))
-		for i := range args {
-			args[i] = new(node)
-		}
-		m.inline(body, args, func(more *node) {
+		m.inline(body, unknowns(len(body.closure.Params)), func(more *node) {
 			if m.truth(more) == zero {
 				next(new(node))
 			} else {
@@ -132,15 +160,29 @@ func (m *machine) passArguments(c call, given []*node) {
 			continue
 		}
 		m.touch(arg)
-		variadic := i == len(c.args)-1 && c.instr.Common().Signature().Variadic()
-		if arg.wrapper && !c.isMethod("Reset") || variadic || arg.closure != nil {
-			for held := range m.reach(arg) {
+		if !c.isMethod("Reset") {
+			m.touchWrapped(arg)
+		}
+		if variadic := i == len(c.args)-1 && c.instr.Common().Signature().Variadic(); variadic || arg.closure != nil {
+			for held := range m.reachWithin(arg, 2) {
 				m.touch(held)
 			}
 		}
 		m.runElsewhere(arg)
 		if len(given) == 0 {
 			m.wearArgument(c, i)
+		}
+	}
+}
+
+// touchWrapped touches what n was made around, unless n has let go of it.
+func (m *machine) touchWrapped(n *node) {
+	if len(n.wraps) == 0 || len(m.releases) == 0 {
+		return
+	}
+	for held := range m.reach(n) {
+		if slices.Contains(n.wraps, held.backing()) {
+			m.touch(held)
 		}
 	}
 }

@@ -6,8 +6,6 @@ import (
 	"strconv"
 
 	"golang.org/x/tools/go/ssa"
-
-	"github.com/repool-go/repool/cmd/repool/internal/vet/pools"
 )
 
 // The rations. Paths that agree in what matters to ownership may cross each
@@ -54,13 +52,21 @@ type path struct {
 	releases []*release
 	handoffs []handoff
 	settled  int // how many of handoffs have been waited for
+	loans    []lentValue
 	waited   bool
 	lastTake token.Pos
-	stores   []*node           // variables set that outlive the call
-	worn     []*node           // inputs whose wear was set
-	assumed  []*node           // inputs whose truth was assumed
-	entered  []*node           // memory reached through inputs, and touched
-	guards   []*ssa.BasicBlock // branches taken for reasons that no caller can see
+	stores   []*node // variables set that outlive the call
+	worn     []*node // inputs whose wear was set
+	assumed  []*node // inputs whose truth was assumed
+	entered  []*node // memory reached through inputs, and touched
+	guards   []guard
+}
+
+// A guard is a branch taken for a reason that the caller does not control.
+// It may be a reference count or a state, which makes a Put under it safe.
+type guard struct {
+	*ssa.BasicBlock
+	onFailure bool // it tests for nil, as the Put on an error path is guarded
 }
 
 // A frame is the explored function, or a closure that it is running.
@@ -234,8 +240,8 @@ func (m *machine) branch(instr *ssa.If) {
 			continue
 		}
 		m.fork(i, func() {
-			if known == undecided && len(b.Succs[i].Preds) == 1 && !isPlainTest(instr.Cond, cond) {
-				m.guards = append(m.guards, b.Succs[i])
+			if known == undecided && len(b.Succs[i].Preds) == 1 && !isAboutInputs(cond) {
+				m.guards = append(m.guards, guard{b.Succs[i], comparesWithNil(instr.Cond)})
 			}
 			m.assume(cond, want)
 			m.follow(b, b.Succs[i])
@@ -317,18 +323,19 @@ func (m *machine) inline(closure *node, args []*node, next func(*node)) bool {
 // isLoopBody reports whether fn is the body of a loop over an iterator.
 func isLoopBody(fn *ssa.Function) bool { return fn.Synthetic != "" && fn.Parent() != nil }
 
-// isPlainTest reports whether a condition is of the sort that guards an
-// ordinary Put: a size, a nil, a type, or a flag that the caller passed.
-// Any other may be a reference count or a state, which makes the Put safe.
-func isPlainTest(v ssa.Value, cond *node) bool {
-	switch v := v.(type) {
-	case *ssa.BinOp:
-		if c, ok := v.Y.(*ssa.Const); ok && c.IsNil() {
-			return true
-		}
-	case *ssa.Extract:
-		_, asserted := v.Tuple.(*ssa.TypeAssert)
-		return asserted
+// isAboutInputs reports whether cond tests a size, or whether an input or a
+// setting is zero.
+func isAboutInputs(cond *node) bool {
+	for cond.negates != nil {
+		cond = cond.negates
 	}
-	return cond.sizing || cond.origin == input || pools.Loaded(v) != nil && cond.origin == global
+	return cond.sizing || !cond.vague && (cond.origin == input || cond.origin == global)
+}
+
+func comparesWithNil(cond ssa.Value) bool {
+	if cond, ok := cond.(*ssa.BinOp); ok {
+		c, ok := cond.Y.(*ssa.Const)
+		return ok && c.IsNil()
+	}
+	return false
 }

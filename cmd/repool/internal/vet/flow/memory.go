@@ -31,13 +31,14 @@ type node struct {
 	closure  *ssa.Function  // for a function value whose body is at hand,
 	summary  *Summary       // or is known from afar
 
+	wraps []*node // for the likes of a bufio.Writer: what it was made around
+
 	recycled bool // a field whose content goes into the pool with the struct
 	empty    bool // a slice of length 0
 	full     bool // a slice that append must copy
 	shifted  bool // a slice that starts later than its parent
 	vague    bool // what a variable holds after unknown code may have set it
 	sizing   bool // a number or condition that depends on a length or capacity
-	wrapper  bool // made by a call, around something that it was given
 
 	state
 }
@@ -52,6 +53,7 @@ type state struct {
 	truth    truth
 	equals   *node // the constant this is known to be
 	wear     wear
+	trimmed  bool // some part was emptied, which may amount to a Reset
 	put      *release
 	misused  bool  // since put: only the first use on a path is a fault
 	refill   *take // the elements were set by GetMany
@@ -112,6 +114,14 @@ func (m *machine) edit(n *node) *state {
 }
 
 func fresh(o origin) *node { return &node{origin: o, state: state{truth: nonzero}} }
+
+func unknowns(n int) []*node {
+	nodes := make([]*node, n)
+	for i := range nodes {
+		nodes[i] = new(node)
+	}
+	return nodes
+}
 
 // part returns the part of n with the given key, the same one each time.
 func (n *node) part(key, step string) *node {
@@ -273,6 +283,9 @@ func (m *machine) load(v *node) *node {
 		return m.zero
 	}
 	found := &node{source: v, step: deref, origin: v.origin}
+	for outer := v; outer != nil; outer = outer.parent {
+		found.vague = found.vague || outer.wear == unsure
+	}
 	if v.step == element && v.parent.backing().refill != nil {
 		found = &node{origin: taken, take: v.parent.backing().refill}
 	} else if v.origin == local || v.origin == built {
@@ -292,6 +305,9 @@ func (m *machine) store(v, content *node) {
 			m.stores = append(m.stores, v)
 		}
 	}
+	if content.empty {
+		m.trim(v)
+	}
 	s := m.activate(v)
 	s.content, s.storedAt, s.indirect, s.reread = content, m.pos, false, false
 }
@@ -305,6 +321,11 @@ func (m *machine) forget(v *node) {
 	m.noteWrite(v)
 	s := m.activate(v)
 	s.content, s.storedAt = found, token.NoPos
+}
+
+// isForgotten reports whether n is vague, and nothing has been learnt of it since.
+func (n *node) isForgotten() bool {
+	return n.vague && n.truth == undecided && n.put == nil && len(n.active) == 0
 }
 
 // loadValue is load for a value of type t. A struct is copied.
@@ -359,11 +380,11 @@ func (m *machine) copyFields(dst, src *node, t types.Type, depth int) {
 // clobber forgets what unknown code may have changed in n. Recycled fields
 // are spared: they may be resliced, but keep their memory.
 func (m *machine) clobber(n *node) {
-	if n == m.zero || n.constant != nil {
+	if n == m.zero || n.constant != nil || n.closure != nil || n.summary != nil {
 		return
 	}
 	for v := range m.inside(n) {
-		if v.content != nil && !v.recycled && !v.content.vague {
+		if c := v.content; c != nil && (!v.recycled || c.put != nil && n.released() == nil) && !c.isForgotten() {
 			m.forget(v)
 		}
 	}
@@ -377,8 +398,10 @@ func (m *machine) clobber(n *node) {
 
 // reach yields n and all that it leads to through memory that was made here.
 // Older objects are not entered: they hold much that their users never touch.
-func (m *machine) reach(n *node) iter.Seq[*node] {
-	return func(yield func(*node) bool) { m.walk(n, 2*maxNesting, yield) }
+func (m *machine) reach(n *node) iter.Seq[*node] { return m.reachWithin(n, 2*maxNesting) }
+
+func (m *machine) reachWithin(n *node, loads int) iter.Seq[*node] {
+	return func(yield func(*node) bool) { m.walk(n, loads, yield) }
 }
 
 func (m *machine) walk(n *node, depth int, yield func(*node) bool) bool {

@@ -82,6 +82,12 @@ func (m *machine) wait() bool {
 	return !m.spawned
 }
 
+// isHanded reports whether n is a variable that another goroutine was given.
+// To lock such a mutex is to coordinate with that goroutine.
+func (m *machine) isHanded(n *node) bool {
+	return slices.ContainsFunc(m.handoffs[m.settled:], func(h handoff) bool { return h.node == n })
+}
+
 func (m *machine) checkHandoffs(r *release) {
 	m.fuel -= len(m.handoffs) - m.settled
 	for _, h := range m.handoffs[m.settled:] {
@@ -130,7 +136,7 @@ func (v *node) isScratch() bool {
 }
 
 func (v *node) isScratchField() bool {
-	return v.parent != nil && !strings.HasPrefix(v.step, "#") && v.origin == local && v.isScratch()
+	return v.parent != nil && !strings.HasPrefix(v.step, "#") && len(v.whole().wraps) == 0 && v.isScratch()
 }
 
 // isInPool reports whether v is reached only through something that was Put.

@@ -50,7 +50,7 @@ func (m *machine) poolCall(c call, family pools.Family, verb pools.Verb, next fu
 
 // sharesMemory reports whether a copy of a t can refer to the same memory.
 func sharesMemory(t types.Type) bool {
-	return !pools.Is[*types.Basic](t) && !pools.Is[*types.Array](t)
+	return !pools.IsScalar(t) && !pools.Is[*types.Array](t)
 }
 
 func (m *machine) takeFrom(pool string) *node {
@@ -101,6 +101,10 @@ type destination struct {
 	Boxes  bool // it holds interfaces
 	Resets bool // it cleans the value in some way that is not known
 	Soils  bool // it gives the value a length again
+
+	// For a value that a callee finds in a field:
+	Calls   int  // how many calls deep its Put is
+	Dangles bool // the field is left pointing to it
 }
 
 func (m *machine) release(value *node, to destination) {
@@ -117,7 +121,9 @@ func (m *machine) release(value *node, to destination) {
 		m.Faults = append(m.Faults, fault)
 		return
 	}
-	r.guarded = m.isGuarded()
+	// What is found in a field is given back on behalf of its holder, so
+	// nothing but the state of the inputs may decide whether it is.
+	r.guarded = m.isGuarded(r.value.whole().source != nil)
 	m.noteHandback(value, to)
 	m.edit(r.value).put = r
 	m.releaseStorage(r, r.value, maxNesting)
@@ -144,12 +150,12 @@ func (m *machine) releaseStorage(r *release, n *node, depth int) {
 	}
 }
 
-func (m *machine) isGuarded() bool {
+func (m *machine) isGuarded(strictly bool) bool {
 	at := m.instr
 	for f := m.frame; f != nil; at, f = f.site, f.caller {
 		m.fuel -= len(m.guards)
 		for _, guard := range m.guards {
-			if guard.Parent() == at.Parent() && guard.Dominates(at.Block()) {
+			if (strictly || !guard.onFailure) && guard.Parent() == at.Parent() && guard.Dominates(at.Block()) {
 				return true
 			}
 		}

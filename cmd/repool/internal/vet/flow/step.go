@@ -134,7 +134,7 @@ func (m *machine) compute(v ssa.Value) *node {
 		return m.unary(v)
 	case *ssa.BinOp:
 		x, y := m.eval(v.X), m.eval(v.Y)
-		if pools.Is[*types.Basic](v.X.Type()) && v.X.Type().Underlying() != types.Typ[types.UnsafePointer] {
+		if pools.IsScalar(v.X.Type()) {
 			m.touch(x) // a string may have been made over pooled bytes
 			m.touch(y)
 		}
@@ -179,7 +179,7 @@ func (m *machine) unary(v *ssa.UnOp) *node {
 		}
 		m.touch(x)
 		n := m.loadValue(x, v.Type())
-		if pools.Is[*types.Basic](v.Type()) && x.step != element {
+		if pools.IsScalar(v.Type()) && x.step != element {
 			m.consume(n)
 		}
 		if x.origin == global && x.parent == nil && n.source == x && types.Identical(v.Type(), errorType) {
@@ -237,6 +237,11 @@ func (m *machine) builtin(name string, c call) *node {
 		return m.zero // only paths that do not panic are explored
 	case "String", "StringData", "Slice", "SliceData", "Add": // of package unsafe
 		return c.args[0].reslice()
+	case "delete":
+		m.touch(c.args[0])
+		m.forget(m.element(c.args[0], c.args[1]))
+		m.forget(m.keyOf(c.args[0], c.args[1]))
+		return new(node)
 	case "ssa:wrapnilchk":
 		return c.args[0]
 	}
@@ -246,14 +251,17 @@ func (m *machine) builtin(name string, c call) *node {
 	switch name {
 	case "append":
 		return m.append(c.args[0], c.args[1], c.operands[0].Type())
+	case "copy":
+		for v := range m.inside(c.args[0]) {
+			if v.step == element && v.content != nil {
+				m.forget(v)
+			}
+		}
 	case "clear":
 		m.clobber(c.args[0])
 		if pools.Is[*types.Map](c.operands[0].Type()) {
 			m.setWear(c.args[0], clean)
 		}
-	case "delete":
-		m.forget(m.element(c.args[0], c.args[1]))
-		m.forget(m.keyOf(c.args[0], c.args[1]))
 	}
 	return new(node)
 }

@@ -15,6 +15,8 @@ type draft struct {
 	outcomes []*outcome
 	reads    []string
 	writes   []string
+	clobbers []string
+	loans    []loan
 }
 
 func addListed(list []string, path string) []string {
@@ -27,8 +29,13 @@ func addListed(list []string, path string) []string {
 func (d *draft) noteRead(path string) { d.reads = addListed(d.reads, path) }
 
 func (m *machine) noteWrite(v *node) {
-	if v.origin == input && v.step != element && len(m.draft.writes) < maxListed {
-		m.draft.writes = addListed(m.draft.writes, v.name())
+	if v.origin != input || v.step == element {
+		return
+	}
+	if d := &m.draft; len(d.writes) < maxListed {
+		d.writes = addListed(d.writes, v.name())
+	} else if !slices.Contains(d.writes, v.name()) {
+		d.clobbers = addListed(d.clobbers, v.whole().name())
 	}
 }
 
@@ -44,6 +51,7 @@ func (m *machine) recordOutcome(results []*node) {
 	d.describeSets(results)
 	d.describeInputs()
 	d.describeTransfers()
+	m.recordLoans()
 	o := &d.outcome
 	o.When, o.Objects, o.Sets = sortFacts(o.When), sortFacts(o.Objects), sortFacts(o.Sets)
 	o.Wear, o.Releases, o.Hands = sortFacts(o.Wear), sortFacts(o.Releases), sortFacts(o.Hands)
@@ -129,7 +137,7 @@ func (d *describer) describeObject(root *node, place string, depth int) string {
 	d.names[root] = name
 	var obj object
 	if root.take != nil && root.put == nil {
-		obj.Taken, obj.Pool = true, root.take.pool
+		obj.Taken, obj.Kept, obj.Pool = true, d.isKept(root), root.take.pool
 	}
 	if obj.Func = root.summary; root.closure != nil {
 		obj.Func = d.summarize(root.closure)
@@ -142,7 +150,20 @@ func (d *describer) describeObject(root *node, place string, depth int) string {
 	return name
 }
 
+func (d *describer) isKept(n *node) bool {
+	for _, v := range d.stores {
+		for held := range d.reach(v.content) {
+			if held.backing() == n {
+				return true
+			}
+		}
+	}
+	return false
+}
+
 func (d *describer) describeParts(n, root *node, name string, depth int) {
+	// Beside pooled memory, a flag may say whether to give it back.
+	flagsMatter := d.isWorthTelling(n)
 	for v := range d.inside(n) {
 		steps, ok := v.pathFrom(root)
 		if !ok || len(d.Sets) > 3*maxListed {
@@ -156,7 +177,7 @@ func (d *describer) describeParts(n, root *node, name string, depth int) {
 		case root.take != nil && c.vague:
 			d.Sets = append(d.Sets, fact[value]{name + steps, value{Vague: true}})
 		case v.storedAt.IsValid():
-			if root.take != nil || d.isWorthTelling(c) {
+			if root.take != nil || flagsMatter && (d.isWorthTelling(c) || c.origin == input || c.known().constant != nil || d.truth(c) == zero) {
 				d.describeSet(name+steps, c, depth-1)
 			}
 		case root.take != nil && depth > 0:
@@ -203,14 +224,25 @@ func (d *describer) describeTransfers() {
 			given, to = r.owned, destination{} // as in Put(&b), with b a parameter
 		}
 		for _, n := range given {
-			if path := n.name(); isInput(path) && !strings.Contains(path, element) && !n.whole().vague {
-				d.Releases = append(d.Releases, fact[destination]{path, to})
-				d.guarded = d.guarded || r.guarded
+			path := n.name()
+			if !isInput(path) || strings.Contains(path, element) || n.whole().vague {
+				continue
 			}
+			if field := n.whole().source; field != nil {
+				if to.Calls >= maxCallsToField || field.whole().source != nil {
+					continue // too far from the caller to be its concern
+				}
+				to = destination{Calls: to.Calls + 1, Dangles: field.content == n.whole()}
+			}
+			d.Releases = append(d.Releases, fact[destination]{path, to})
+			d.guarded = d.guarded || r.guarded
 		}
 	}
 	for _, h := range d.handoffs[d.settled:] {
-		if n := h.node.backing(); n.origin == input && n.above() == nil && d.isReference(n) && !pools.Is[*types.Chan](d.inputType(n)) {
+		// A method that starts a goroutine on its receiver is trusted to stop it.
+		if n := h.node.backing(); h.act == Spawned && n.step == "0" && d.fn.Signature.Recv() != nil {
+			continue
+		} else if n.origin == input && n.above() == nil && d.isReference(n) && !pools.Is[*types.Chan](d.inputType(n)) {
 			d.Hands = append(d.Hands, fact[Act]{n.step, h.act})
 		}
 	}
@@ -230,7 +262,7 @@ func (m *machine) finish() *Summary {
 	if len(kept.outcomes) == 0 {
 		return nil
 	}
-	s := &Summary{Reads: m.draft.reads, Captures: len(m.fn.FreeVars)}
+	s := &Summary{Reads: m.draft.reads, Loans: m.draft.loans, Clobbers: m.draft.clobbers, Captures: len(m.fn.FreeVars)}
 	for _, o := range kept.outcomes {
 		for _, path := range m.draft.writes {
 			if _, ok := lookup(o.Sets, path); !ok && (len(kept.outcomes) == 1 || len(o.Releases) == 0 && len(o.When) == 0) {

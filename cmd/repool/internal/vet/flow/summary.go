@@ -14,6 +14,8 @@ import (
 type Summary struct {
 	Outcomes []outcome
 	Reads    []string // whose old contents matter, on some path
+	Clobbers []string // inputs in which more is set than can be listed
+	Loans    []loan
 	Captures int
 }
 
@@ -25,8 +27,9 @@ const (
 
 // Bounds on the size of a summary.
 const (
-	maxOutcomes = 6
-	maxListed   = 24
+	maxOutcomes     = 8
+	maxListed       = 24
+	maxCallsToField = 2
 )
 
 // An outcome stands for all the paths that take, give back and hand over the
@@ -54,6 +57,7 @@ type fact[T comparable] struct {
 // An object is memory that the caller has not seen before.
 type object struct {
 	Taken bool
+	Kept  bool // by the callee too
 	Pool  string
 	Func  *Summary
 }
@@ -78,7 +82,7 @@ func (s *Summary) Takes(i int) bool {
 	return slices.ContainsFunc(s.Outcomes, func(o outcome) bool {
 		result, _ := lookup(o.Sets, resultRoot+strconv.Itoa(i))
 		obj, _ := lookup(o.Objects, result.Path)
-		return obj.Taken
+		return obj.Taken && !obj.Kept
 	})
 }
 

@@ -60,6 +60,7 @@ func (m *machine) setWear(n *node, w wear) {
 		m.worn = append(m.worn, n)
 	}
 	if w == clean {
+		m.trim(n)
 		for v := range m.inside(n) {
 			m.edit(v).wear = min(v.wear, clean)
 		}
@@ -67,9 +68,22 @@ func (m *machine) setWear(n *node, w wear) {
 	m.activate(n).wear = w
 }
 
+// trim notes that the part n of a pooled value, or of an input, was emptied.
+func (m *machine) trim(n *node) {
+	for ; n != nil && (n.origin == input || n.origin == taken); n = n.above() {
+		if !n.trimmed {
+			m.edit(n).trimmed = true
+		}
+	}
+}
+
 // soil notes that something is added to n.
 func (m *machine) soil(n *node) {
-	if w := n.backing().wear; w == inherited || w == added {
+	n = n.backing()
+	if n.trimmed {
+		m.edit(n).trimmed = false
+		m.setWear(n, dirty)
+	} else if n.wear == inherited || n.wear == added {
 		m.setWear(n, added)
 	} else {
 		m.setWear(n, dirty)
@@ -117,16 +131,18 @@ func (m *machine) wearArgument(c call, i int) {
 		m.setWear(arg, clean)
 	case receiver && c.isMethod("Cap", "Grow", "Size", "Available", "Len", "Stop", "Close", "Flush"):
 	default:
-		m.consume(arg)
+		if !arg.trimmed {
+			m.consume(arg)
+		}
 		m.soil(arg)
 	}
 }
 
-// isOpaque reports whether t is reset by a method of another package, or of
-// an interface.
+// isOpaque reports whether t has a Reset method, and is an interface or is
+// declared in another package.
 func (m *machine) isOpaque(t types.Type) bool {
-	reset := pools.ResetMethod(t)
-	return reset != nil && (reset.Pkg() != m.pass.Pkg || types.IsInterface(t))
+	named, ok := types.Unalias(pools.Deref(t)).(*types.Named)
+	return (ok && named.Obj().Pkg() != m.pass.Pkg || types.IsInterface(t)) && pools.ResetMethod(t) != nil
 }
 
 // reflect stands for an encoder, which shows every exported field, or a
@@ -188,11 +204,11 @@ func (m *machine) survey(h *Handback, n *node, path string, depth int) {
 		if !ok || v.step == element {
 			continue
 		}
-		switch v.wear {
-		case clean, unsure:
-			h.Clean = append(h.Clean, pathOf(path+steps))
-		case added, dirty:
+		switch {
+		case v.wear >= added && !v.trimmed:
 			h.Dirty = append(h.Dirty, pathOf(path+steps))
+		case v.wear != inherited:
+			h.Clean = append(h.Clean, pathOf(path+steps))
 		}
 		steps = path + steps + "/" + deref
 		switch c := v.content; {

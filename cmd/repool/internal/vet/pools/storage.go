@@ -2,6 +2,7 @@ package pools
 
 import (
 	"go/types"
+	"slices"
 	"strings"
 
 	"golang.org/x/tools/go/ssa"
@@ -90,7 +91,11 @@ func SliceBase(v ssa.Value) (base ssa.Value, cut, grown bool) {
 			cut = cut || step.High != nil && (step.Low == nil || IsZero(step.Low))
 			v = step.X
 		case *ssa.Phi:
-			v = step.Edges[len(step.Edges)-1]
+			// Prefer the edge on which something happens.
+			v = step.Edges[max(0, slices.IndexFunc(step.Edges, func(edge ssa.Value) bool {
+				call, ok := edge.(*ssa.Call)
+				return ok && Appends(&call.Call)
+			}))]
 		case *ssa.Call:
 			if !Appends(&step.Call) {
 				return v, cut, grown

@@ -22,6 +22,12 @@ func Is[T types.Type](t types.Type) bool {
 	return ok
 }
 
+// IsScalar reports whether t is a number, a boolean or a string.
+func IsScalar(t types.Type) bool {
+	b, ok := t.Underlying().(*types.Basic)
+	return ok && b.Kind() != types.UnsafePointer
+}
+
 // IsBytes reports whether t is a slice of bytes.
 func IsBytes(t types.Type) bool {
 	s, ok := t.Underlying().(*types.Slice)

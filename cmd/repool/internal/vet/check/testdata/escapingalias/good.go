@@ -1,0 +1,165 @@
+package escapingalias
+
+import (
+	"bytes"
+	"encoding/json"
+	"io"
+	"slices"
+	"sync"
+
+	"shapes/lend"
+)
+
+func copies(dst []byte) (a, b, c, d, e []byte, s string) {
+	buf := lend.Get()
+	defer lend.Put(buf)
+	data := buf.Bytes()
+	e = make([]byte, len(data))
+	copy(e, data)
+	return bytes.Clone(data), slices.Clone(data), append(dst, data...), append(data[:0:0], data...), e, string(data)
+}
+
+func decoded(r io.Reader) (v map[string]any, err error) {
+	b := lend.Get()
+	defer lend.Put(b)
+	b.ReadFrom(r)
+	return v, json.Unmarshal(b.Bytes(), &v)
+}
+
+func putOnlyOnFailure(r io.Reader) (_ *bytes.Buffer, err error) {
+	b := lend.Get()
+	defer func() {
+		if err != nil {
+			lend.Put(b)
+		}
+	}()
+	if _, err := b.ReadFrom(r); err != nil {
+		return nil, err
+	}
+	return b, nil
+}
+
+func putUnlessKept(r io.Reader) *bytes.Buffer {
+	b, kept := lend.Get(), false
+	defer func() {
+		if !kept {
+			lend.Put(b)
+		}
+	}()
+	if n, _ := b.ReadFrom(r); n == 0 {
+		return nil
+	}
+	kept = true
+	return b
+}
+
+func putOnlyOnPanic() *bytes.Buffer {
+	b := lend.Get()
+	defer func() {
+		if recover() != nil {
+			lend.Put(b)
+		}
+	}()
+	return b
+}
+
+func copiedByCallback() (s string) {
+	lend.With(func(b *bytes.Buffer) { s = b.String() })
+	return s
+}
+
+func (r *reply) clearedAgain(use func(*reply)) {
+	b := lend.Get()
+	r.body = b.Bytes()
+	use(r)
+	r.body = nil
+	lend.Put(b)
+}
+
+func (r *reply) copyBody(body []byte) { r.body = append(r.body[:0], body...) }
+
+func byCopyingSetter(r *reply) {
+	b := lend.Get()
+	defer lend.Put(b)
+	r.copyBody(b.Bytes())
+}
+
+func registeredMeanwhile(active map[int]*lend.Message, id int, work func()) {
+	m := lend.NewMessage()
+	defer m.Release()
+	active[id] = m
+	defer delete(active, id)
+	work()
+}
+
+func registeredInSyncMap(active *sync.Map, id int) {
+	m := lend.NewMessage()
+	defer m.Release()
+	active.Store(id, m)
+	defer active.Delete(id)
+}
+
+type printer struct{ out *bytes.Buffer }
+
+func (p *printer) scratchField() string {
+	p.out = lend.Get()
+	defer lend.Put(p.out)
+	return p.out.String()
+}
+
+func offer(out chan<- *bytes.Buffer, b *bytes.Buffer) bool {
+	select {
+	case out <- b:
+		return true
+	default:
+		return false
+	}
+}
+
+func putIfRefused(out chan<- *bytes.Buffer) {
+	if b := lend.Get(); !offer(out, b) {
+		lend.Put(b)
+	}
+}
+
+func answered(requests chan<- *lend.Message, done <-chan struct{}) {
+	m := lend.NewMessage()
+	requests <- m
+	<-done
+	m.Release()
+}
+
+func waited(w io.Writer) {
+	b := lend.Get()
+	defer lend.Put(b)
+	var wg sync.WaitGroup
+	defer wg.Wait()
+	for range 3 {
+		wg.Go(func() { w.Write(b.Bytes()) })
+	}
+}
+
+func goroutineOwns(w io.Writer) {
+	for {
+		b := lend.Get()
+		go func() {
+			defer lend.Put(b)
+			b.WriteTo(w)
+		}()
+	}
+}
+
+func goroutinePutsWhenTold(done <-chan struct{}) {
+	b := lend.Get()
+	go func() {
+		<-done
+		lend.Put(b)
+	}()
+	b.WriteByte(0)
+}
+
+func goroutineGetsCopy(log func(string, int)) {
+	m := lend.NewMessage()
+	go log(string(m.Body), m.ID)
+	m.Release()
+}
