@@ -58,7 +58,7 @@ func dirtyPut(handbacks []flow.Handback, path flow.Path, changed map[string]bool
 	covers := func(p flow.Path) bool { return p.Covers(path) }
 	cleaned := false
 	for _, h := range handbacks {
-		clean := slices.ContainsFunc(h.Clean, covers)
+		clean := slices.ContainsFunc(h.Clean, covers) || path == "" && h.Trimmed
 		if slices.Contains(h.Dirty, path) && !clean {
 			return h.Put
 		}

@@ -113,5 +113,5 @@ func (c *checker) mayKeep(call *ssa.CallCommon, v ssa.Value, lender *types.Packa
 		return true
 	}
 	// Summaries leave out a Put under a condition, such as a reference count.
-	return fn.Pkg() == c.Pkg || fn.Pkg() == lender
+	return fn.Pkg() == c.Pkg || fn.Pkg() == lender || strings.HasPrefix(fn.Pkg().Path(), "sync")
 }

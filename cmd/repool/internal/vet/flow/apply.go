@@ -36,9 +36,14 @@ func (m *machine) apply(s *Summary, c call, inputs []*node, next func(*node)) {
 
 // admit assumes the outcome's conditions, and reports whether they can hold.
 func (a *application) admit() bool {
+	ofField := slices.ContainsFunc(a.Releases, func(f fact[destination]) bool { return f.Is.Calls > 0 })
 	for _, f := range a.When {
 		n := a.resolve(f.Path)
 		if a.truth(n) == f.Is.opposite() {
+			return false
+		}
+		// A flag that has been lost sight of is not guessed against its holder.
+		if _, given := lookup(a.Releases, f.Path); ofField && !given && n.vague && a.truth(n) == undecided {
 			return false
 		}
 		a.assume(n, f.Is)
@@ -139,7 +144,11 @@ func (a *application) releaseAll(given, fields []*node) {
 		if field := fields[i]; field != nil && a.load(field).backing() == given[i].backing() {
 			a.forget(field)
 		}
-		if r := given[i].released(); !slices.Contains(a.releases[before:], r) {
+		if list, ok := strings.CutSuffix(f.Path, eachElement); ok {
+			for _, v := range a.elements(a.resolve(list)) {
+				a.release(v.content, f.Is)
+			}
+		} else if r := given[i].released(); !slices.Contains(a.releases[before:], r) {
 			a.release(given[i], f.Is)
 		}
 	}
@@ -169,7 +178,7 @@ func (a *application) read(s *Summary, c call) {
 	var given []*node // by this outcome or another
 	for _, o := range s.Outcomes {
 		for _, f := range o.Releases {
-			given = append(given, a.resolve(f.Path).backing())
+			given = append(given, a.resolve(strings.TrimSuffix(f.Path, eachElement)).backing())
 		}
 	}
 	if len(s.Reads) > 0 && !a.isSealed(c) {

@@ -4,7 +4,6 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
-	"strings"
 
 	"golang.org/x/tools/go/ssa"
 
@@ -65,9 +64,8 @@ func (m *machine) call(c call, next func(result *node)) {
 	if !m.synchronize(c) {
 		return
 	}
-	if c.isIn("sync") && strings.HasPrefix(c.callee.FullName(), "(*sync.Map).") {
-		m.syncMapCall(c)
-		next(new(node))
+	if result := m.intrinsic(c); result != nil {
+		next(result)
 		return
 	}
 	m.noteLoans(c)
@@ -87,29 +85,6 @@ func (m *machine) call(c call, next func(result *node)) {
 		return
 	}
 	m.apply(summary, c, inputs, next)
-}
-
-// synchronize allows for what the runtime does behind c, which no summary
-// shows. It reports whether the path goes on.
-func (m *machine) synchronize(c call) bool {
-	switch {
-	case c.isMethod("Wait"), c.is("sync", "Lock") && m.isHanded(c.args[0]):
-		return m.wait()
-	case c.is("time", "AfterFunc"):
-		m.hand(Spawned, c.args[1])
-	}
-	return true
-}
-
-// syncMapCall treats a sync.Map as a map: its own code is too deep to follow.
-func (m *machine) syncMapCall(c call) {
-	m.passArguments(c, nil)
-	switch {
-	case c.isMethod("Store", "Swap"):
-		m.store(m.element(c.args[0], c.args[1]), c.args[2])
-	case !c.isMethod("Load"):
-		m.clobber(c.args[0])
-	}
 }
 
 // runsInline reports whether fn is a literal, or the compiler's wrapper around
@@ -157,6 +132,7 @@ func (m *machine) iterate(body *node, n int, next func(*node)) {
 func (m *machine) passArguments(c call, given []*node) {
 	for i, arg := range c.args {
 		if slices.Contains(given, arg.backing()) {
+			m.edit(arg).offered = true
 			continue
 		}
 		m.touch(arg)

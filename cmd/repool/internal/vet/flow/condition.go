@@ -58,10 +58,14 @@ func (m *machine) binary(op token.Token, x, y *node) *node {
 			return decided
 		}
 	}
+	one := m.integer(1)
+	if op == token.ADD && y == one && x == m.integer(-1) {
+		return m.zero // a range's first index; folding later ones would keep paths in the loop
+	}
 	return m.memo(operation{op, x, y}, func() *node {
-		n := &node{sizing: x.sizing || y.sizing}
-		if op == token.EQL && y.constant != nil {
-			n.subject, n.object = x, y
+		n := &node{of: operation{op, x, y}, sizing: x.sizing || y.sizing}
+		if op == token.ADD && y == one && (x.natural || x == m.zero) {
+			n.natural, n.truth = true, nonzero
 		}
 		return n
 	})
@@ -82,12 +86,18 @@ func (m *machine) compare(op token.Token, x, y *node) *node {
 		return m.boolean(op == token.EQL)
 	case x.constant != nil && y.constant != nil && x.constant.Kind() == y.constant.Kind() && (op == token.EQL || x.constant.Kind() == constant.Int):
 		return m.boolean(constant.Compare(x.constant, op, y.constant))
+	case op == token.EQL && x == m.zero && y.of.op == token.SUB:
+		return nil // see assumeEqual
 	case op == token.EQL && y == m.zero:
 		return not(x)
 	case op == token.EQL && x == m.zero:
 		return not(y)
 	case op == token.EQL && (m.truth(x) == zero && m.truth(y) == nonzero || m.truth(x) == nonzero && m.truth(y) == zero):
 		return m.zero
+	case op == token.LSS && x == m.zero && y.natural:
+		return not(not(y))
+	case op == token.LSS && x.natural && y == m.integer(1):
+		return not(x)
 	case op == token.LSS && x == m.zero && y.constant != nil && y.constant.Kind() == constant.Int:
 		return m.boolean(constant.Sign(y.constant) > 0)
 	}
@@ -120,8 +130,20 @@ func (m *machine) assume(n *node, t truth) {
 	if n.origin == input && !n.vague && n.step != view {
 		m.assumed = append(m.assumed, n)
 	}
-	if n.subject != nil && t == nonzero && n.subject != m.zero {
-		m.assume(n.subject, nonzero)
-		m.edit(n.subject).equals = n.object
+	if n.of.op == token.EQL && t == nonzero {
+		m.assumeEqual(n.of.x, n.of.y)
+	}
+}
+
+func (m *machine) assumeEqual(x, y *node) {
+	if m.truth(y) == nonzero {
+		m.assume(x, nonzero)
+	}
+	if y.constant != nil && x != m.zero {
+		m.edit(x).equals = y
+	}
+	// After i == n-1, a loop while i < n ends.
+	if one := m.integer(1); y.of.op == token.SUB && y.of.y == one {
+		m.assume(m.binary(token.LSS, m.binary(token.ADD, x, one), y.of.x), zero)
 	}
 }

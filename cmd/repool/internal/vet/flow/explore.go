@@ -180,6 +180,7 @@ func (m *machine) run(b *ssa.BasicBlock, i int) {
 		case *ssa.Return:
 			m.frame.resume(m.evalAll(instr.Results))
 		case *ssa.Panic:
+			m.runDefers(func() {})
 		case *ssa.RunDefers:
 			m.runDefers(func() { m.run(b, after) })
 		case *ssa.Go:

@@ -29,7 +29,9 @@ func (m *machine) noteLoans(c call) {
 
 func (m *machine) recordLoans() {
 	for _, l := range m.loans {
-		if l.value.released() != nil && !slices.Contains(m.draft.loans, l.loan) {
+		if l.value.released() == nil && !l.value.offered {
+			m.draft.gifts = true
+		} else if !slices.Contains(m.draft.loans, l.loan) {
 			m.draft.loans = append(m.draft.loans, l.loan)
 		}
 	}

@@ -26,8 +26,7 @@ type node struct {
 	take     *take          // for a root that came from a pool
 	constant constant.Value // for a constant
 	negates  *node          // for a condition that holds if this node is zero
-	subject  *node          // for a condition that holds if this node
-	object   *node          // equals this constant
+	of       operation      // for the result of one
 	closure  *ssa.Function  // for a function value whose body is at hand,
 	summary  *Summary       // or is known from afar
 
@@ -38,6 +37,7 @@ type node struct {
 	full     bool // a slice that append must copy
 	shifted  bool // a slice that starts later than its parent
 	vague    bool // what a variable holds after unknown code may have set it
+	natural  bool // a number that is not negative
 	sizing   bool // a number or condition that depends on a length or capacity
 
 	state
@@ -55,6 +55,7 @@ type state struct {
 	wear     wear
 	trimmed  bool // some part was emptied, which may amount to a Reset
 	put      *release
+	offered  bool  // to a function that may give it back
 	misused  bool  // since put: only the first use on a path is a fault
 	refill   *take // the elements were set by GetMany
 	listed   bool

@@ -109,7 +109,7 @@ func (m *machine) checkExit(results []*node) {
 	}
 	m.fuel -= len(m.stores)
 	for _, v := range m.stores {
-		if !v.storedAt.IsValid() || v.isScratch() || v.isInPool() {
+		if !v.storedAt.IsValid() || v.isScratch() || v.isOutOfReach() {
 			continue
 		}
 		for held := range m.reach(v.content) {
@@ -139,10 +139,11 @@ func (v *node) isScratchField() bool {
 	return v.parent != nil && !strings.HasPrefix(v.step, "#") && len(v.whole().wraps) == 0 && v.isScratch()
 }
 
-// isInPool reports whether v is reached only through something that was Put.
-func (v *node) isInPool() bool {
+// isOutOfReach reports whether the way from the caller to v has been cut, or
+// leads through something that was Put.
+func (v *node) isOutOfReach() bool {
 	for ; v != nil; v = v.above() {
-		if v.put != nil {
+		if v.put != nil || v.source != nil && v.source.storedAt.IsValid() && v.source.content.whole() != v {
 			return true
 		}
 	}

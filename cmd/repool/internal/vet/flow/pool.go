@@ -38,14 +38,19 @@ func (m *machine) poolCall(c call, family pools.Family, verb pools.Verb, next fu
 		m.resetAndRelease(c, pool, family, c.args[1], func() { next(result) })
 		return
 	case pools.PutMany:
-		for v := range m.inside(c.args[1]) {
-			if v.step == element && v.content != nil && v.partOf(c.args[1].start()) {
-				m.release(v.content, destination{Pool: id, Resets: true})
-				m.store(v, m.zero)
-			}
+		for _, v := range m.elements(c.args[1]) {
+			m.release(v.content, destination{Pool: id, Resets: true})
+			m.store(v, m.zero)
 		}
 	}
 	next(result)
+}
+
+// elements returns those elements of a slice whose content is known.
+func (m *machine) elements(slice *node) []*node {
+	return slices.DeleteFunc(slices.Collect(m.inside(slice)), func(v *node) bool {
+		return v.step != element || v.content == nil || !v.partOf(slice.start())
+	})
 }
 
 // sharesMemory reports whether a copy of a t can refer to the same memory.

@@ -230,7 +230,7 @@ func (m *machine) builtin(name string, c call) *node {
 		} else if name == "len" && c.args[0].empty {
 			return m.zero
 		}
-		return m.memo(operation{op: op, x: c.args[0]}, func() *node { return &node{sizing: true} })
+		return m.memo(operation{op: op, x: c.args[0]}, func() *node { return &node{sizing: true, natural: true} })
 	case "min", "max":
 		return &node{sizing: c.args[0].sizing || c.args[len(c.args)-1].sizing}
 	case "recover":

@@ -15,6 +15,7 @@ type draft struct {
 	outcomes []*outcome
 	reads    []string
 	writes   []string
+	gifts    bool // on some path, a callback may keep what it is given
 	clobbers []string
 	loans    []loan
 }
@@ -225,6 +226,11 @@ func (d *describer) describeTransfers() {
 		}
 		for _, n := range given {
 			path := n.name()
+			if d.fn.Signature.Variadic() && path == strconv.Itoa(len(d.fn.Params)-1)+eachElement {
+				d.Releases = append(d.Releases, fact[destination]{path, destination{Dangles: true}})
+				d.guarded = d.guarded || r.guarded
+				continue
+			}
 			if !isInput(path) || strings.Contains(path, element) || n.whole().vague {
 				continue
 			}
@@ -262,7 +268,10 @@ func (m *machine) finish() *Summary {
 	if len(kept.outcomes) == 0 {
 		return nil
 	}
-	s := &Summary{Reads: m.draft.reads, Loans: m.draft.loans, Clobbers: m.draft.clobbers, Captures: len(m.fn.FreeVars)}
+	s := &Summary{Reads: m.draft.reads, Clobbers: m.draft.clobbers, Captures: len(m.fn.FreeVars)}
+	if !m.draft.gifts {
+		s.Loans = m.draft.loans
+	}
 	for _, o := range kept.outcomes {
 		for _, path := range m.draft.writes {
 			if _, ok := lookup(o.Sets, path); !ok && (len(kept.outcomes) == 1 || len(o.Releases) == 0 && len(o.When) == 0) {

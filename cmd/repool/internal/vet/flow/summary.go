@@ -23,6 +23,8 @@ const (
 	resultRoot = "r"
 	globalRoot = "g"
 	newRoot    = "n"
+
+	eachElement = "/" + element + "/" + deref // of a variadic parameter
 )
 
 // Bounds on the size of a summary.

@@ -20,6 +20,7 @@ type Handback struct {
 	Pool         string
 	Put          token.Pos
 	Clean, Dirty []Path
+	Trimmed      bool // a part was emptied: for a type known only by its methods, a reset
 }
 
 // A Path leads from a pooled value to a part of it.
@@ -178,7 +179,7 @@ func (m *machine) noteHandback(value *node, to destination) {
 	if to.Pool == "" {
 		return
 	}
-	h := Handback{Pool: to.Pool, Put: m.pos}
+	h := Handback{Pool: to.Pool, Put: m.pos, Trimmed: value.trimmed}
 	switch {
 	case to.Soils:
 		h.Dirty = []Path{""}
@@ -213,7 +214,7 @@ func (m *machine) survey(h *Handback, n *node, path string, depth int) {
 		steps = path + steps + "/" + deref
 		switch c := v.content; {
 		case c == nil:
-		case c.vague || v.storedAt.IsValid() && (c.empty || c.origin == local && c.wear < added && c.step != view):
+		case c.vague || v.storedAt.IsValid() && (c.empty || c.origin == global || c.origin == local && c.wear < added && c.step != view):
 			h.Clean = append(h.Clean, pathOf(steps))
 		case v.storedAt.IsValid():
 			h.Dirty = append(h.Dirty, pathOf(steps))

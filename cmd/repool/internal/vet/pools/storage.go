@@ -28,8 +28,8 @@ func (inv *Inventory) Grown(field *types.Var) bool {
 	return inv.grown[field.Origin()] || inv.pass.ImportObjectFact(field.Origin(), &fact) && fact.Grown
 }
 
-// findStorage looks for the signs of recycling: a field is cut back, cleared
-// or reset in place, or is given memory by a pool's New.
+// findStorage looks for the signs of recycling: a field is cut back, copied
+// over, cleared or reset in place, or is given memory by a pool's New.
 func (inv *Inventory) findStorage() {
 	isNew := map[*ssa.Function]bool{}
 	for _, p := range inv.Pools {
@@ -40,8 +40,9 @@ func (inv *Inventory) findStorage() {
 		case *ssa.Store:
 			inv.noteStore(instr, isNew[instr.Parent()])
 		case *ssa.Call:
-			if operands := Operands(&instr.Call); len(operands) > 0 && emptiesInPlace(&instr.Call) {
-				inv.recycled[loadedField(operands[0])] = true
+			if operands := Operands(&instr.Call); len(operands) > 0 && overwrites(&instr.Call) {
+				base, _, _ := SliceBase(operands[0])
+				inv.recycled[loadedField(base)] = true
 			}
 		}
 	}
@@ -52,11 +53,12 @@ func (inv *Inventory) findStorage() {
 	}
 }
 
-func emptiesInPlace(call *ssa.CallCommon) bool {
+func overwrites(call *ssa.CallCommon) bool {
 	if fn := Callee(call); fn != nil {
 		return fn.Signature().Recv() != nil && strings.EqualFold(fn.Name(), "Reset")
 	}
-	return Builtin(call) == "clear" || Builtin(call) == "delete"
+	name := Builtin(call)
+	return name == "clear" || name == "delete" || name == "copy" && IsBytes(call.Args[0].Type())
 }
 
 func (inv *Inventory) noteStore(store *ssa.Store, inNew bool) {

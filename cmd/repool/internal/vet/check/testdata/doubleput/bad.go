@@ -112,3 +112,12 @@ func localAndPool(l *repool.Local[*bytes.Buffer]) {
 	l.Put(b)
 	texts.Put(b) // want `double-put`
 }
+
+func beforePanic() {
+	b := lend.Get()
+	defer lend.Put(b)
+	if b.Len() > 0 {
+		lend.Put(b) // want `double-put`
+		panic("not empty")
+	}
+}

@@ -1,12 +1,14 @@
 package escapingalias
 
 import (
+	"bufio"
 	"bytes"
 	"context"
 	"encoding/json"
 	"io"
 	"strconv"
 	"sync"
+	"sync/atomic"
 	"time"
 	"unsafe"
 
@@ -195,4 +197,19 @@ func later(w io.Writer) {
 	b := lend.Get()
 	defer lend.Put(b)
 	time.AfterFunc(time.Second, func() { b.WriteTo(w) }) // want `escaping-alias`
+}
+
+var readers = sync.Pool{New: func() any { return bufio.NewReader(nil) }}
+
+func peeked(r io.Reader) ([]byte, error) {
+	br := readers.Get().(*bufio.Reader)
+	defer readers.Put(br)
+	br.Reset(r)
+	return br.Peek(4) // want `escaping-alias`
+}
+
+func published(latest *atomic.Pointer[bytes.Buffer]) {
+	b := lend.Get()
+	latest.Store(b) // want `escaping-alias`
+	lend.Put(b)
 }

@@ -163,3 +163,17 @@ func goroutineGetsCopy(log func(string, int)) {
 	go log(string(m.Body), m.ID)
 	m.Release()
 }
+
+func countedAndCollected(jobs []int) {
+	b, results, started := lend.Get(), make(chan int), 0
+	defer lend.Put(b)
+	for _, job := range jobs {
+		if job > 0 {
+			started++
+			go func() { results <- b.Len() }()
+		}
+	}
+	for range started {
+		<-results
+	}
+}

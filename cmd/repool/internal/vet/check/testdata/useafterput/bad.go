@@ -263,3 +263,15 @@ func repoolBuffers() string {
 	buffers.Put(b)
 	return b.String() // want `use-after-put`
 }
+
+func putAll(list ...*bytes.Buffer) {
+	for _, b := range list {
+		lend.Put(b)
+	}
+}
+
+func variadicWrapper() {
+	a, b := lend.Get(), lend.Get()
+	putAll(a, b)
+	b.Reset() // want `use-after-put`
+}

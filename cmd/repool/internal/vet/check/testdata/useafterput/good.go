@@ -3,6 +3,7 @@ package useafterput
 import (
 	"bufio"
 	"bytes"
+	"errors"
 	"io"
 	"iter"
 	"strings"
@@ -211,4 +212,69 @@ type queue interface {
 func notAPool(q queue, p *point) int {
 	q.Put(p)
 	return p.x
+}
+
+func exclusiveErrors(r io.Reader) {
+	b := lend.Get()
+	_, err := b.ReadFrom(r)
+	if errors.Is(err, io.EOF) {
+		lend.Put(b)
+	}
+	if err == nil {
+		b.Reset()
+	}
+}
+
+func exclusiveLengths(list []int) {
+	b := lend.Get()
+	if len(list) == 0 {
+		lend.Put(b)
+	}
+	if len(list) > 0 {
+		b.Reset()
+	}
+}
+
+func putOnLastIteration(list []byte) {
+	b := lend.Get()
+	for i, c := range list {
+		b.WriteByte(c)
+		if i == len(list)-1 {
+			lend.Put(b)
+		}
+	}
+}
+
+type sticky struct {
+	buf  *bytes.Buffer
+	keep bool
+}
+
+func (s *sticky) reset() {
+	if !s.keep {
+		lend.Put(s.buf)
+		s.buf = nil
+	}
+}
+
+func flagOutOfSight(use func(*sticky)) {
+	b := lend.Get()
+	s := &sticky{buf: b, keep: true}
+	use(s)
+	s.reset()
+	b.Reset()
+}
+
+func lendOrGive(give bool, use func(*bytes.Buffer)) {
+	b := lend.Get()
+	use(b)
+	if !give {
+		lend.Put(b)
+	}
+}
+
+func given() {
+	var kept *bytes.Buffer
+	lendOrGive(true, func(b *bytes.Buffer) { kept = b })
+	kept.Reset()
 }
