@@ -82,6 +82,7 @@ func (s source) fix(findings []finding, begun time.Time) (fixed int, err error) 
 	if err := s.compileWith(texts); err != nil {
 		return 0, fmt.Errorf("no file was changed: with the fixes, %w", err)
 	}
+	// A time in the future says that a clock is wrong, not that the file changed.
 	for file := range texts {
 		if info, err := os.Stat(file); err != nil || info.ModTime().After(begun) && info.ModTime().Before(time.Now()) {
 			return 0, fmt.Errorf("no file was changed: %w", errChanged(file))

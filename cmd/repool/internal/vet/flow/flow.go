@@ -6,8 +6,8 @@
 // conditions it has assumed, so each [Fault] comes from one consistent path.
 //
 // Other calls are not entered. Each function leaves a [Summary] instead, which
-// is a fact for other packages. That is the only way wrappers and aliases are
-// known: nothing here lists Buffer.Bytes or bufio.NewWriter.
+// is a fact for other packages. That is how wrappers and aliases are known:
+// nothing here lists Buffer.Bytes or bufio.NewWriter.
 //
 // Paths are rationed. What is skipped costs findings, never time.
 package flow

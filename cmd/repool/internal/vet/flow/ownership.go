@@ -135,8 +135,10 @@ func (v *node) isScratch() bool {
 	return r != nil && v.reread && v.step != element && r.value == v.content.backing()
 }
 
+// isScratchField is isScratch for a field of an object that is no wrapper
+// around the value.
 func (v *node) isScratchField() bool {
-	return v.parent != nil && !strings.HasPrefix(v.step, "#") && len(v.whole().wraps) == 0 && v.isScratch()
+	return v.parent != nil && !strings.HasPrefix(v.step, "#") && v.isScratch() && !slices.Contains(v.whole().wraps, v.content.backing())
 }
 
 // isOutOfReach reports whether the way from the caller to v has been cut, or

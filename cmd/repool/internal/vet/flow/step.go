@@ -1,6 +1,7 @@
 package flow
 
 import (
+	"go/constant"
 	"go/token"
 	"go/types"
 	"strings"
@@ -121,10 +122,10 @@ func (m *machine) compute(v ssa.Value) *node {
 		m.consume(table)
 	case *ssa.Range:
 		m.touch(m.eval(v.X))
-		if !onlyDeletes(v) {
-			m.consume(m.eval(v.X))
-		} else {
+		if onlyDeletes(v) {
 			m.setWear(m.eval(v.X), clean)
+		} else {
+			m.consume(m.eval(v.X))
 		}
 	case *ssa.Slice:
 		return m.slice(v)
@@ -142,7 +143,7 @@ func (m *machine) compute(v ssa.Value) *node {
 	case *ssa.TypeAssert:
 		x := m.eval(v.X)
 		if v.CommaOk {
-			return m.tuple([]*node{x, m.memo(operation{token.TYPE, x, m.typeName(v.AssertedType)}, func() *node { return new(node) })})
+			return m.tuple([]*node{x, m.hasType(x, v.AssertedType)})
 		}
 		return x
 	case *ssa.MakeInterface:
@@ -166,7 +167,10 @@ func (m *machine) compute(v ssa.Value) *node {
 	return nil
 }
 
-func (m *machine) typeName(t types.Type) *node { return m.global(t.String()) }
+// hasType returns the condition that the interface x holds a t.
+func (m *machine) hasType(x *node, t types.Type) *node {
+	return m.binary(token.TYPE, x, m.literal(constant.MakeString(t.String())))
+}
 
 func (m *machine) unary(v *ssa.UnOp) *node {
 	x := m.eval(v.X)
@@ -216,70 +220,4 @@ func onlyDeletes(loop *ssa.Range) bool {
 		}
 	}
 	return false
-}
-
-func (m *machine) builtin(name string, c call) *node {
-	switch name {
-	case "len", "cap":
-		op := token.RANGE
-		if name == "cap" {
-			op = token.CHAN
-		}
-		if pools.Is[*types.Map](c.operands[0].Type()) {
-			m.touch(c.args[0])
-		} else if name == "len" && c.args[0].empty {
-			return m.zero
-		}
-		return m.memo(operation{op: op, x: c.args[0]}, func() *node { return &node{sizing: true, natural: true} })
-	case "min", "max":
-		return &node{sizing: c.args[0].sizing || c.args[len(c.args)-1].sizing}
-	case "recover":
-		return m.zero // only paths that do not panic are explored
-	case "String", "StringData", "Slice", "SliceData", "Add": // of package unsafe
-		return c.args[0].reslice()
-	case "delete":
-		m.touch(c.args[0])
-		m.forget(m.element(c.args[0], c.args[1]))
-		m.forget(m.keyOf(c.args[0], c.args[1]))
-		return new(node)
-	case "ssa:wrapnilchk":
-		return c.args[0]
-	}
-	for _, arg := range c.args {
-		m.touch(arg)
-	}
-	switch name {
-	case "append":
-		return m.append(c.args[0], c.args[1], c.operands[0].Type())
-	case "copy":
-		for v := range m.inside(c.args[0]) {
-			if v.step == element && v.content != nil {
-				m.forget(v)
-			}
-		}
-	case "clear":
-		m.clobber(c.args[0])
-		if pools.Is[*types.Map](c.operands[0].Type()) {
-			m.setWear(c.args[0], clean)
-		}
-	}
-	return new(node)
-}
-
-func (m *machine) append(dst, src *node, t types.Type) *node {
-	m.consume(dst)
-	grown := fresh(local)
-	if dst != m.zero && !dst.full {
-		// One view serves for a chain of appends, which keeps nodes shallow.
-		grown = dst.backing().reslice()
-		grown.shifted = true
-	}
-	if s, ok := t.Underlying().(*types.Slice); ok && !pools.IsBytes(s) {
-		for v := range m.inside(src) {
-			if v.storedAt.IsValid() {
-				m.store(grown.someElement(), v.content)
-			}
-		}
-	}
-	return grown
 }

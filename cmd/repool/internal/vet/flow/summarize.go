@@ -51,7 +51,8 @@ func (m *machine) recordOutcome(results []*node) {
 	d := describer{machine: m, names: map[*node]string{}}
 	d.describeSets(results)
 	d.describeInputs()
-	d.describeTransfers()
+	d.describeReleases()
+	d.describeHandoffs()
 	m.recordLoans()
 	o := &d.outcome
 	o.When, o.Objects, o.Sets = sortFacts(o.When), sortFacts(o.Objects), sortFacts(o.Sets)
@@ -216,9 +217,8 @@ func (d *describer) describeInputs() {
 	}
 }
 
-func (d *describer) describeTransfers() {
-	d.Waits = d.waited
-	d.fuel -= len(d.releases) + len(d.handoffs)
+func (d *describer) describeReleases() {
+	d.fuel -= len(d.releases)
 	for _, r := range d.releases {
 		given, to := []*node{r.value}, r.to
 		if r.value.origin != input {
@@ -244,11 +244,18 @@ func (d *describer) describeTransfers() {
 			d.guarded = d.guarded || r.guarded
 		}
 	}
+}
+
+func (d *describer) describeHandoffs() {
+	d.Waits = d.waited
+	d.fuel -= len(d.handoffs)
 	for _, h := range d.handoffs[d.settled:] {
-		// A method that starts a goroutine on its receiver is trusted to stop it.
-		if n := h.node.backing(); h.act == Spawned && n.step == "0" && d.fn.Signature.Recv() != nil {
+		n := h.node.backing()
+		if n.origin != input || n.above() != nil || !d.isReference(n) || pools.Is[*types.Chan](d.inputType(n)) {
 			continue
-		} else if n.origin == input && n.above() == nil && d.isReference(n) && !pools.Is[*types.Chan](d.inputType(n)) {
+		}
+		// A method that starts a goroutine on its receiver is trusted to stop it.
+		if h.act != Spawned || n.step != "0" || d.fn.Signature.Recv() == nil {
 			d.Hands = append(d.Hands, fact[Act]{n.step, h.act})
 		}
 	}

@@ -15,8 +15,8 @@ type Summary struct {
 	Outcomes []outcome
 	Reads    []string // whose old contents matter, on some path
 	Clobbers []string // inputs in which more is set than can be listed
-	Loans    []loan
-	Captures int
+	Loans    []loan   // to callbacks
+	Captures int      // how many variables a closure has captured
 }
 
 const (
@@ -31,7 +31,7 @@ const (
 const (
 	maxOutcomes     = 8
 	maxListed       = 24
-	maxCallsToField = 2
+	maxCallsToField = 2 // how far up the Put of a field is told
 )
 
 // An outcome stands for all the paths that take, give back and hand over the

@@ -214,7 +214,7 @@ func (m *machine) survey(h *Handback, n *node, path string, depth int) {
 		steps = path + steps + "/" + deref
 		switch c := v.content; {
 		case c == nil:
-		case c.vague || v.storedAt.IsValid() && (c.empty || c.origin == global || c.origin == local && c.wear < added && c.step != view):
+		case c.vague || m.truth(c) == zero || v.storedAt.IsValid() && (c.empty || c.origin == global || c.origin == local && c.wear < added && c.step != view):
 			h.Clean = append(h.Clean, pathOf(steps))
 		case v.storedAt.IsValid():
 			h.Dirty = append(h.Dirty, pathOf(steps))

@@ -6,6 +6,7 @@ import (
 	"io"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"shapes/lend"
 )
@@ -176,4 +177,19 @@ func countedAndCollected(jobs []int) {
 	for range started {
 		<-results
 	}
+}
+
+type exchange struct {
+	peer io.Writer
+	buf  *bytes.Buffer
+}
+
+func newExchange(peer io.Writer) *exchange { return &exchange{peer, lend.Get()} }
+
+func (e *exchange) finish() { lend.Put(e.buf) }
+
+func holderOutlivesItsBuffer(current *atomic.Pointer[exchange], peer io.Writer) {
+	e := newExchange(peer)
+	current.Store(e)
+	e.finish()
 }

@@ -78,7 +78,7 @@ func ByMethodValue() (any, func(any)) { return bound.Get(), bound.Put }
 
 var viaLocal, batched repool.Pool[*bytes.Buffer]
 
-func ThroughLocal(n int) {
+func ThroughLocal() {
 	l := viaLocal.Local()
 	defer l.Flush()
 	l.Put(viaLocal.Get())

@@ -71,17 +71,17 @@ func interfaces(r *strings.Reader) {
 	writers.Put(r) // want `type-mismatch`
 }
 
+var attempts int
+
 var fallible = sync.Pool{New: func() any {
-	if len(headersSeen) > 0 {
+	switch attempts++; attempts {
+	case 1:
 		return io.EOF
-	}
-	if headersSeen == nil {
+	case 2:
 		return new(strings.Reader)
 	}
 	return new(bytes.Buffer)
 }}
-
-var headersSeen []string
 
 func switched() {
 	switch v := fallible.Get().(type) {

@@ -187,11 +187,11 @@ func detachedByHook() string {
 	return cells[0]
 }
 
-var points2 repool.Pool[point]
+var values repool.Pool[point]
 
 func plainValue() int {
-	p := points2.Get()
-	points2.Put(p)
+	p := values.Get()
+	values.Put(p)
 	return p.x
 }
 
