@@ -159,7 +159,7 @@ func (c *cache[T]) open(s *stack, as state, load, depth int) {
 	c.state, c.load = as, tally{held: len(values), bytes: total(sizes)}
 	fill(c.slots, values)
 	floor, slotSize := uintptr(unsafe.Pointer(&c.slots[0])), unsafe.Sizeof(c.slots[0])
-	s.point(floor+uintptr(len(values))*slotSize, unsafe.SliceData(c.sizes))
+	s.point(floor+uintptr(len(values))*slotSize, uintptr(unsafe.Pointer(unsafe.SliceData(c.sizes))))
 	for i, size := range sizes {
 		s.setSize(i, size)
 	}

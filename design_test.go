@@ -13,11 +13,10 @@ import (
 )
 
 func TestProcessorsShareNoCacheLine(t *testing.T) {
-	for _, procs := range []int{1, 3, 5, 13, 64} {
+	for i := range 1000 {
 		var table stackTable
-		table.grow(procs)
-		used := unsafe.Offsetof(stack{}.sizes) + pointerSize
-		if at := uintptr(unsafe.Pointer(table.at(0))); unsafe.Sizeof(stack{}) != cacheLine || at%cacheLine+used > cacheLine {
+		table.grow(1 + i/4)
+		if at := uintptr(unsafe.Pointer(table.at(0))); unsafe.Sizeof(stack{}) != cacheLine || at%cacheLine != 0 {
 			t.Errorf("stacks of %d B start at %#x", unsafe.Sizeof(stack{}), at)
 		}
 	}

@@ -17,7 +17,9 @@ func (e *engine[T]) evictCold(c *cache[T], n int, gone []T) []T {
 	c.evicted += uint64(len(values))
 	c.idle -= len(values)
 	c.idleBytes -= total(sizes)
-	c.stolen = min(c.stolen, uint64(max(c.idle, 0)))
+	if c.state == sealed { // else Stats may have counted steals against it already
+		c.stolen = min(c.stolen, uint64(c.idle))
+	}
 	c.marks.sink(len(values))
 	c.repay()
 	return gone

@@ -5,19 +5,32 @@ import (
 	"runtime/metrics"
 )
 
-// watchCollector has afterCollection called once. The caller holds clock.mu.
+// A sentinel dies in every collection. It holds a pointer because the allocator
+// packs tiny objects without one together, and they die together.
+type sentinel struct{ samples []metrics.Sample }
+
+// watchCollector has afterCollection called. The caller holds clock.mu.
 func watchCollector() {
-	if !clock.watching {
-		clock.watching = true
-		// A pointer, because the allocator packs tiny objects without one
-		// together, and they die together.
-		runtime.AddCleanup(new(*byte), afterCollection, struct{}{})
+	if clock.watching {
+		return
 	}
+	clock.watching = true
+	// A finalizer, unlike a cleanup, gets its object back to use again: watching
+	// then makes no garbage.
+	runtime.SetFinalizer(&sentinel{[]metrics.Sample{
+		{Name: "/gc/gomemlimit:bytes"},
+		{Name: "/gc/heap/live:bytes"},
+		{Name: "/memory/classes/total:bytes"},
+		{Name: "/memory/classes/heap/objects:bytes"},
+		{Name: "/memory/classes/heap/unused:bytes"},
+		{Name: "/memory/classes/heap/free:bytes"},
+		{Name: "/memory/classes/heap/released:bytes"},
+	}}, afterCollection)
 }
 
 // afterCollection runs after each collection while any pool is awake, on a
 // goroutine of the runtime's and so outside any synctest bubble.
-func afterCollection(struct{}) {
+func afterCollection(s *sentinel) {
 	clock.mu.Lock()
 	for _, c := range clock.cohorts {
 		if c.timer == nil {
@@ -26,34 +39,24 @@ func afterCollection(struct{}) {
 	}
 	clock.mu.Unlock()
 
-	if nearMemoryLimit() {
+	if s.nearMemoryLimit() {
 		visit(wakingPools(), resident.relieve)
 	}
 
 	clock.mu.Lock()
 	defer clock.mu.Unlock()
-	clock.watching = false
-	if len(clock.cohorts) > 0 {
-		watchCollector()
+	if clock.watching = len(clock.cohorts) > 0; clock.watching {
+		runtime.SetFinalizer(s, afterCollection)
 	}
 }
 
 // nearMemoryLimit reports whether what survived the last collection takes over
 // two thirds of GOMEMLIMIT. From there on the collector runs at least twice as
 // often as it would with no limit and the default GOGC.
-func nearMemoryLimit() bool {
-	s := []metrics.Sample{
-		{Name: "/gc/gomemlimit:bytes"},
-		{Name: "/gc/heap/live:bytes"},
-		{Name: "/memory/classes/total:bytes"},
-		{Name: "/memory/classes/heap/objects:bytes"},
-		{Name: "/memory/classes/heap/unused:bytes"},
-		{Name: "/memory/classes/heap/free:bytes"},
-		{Name: "/memory/classes/heap/released:bytes"},
-	}
-	metrics.Read(s)
-	limit, live, outsideHeap := s[0].Value.Uint64(), s[1].Value.Uint64(), s[2].Value.Uint64()
-	for _, heap := range s[3:] {
+func (s *sentinel) nearMemoryLimit() bool {
+	metrics.Read(s.samples)
+	limit, live, outsideHeap := s.samples[0].Value.Uint64(), s.samples[1].Value.Uint64(), s.samples[2].Value.Uint64()
+	for _, heap := range s.samples[3:] {
 		outsideHeap -= heap.Value.Uint64()
 	}
 	return live+outsideHeap > limit/3*2

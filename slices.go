@@ -113,17 +113,18 @@ func (s *Slices[E]) get(n int) (b []E, dirty bool) {
 // largest class that its capacity covers. A nil slice is ignored.
 func (s *Slices[E]) Put(b []E) {
 	if uintptr(cap(b)-1) < s.quickPut.Load() {
-		k := &s.classes[classOf[E](cap(b))]
-		id := proc.Pin()
-		if k.capacity == cap(b) && k.stacks.has(id) {
-			if stack := k.stacks.at(id); stack.canPush() {
-				store(stack.push(pointerSize), unsafe.Pointer(unsafe.SliceData(b)))
-				stack.puts.add(1)
-				proc.Unpin(id)
-				return
+		if k := &s.classes[classOf[E](cap(b))]; k.capacity == cap(b) {
+			id := proc.Pin()
+			if k.stacks.has(id) {
+				if stack := k.stacks.at(id); stack.canPush() {
+					store(stack.push(pointerSize), unsafe.Pointer(unsafe.SliceData(b)))
+					stack.puts.add(1)
+					proc.Unpin(id)
+					return
+				}
 			}
+			proc.Unpin(id)
 		}
-		proc.Unpin(id)
 	}
 	s.put(b[:0])
 }

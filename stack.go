@@ -23,11 +23,11 @@ type stack struct {
 	privateState
 	word atomic.Uint64
 
-	// top is the address of the first empty slot. It is no pointer, so that
-	// moving it needs no write barrier: the heap does not move.
-	top uintptr
-
-	sizes *uint32 // of each slot's value; nil unless the engine is sized
+	// These are no pointers, so that moving top needs no write barrier, and so that
+	// the allocator aligns a table of stacks. The heap does not move, and the
+	// cache keeps both arrays alive.
+	top   uintptr // of the first empty slot
+	sizes uintptr // of a uint32 for each slot, if the engine is sized
 
 	_ [cacheLine - unsafe.Sizeof(privateState{}) - 8 - 2*pointerSize]byte
 }
@@ -85,7 +85,7 @@ func (t *stackTable) outgrown(from *stackTable) bool { return t.n.Load() < from.
 // point tells a sealed stack where its top and its sizes are.
 //
 //go:norace
-func (s *stack) point(top uintptr, sizes *uint32) { s.top, s.sizes = top, sizes }
+func (s *stack) point(top, sizes uintptr) { s.top, s.sizes = top, sizes }
 
 // topSlot is top as a pointer. The last slot is never filled, so it is a valid one.
 //
@@ -109,12 +109,15 @@ func (s *stack) pop(slotSize uintptr) unsafe.Pointer {
 }
 
 //go:norace
-func (s *stack) sizeAt(i int) int { return int(*(*uint32)(unsafe.Add(unsafe.Pointer(s.sizes), 4*i))) }
+func (s *stack) size(i int) *uint32 {
+	return (*uint32)(unsafe.Add(*(*unsafe.Pointer)(unsafe.Pointer(&s.sizes)), 4*i))
+}
 
 //go:norace
-func (s *stack) setSize(i, size int) {
-	*(*uint32)(unsafe.Add(unsafe.Pointer(s.sizes), 4*i)) = uint32(size)
-}
+func (s *stack) sizeAt(i int) int { return int(*s.size(i)) }
+
+//go:norace
+func (s *stack) setSize(i, size int) { *s.size(i) = uint32(size) }
 
 // store fills a slot.
 //
