@@ -32,6 +32,8 @@ type Pool[T any] struct {
 
 	// Size returns the bytes that a value holds, and must not be negative. It
 	// is run after Reset, and its answer stands for as long as the value is idle.
+	// Set it for large values even with no Budget: it limits how much a processor
+	// keeps to itself.
 	Size func(T) int
 
 	// Evict is run once for each value that was Put and will never be got, on
@@ -66,8 +68,9 @@ func (p *Pool[T]) Get() (v T) {
 		id := proc.Pin()
 		if p.stacks.has(id) {
 			if s := p.stacks.at(id); s.canPop() {
-				v = take[T](s.pop(unsafe.Sizeof(v)))
+				slot := s.pop(unsafe.Sizeof(v))
 				s.gets.add(1)
+				v = take[T](slot)
 				proc.Unpin(id)
 				return v
 			}
@@ -91,7 +94,7 @@ func (p *Pool[T]) TryGet() (T, bool) { return p.started().get(false) }
 // A nil pointer, map, slice, channel, function or interface is ignored. If Keep,
 // Reset or Size panics, nothing is kept or counted.
 func (p *Pool[T]) Put(v T) {
-	if !p.hookless.Load() || startsWithZero(&v) {
+	if !p.hookless.Load() || startsWithZero(&v) { // in line: a call would leave a Reset pool slower than sync.Pool
 		e := p.engine.Load()
 		if e == nil {
 			e = p.start()
@@ -118,8 +121,9 @@ func (p *Pool[T]) Put(v T) {
 	id := proc.Pin()
 	if p.stacks.has(id) {
 		if s := p.stacks.at(id); s.canPush() {
-			store(s.push(unsafe.Sizeof(v)), v)
+			slot := s.push(unsafe.Sizeof(v))
 			s.puts.add(1)
+			store(slot, v)
 			proc.Unpin(id)
 			return
 		}

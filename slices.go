@@ -69,8 +69,9 @@ func (s *Slices[E]) Get(n int) []E {
 		id := proc.Pin()
 		if k.stacks.has(id) {
 			if stack := k.stacks.at(id); stack.canPop() {
-				b := sliceAt[E](take[unsafe.Pointer](stack.pop(pointerSize)), n, k.capacity)
+				slot := stack.pop(pointerSize)
 				stack.gets.add(1)
+				b := sliceAt[E](take[unsafe.Pointer](slot), n, k.capacity)
 				proc.Unpin(id)
 				return b
 			}
@@ -117,8 +118,9 @@ func (s *Slices[E]) Put(b []E) {
 			id := proc.Pin()
 			if k.stacks.has(id) {
 				if stack := k.stacks.at(id); stack.canPush() {
-					store(stack.push(pointerSize), unsafe.Pointer(unsafe.SliceData(b)))
+					slot := stack.push(pointerSize)
 					stack.puts.add(1)
+					store(slot, unsafe.Pointer(unsafe.SliceData(b)))
 					proc.Unpin(id)
 					return
 				}

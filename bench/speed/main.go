@@ -61,7 +61,7 @@ func (c contest) measure(t *board.Table) {
 		}
 	}
 	// A core that is shared with another thread ranks pools by instructions, and
-	// one that is not by latency: report the ratio at each one's best too.
+	// one that is not by latency. "At best" compares each one's fastest tenth.
 	t.Row("", "ns a value", "times faster", "quartiles", "at best")
 	for i, e := range entrants {
 		ratios := make([]float64, rounds)

@@ -40,7 +40,7 @@ func (g Grace) End() {
 		return
 	}
 	stopsBegun.Add(1)
-	runtime.ReadMemStats(new(runtime.MemStats)) // the shortest stop that the runtime offers
+	runtime.ReadMemStats(new(runtime.MemStats)) // for its stop of the world
 	stopsDone.Add(1)
 }
 
