@@ -169,13 +169,18 @@ func TestPoolFirstUsedInABubble(t *testing.T) {
 	var evicted atomic.Int32
 	p := &Pool[*item]{New: newItem, IdleTimeout: 24 * time.Millisecond, Evict: func(*item) { evicted.Add(1) }}
 	for range 2 {
-		synctest.Test(t, func(t *testing.T) {
-			heat(p)
-			time.Sleep(time.Hour)
-			synctest.Wait()
-		})
+		synctest.Test(t, func(*testing.T) { heat(p) })
 	}
 	eventually(t, "its values age on real time", func() bool { return uint64(evicted.Load()) == p.Stats().Made })
+}
+
+func TestABubblesClockAgesNothing(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		p := &Pool[*item]{IdleTimeout: 3 * time.Hour}
+		p.Put(newItem())
+		time.Sleep(10 * p.IdleTimeout)
+		wantCounts(t, p.Stats(), counts{Puts: 1, Idle: 1})
+	})
 }
 
 func TestPressureSparesTheWorkingSet(t *testing.T) {
@@ -208,4 +213,28 @@ func TestPoolsYieldToTheMemoryLimit(t *testing.T) {
 	}
 	debug.SetMemoryLimit(80 << 20)
 	eventually(t, "the pool sheds", func() bool { return s.Stats().Idle == 0 })
+}
+
+func TestPutDuringTheLastPeriodKeepsThePoolAwake(t *testing.T) {
+	setProcs(t, 1)
+	p := &Pool[*item]{New: newItem, IdleTimeout: driven}
+	p.Put(newItem())
+	p.Clear()
+	e := p.started()
+	last := e.cacheOf(1)
+
+	last.mu.Lock() // ageing finds the first cache empty, and waits here
+	done := make(chan struct{})
+	go func() { e.age(); close(done) }()
+	for e.periods.Load() == 0 {
+		runtime.Gosched()
+	}
+	p.Put(newItem())
+	last.mu.Unlock()
+	<-done
+
+	tick(periodsPerTimeout + 1)
+	if s := p.Stats(); s.Idle != 0 {
+		t.Errorf("the value never ages: %+v", s)
+	}
 }

@@ -41,6 +41,15 @@ func TestLimitsFillExactlyFromManyProcessors(t *testing.T) {
 	}
 }
 
+func TestCreditThatAGetFreesIsWithinReach(t *testing.T) {
+	setProcs(t, 1)
+	p := &Pool[*item]{MaxIdle: 1}
+	p.Put(newItem())
+	e := p.started()
+	e.putSlow(e.cacheOf(1), p.Get(), 0)
+	wantCounts(t, p.Stats(), counts{Gets: 1, Puts: 2, Idle: 1})
+}
+
 func TestBudgetOfZeroKeepsNothing(t *testing.T) {
 	p := &Pool[*item]{Size: itemSize, Budget: NewBudget(10)}
 	p.Put(sized(0))

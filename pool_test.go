@@ -303,6 +303,21 @@ func TestClearReachesAPrivateStack(t *testing.T) {
 	}
 }
 
+// A Clear goes from cache to cache, and a value must not slip behind it.
+func TestValuesStayInReachDuringAClear(t *testing.T) {
+	setProcs(t, 1)
+	p := &Pool[*item]{New: newItem, IdleTimeout: driven}
+	e := p.started()
+	for _, v := range items(100) {
+		e.shelve(e.cacheOf(1), v, 0)
+	}
+	e.clearing.Add(1)
+	heat(p)
+	if perP := p.Stats().IdlePerP; !slices.Equal(perP, []int{1, 99}) || e.at(0).canPop() {
+		t.Errorf("IdlePerP = %v, or the stack is private", perP)
+	}
+}
+
 func TestPrivateStackHidesFewBytes(t *testing.T) {
 	setProcs(t, 1)
 	p := &Pool[*item]{New: newItem, Size: itemSize}

@@ -1,6 +1,7 @@
 package repool
 
 import (
+	"bytes"
 	"math"
 	"math/rand/v2"
 	"runtime"
@@ -173,5 +174,27 @@ func TestSliceAtMatchesTheLanguage(t *testing.T) {
 	array := make([]int16, 9)
 	if b := sliceAt[int16](unsafe.Pointer(&array[0]), 2, 9); &b[0] != &array[0] || len(b) != 2 || cap(b) != 9 {
 		t.Errorf("length %d, capacity %d", len(b), cap(b))
+	}
+}
+
+func TestPrivateStacksHideFewSlicesAndBuffers(t *testing.T) {
+	setProcs(t, 1)
+	s, b := &Slices[byte]{IdleTimeout: driven}, &Buffers{IdleTimeout: driven}
+	const size, count = 16 << 10, 64
+	slices, buffers := make([][]byte, count), make([]*bytes.Buffer, count)
+	for range 3 * hotPuts / count {
+		for i := range count {
+			slices[i], buffers[i] = s.Get(size), b.Get()
+			buffers[i].Grow(size)
+		}
+		for i := range count {
+			s.Put(slices[i])
+			b.Put(buffers[i])
+			for _, stacks := range []*stackTable{&s.classes[classOf[byte](size)].stacks, &b.stacks} {
+				if stacks.has(0) && stacks.at(0).since(0).held*size > privateBytes {
+					t.Fatalf("a private stack hides %d values", stacks.at(0).since(0).held)
+				}
+			}
+		}
 	}
 }
