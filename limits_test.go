@@ -44,9 +44,9 @@ func TestLimitsFillExactlyFromManyProcessors(t *testing.T) {
 func TestCreditThatAGetFreesIsWithinReach(t *testing.T) {
 	setProcs(t, 1)
 	p := &Pool[*item]{MaxIdle: 1}
+	other := p.started().cacheOf(1)
 	p.Put(newItem())
-	e := p.started()
-	e.putSlow(e.cacheOf(1), p.Get(), 0)
+	p.started().putSlow(other, p.Get(), 0)
 	wantCounts(t, p.Stats(), counts{Gets: 1, Puts: 2, Idle: 1})
 }
 
