@@ -21,6 +21,11 @@ var contests = []contest{
 	{"Slices of mixed sizes, 64 B to 64 KiB", 1, mixedSlices(6, 16)},
 	{"Slices of mixed sizes, 64 B to 4 MiB", 1, mixedSlices(6, 22)},
 	{"Buffers: Get, write 200 B, Put", 1, buffers},
+	{"Adapters: gRPC, 2,000 B", 1, grpcBuffers(2000)},
+	{"Adapters: gRPC, 16 KiB", 1, grpcBuffers(16 << 10)},
+	{"Adapters: gRPC, 40,000 B", 1, grpcBuffers(40_000)},
+	{"Adapters: ReverseProxy", 1, proxyBuffers},
+	{"Adapters: WebSocket", 1, websocketBuffers},
 }
 
 // onAll has every processor do an entrant's work at once, on the one pool.

@@ -1,0 +1,84 @@
+package main
+
+import (
+	"bytes"
+	"sync"
+	"testing"
+
+	"github.com/repool-go/repool"
+	"github.com/repool-go/repool/adapt"
+	"github.com/repool-go/repool/pooltest"
+)
+
+// Each starts an echo on an adapter, and also returns its pool's Stats.
+var libraries = map[string]func(*repool.Budget) (echo, func() repool.Stats){
+	"grpc": func(b *repool.Budget) (echo, func() repool.Stats) {
+		pool := &repool.Slices[byte]{Budget: b}
+		return grpcEcho(adapt.GRPC(pool)), pool.Stats
+	},
+	"ReverseProxy": func(b *repool.Budget) (echo, func() repool.Stats) {
+		pool := &repool.Slices[byte]{Budget: b}
+		return proxyEcho(adapt.Proxy(pool)), pool.Stats
+	},
+	"websocket": func(b *repool.Budget) (echo, func() repool.Stats) {
+		pool := &repool.Pool[any]{Budget: b}
+		return websocketEcho(adapt.WebSocket(pool)), pool.Stats
+	},
+}
+
+// sendAllSizes has every client send bytes of its own, in sizes on both sides of
+// the libraries' thresholds.
+func sendAllSizes(t *testing.T, e echo) {
+	var running sync.WaitGroup
+	for client := range clients {
+		running.Go(func() {
+			for i, size := range []int{0, 1, 200, 1020, 1025, 4097, 16 << 10, 32<<10 + 1, 300_000, 50} {
+				if err := e.check(client, bytes.Repeat([]byte{byte(clients*i + client)}, size)); err != nil {
+					t.Error(err)
+				}
+			}
+		})
+	}
+	running.Wait()
+}
+
+// The checked mode fails a test if a library writes to a buffer after Put, puts it
+// twice, or never puts it.
+func TestLibrariesKeepTheRules(t *testing.T) {
+	for name, start := range libraries {
+		t.Run(name, func(t *testing.T) {
+			pooltest.Check(t)
+			e, _ := start(nil)
+			defer e.close()
+			sendAllSizes(t, e)
+		})
+	}
+}
+
+func TestLibrariesReuse(t *testing.T) {
+	for name, start := range libraries {
+		t.Run(name, func(t *testing.T) {
+			e, stats := start(nil)
+			defer e.close()
+			for _, size := range []int{50, 2000} {
+				e.load(make([]byte, size), 50)
+			}
+			if s := stats(); s.HitRate() < 0.85 {
+				t.Errorf("%+v", s)
+			}
+		})
+	}
+}
+
+func TestBudgetBoundsWhatLibrariesPut(t *testing.T) {
+	for name, start := range libraries {
+		t.Run(name, func(t *testing.T) {
+			e, stats := start(repool.NewBudget(1000)) // less than any buffer
+			defer e.close()
+			sendAllSizes(t, e)
+			if s := stats(); s.Idle > 0 || s.Dropped == 0 {
+				t.Errorf("%+v", s)
+			}
+		})
+	}
+}
