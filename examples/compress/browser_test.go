@@ -1,0 +1,131 @@
+package main
+
+import (
+	"context"
+	"flag"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/cdproto/network"
+	"github.com/chromedp/chromedp"
+)
+
+var screenshots = flag.String("screenshots", "", "save pictures of the page in this `directory`")
+
+// A browser is one tab of a headless Chromium.
+type browser struct {
+	ctx context.Context
+
+	mu         sync.Mutex
+	requests   []string
+	complaints []string // exceptions, and breaches of the Content-Security-Policy
+}
+
+func findChromium(t *testing.T) string {
+	for _, name := range []string{"chromium", "chromium-browser", "google-chrome"} {
+		if path, err := exec.LookPath(name); err == nil {
+			return path
+		}
+	}
+	if os.Getenv("REQUIRE_CHROMIUM") != "" {
+		t.Fatal("Chromium is not on PATH, and REQUIRE_CHROMIUM is set")
+	}
+	t.Skip("the live page is not tested: Chromium is not on PATH")
+	return ""
+}
+
+func startBrowser(t *testing.T) *browser {
+	options := append(chromedp.DefaultExecAllocatorOptions[:],
+		chromedp.ExecPath(findChromium(t)),
+		chromedp.DisableGPU,
+		chromedp.Flag("disable-quic", true),
+		chromedp.Flag("disable-component-update", true),
+		chromedp.Flag("no-sandbox", os.Geteuid() == 0), // Chromium has none for root
+	)
+	ctx, stopBrowser := chromedp.NewExecAllocator(context.Background(), options...)
+	ctx, closeTab := chromedp.NewContext(ctx)
+	var listeners sync.WaitGroup
+	t.Cleanup(func() {
+		closeTab()
+		stopBrowser()
+		listeners.Wait()
+	})
+
+	b := &browser{ctx: ctx}
+	b.resize(t, 1200, "light")
+	messages, requests := chromedp.Console(ctx), chromedp.Events(ctx, network.RequestWillBeSent)
+	listeners.Go(func() {
+		for m, err := range messages {
+			if err == nil && m.Source != "network" { // a request may fail: the server is stopped on purpose
+				b.note(&b.complaints, m.Text)
+			}
+		}
+	})
+	listeners.Go(func() {
+		for r, err := range requests {
+			if err == nil {
+				b.note(&b.requests, r.Request.URL)
+			}
+		}
+	})
+	return b
+}
+
+func (b *browser) note(list *[]string, s string) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	*list = append(*list, s)
+}
+
+func (b *browser) do(t *testing.T, steps ...chromedp.Action[chromedp.Void]) {
+	t.Helper()
+	if err := chromedp.Do(b.ctx, steps...); err != nil {
+		t.Fatal(err)
+	}
+}
+
+func (b *browser) resize(t *testing.T, width int64, scheme string) {
+	t.Helper()
+	b.do(t, chromedp.EmulateViewport(width, 600))
+	media := emulation.SetEmulatedMediaParams{Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: scheme}}}
+	if _, err := chromedp.Call(b.ctx, emulation.SetEmulatedMedia, media); err != nil {
+		t.Fatal(err)
+	}
+}
+
+// await waits for a JavaScript expression to be true.
+func (b *browser) await(t *testing.T, format string, args ...any) {
+	t.Helper()
+	condition := fmt.Sprintf(format, args...)
+	for end := time.Now().Add(30 * time.Second); time.Now().Before(end); time.Sleep(50 * time.Millisecond) {
+		holds, err := chromedp.Run(b.ctx, chromedp.Evaluate[bool]("Boolean("+condition+")"))
+		if err != nil {
+			t.Fatal(err)
+		}
+		if holds {
+			return
+		}
+	}
+	text, _ := chromedp.Run(b.ctx, chromedp.Evaluate[string]("document.body.innerText"))
+	t.Fatalf("never true: %s\nThe page says:\n%.4000s", condition, text)
+}
+
+func (b *browser) screenshot(t *testing.T, name string) {
+	t.Helper()
+	if *screenshots == "" {
+		return
+	}
+	png, err := chromedp.Run(b.ctx, chromedp.FullScreenshot(100))
+	if err == nil {
+		err = os.WriteFile(filepath.Join(*screenshots, name+".png"), png, 0o666)
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+}

@@ -1,0 +1,172 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"math/rand/v2"
+	"strconv"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/chromedp/chromedp"
+
+	"github.com/repool-go/repool"
+)
+
+const hostileName = `</script><img src=x onerror="document.title='run'">`
+
+// repeat calls f every so often, until stop or the test's end.
+func repeat(t *testing.T, interval time.Duration, f func()) (stop func()) {
+	ctx, cancel := context.WithCancel(t.Context())
+	var running sync.WaitGroup
+	running.Go(func() {
+		for ; ctx.Err() == nil; time.Sleep(interval) {
+			f()
+		}
+	})
+	stop = func() { cancel(); running.Wait() }
+	t.Cleanup(stop)
+	return stop
+}
+
+// misuse keeps up a pool for each diagnosis, and two that only resemble a leak.
+func misuse(t *testing.T) {
+	newBlock := func() *[512]byte { return new([512]byte) }
+	var (
+		leaking   = &repool.Pool[*[512]byte]{Name: "sessions", New: newBlock}
+		tight     = &repool.Pool[*[512]byte]{Name: "rows", New: newBlock, MaxIdle: 16}
+		picky     = &repool.Slices[byte]{Name: "uploads", MaxCap: 1 << 10}
+		forgotten = &repool.Slices[byte]{Name: "thumbnails", IdleTimeout: -1}
+		holding   = &repool.Pool[*[512]byte]{Name: "held", New: newBlock}
+		probed    = &repool.Pool[*[512]byte]{Name: "probed", New: newBlock}
+	)
+	for range 12 {
+		forgotten.Put(make([]byte, 1<<20))
+	}
+	t.Cleanup(forgotten.Clear)
+	holding.GetMany(make([]*[512]byte, 500))
+	repeat(t, 20*time.Millisecond, func() {
+		leaking.Put(leaking.Get())
+		leaking.Get()
+		batch := make([]*[512]byte, 20+rand.N(40))
+		tight.GetMany(batch)
+		tight.PutMany(batch)
+		picky.Put(picky.Get(500 + rand.N(4000)))
+		probed.TryGet()
+	})
+}
+
+// article is a JavaScript expression for a pool's part of the page.
+func article(name string) string {
+	return fmt.Sprintf(`[...document.querySelectorAll("article")].find(a => a.querySelector("h2").textContent === %q)`, name)
+}
+
+func TestPage(t *testing.T) {
+	b, s := startBrowser(t), startService(t)
+	pageURL := "http://" + s.admin + "/debug/pools"
+	stopLoad := repeat(t, 5*time.Millisecond, func() {
+		var clients sync.WaitGroup
+		for range 1 + rand.N(4) {
+			clients.Go(func() {
+				if err := s.roundTrip(strings.Repeat("under load ", rand.N(2000))); err != nil {
+					t.Error(err)
+				}
+			})
+		}
+		clients.Wait()
+	})
+	misuse(t)
+	b.do(t, chromedp.Navigate(pageURL))
+
+	t.Run("figures", func(t *testing.T) {
+		b.await(t, "%s", article("chunks"))
+		figures := article("chunks") + `.querySelectorAll("b")`
+		b.await(t, `parseFloat(%s[0].textContent) > 85 && parseFloat(%[1]s[1].textContent) > 0`, figures)
+		b.await(t, `%s.querySelector(".line").getTotalLength() >= 100`, article("chunks"))
+		b.await(t, `%s.innerText.includes("of 32 MiB, shared by 2 names")`, article("chunks"))
+		b.await(t, `%s.innerText.includes("12 MiB")`, article("thumbnails"))
+		b.await(t, `parseFloat(%s.querySelector("[data-count=dropped] td").textContent) > 0`, article("rows"))
+		b.await(t, `[...document.querySelectorAll("#runtime b")].every(b => /^\d/.test(b.textContent))`)
+	})
+
+	t.Run("diagnoses", func(t *testing.T) {
+		for pool, want := range map[string]string{
+			"sessions":   "Values are taken and not returned",
+			"rows":       "A limit causes the misses.*Raise MaxIdle",
+			"thumbnails": "Idle but large: it holds 12 MiB",
+			"uploads":    "Most values are turned away",
+		} {
+			b.await(t, `/^%s.*$/.test(%s.querySelector(".diagnosis").textContent)`, want, article(pool))
+		}
+		b.await(t, `[...document.querySelectorAll(".diagnosis")].findLastIndex(d => d.textContent) === 3`) // no others, and these first
+	})
+
+	looks := func(t *testing.T, picture string) {
+		for _, look := range []struct {
+			name, scheme, paper string
+			width               int64
+		}{
+			{"dark", "dark", "rgb(15, 19, 24)", 1200},
+			{"phone", "light", "rgb(255, 255, 255)", 360},
+			{"light", "light", "rgb(255, 255, 255)", 1200},
+		} {
+			b.resize(t, look.width, look.scheme)
+			b.await(t, `getComputedStyle(document.body).backgroundColor === %q`, look.paper)
+			b.await(t, `document.documentElement.scrollWidth <= %d`, look.width)
+			b.screenshot(t, picture+"-"+look.name)
+		}
+	}
+	t.Run("looks", func(t *testing.T) { looks(t, "page") })
+
+	t.Run("hostile names", func(t *testing.T) {
+		names := []string{hostileName, "__proto__", strings.Repeat("m", 500), "bad\xff"}
+		for _, name := range names {
+			(&repool.Pool[int]{Name: name}).Get()
+		}
+		names[3] = strconv.Quote(names[3])
+		for _, name := range names {
+			b.await(t, "%s", article(name))
+		}
+		b.await(t, `document.title === "Pools" && !document.querySelector("img")`)
+		looks(t, "hostile")
+	})
+
+	t.Run("a thousand pools", func(t *testing.T) {
+		for i := range 1000 {
+			(&repool.Pool[int]{Name: fmt.Sprintf("tenant %03d", i)}).Get()
+		}
+		const first = `document.querySelector("h2")?.textContent`
+		b.do(t, chromedp.SendKeys(chromedp.CSS("#filter"), "TENANT"))
+		b.await(t, `%s === "tenant 000" && range.textContent === "1 of 40" && pools.children.length === 25`, first)
+		b.do(t, chromedp.Click(chromedp.CSS("#next")))
+		b.await(t, `%s === "tenant 025"`, first)
+		b.screenshot(t, "thousand")
+		b.do(t, chromedp.SendKeys(chromedp.CSS("#filter"), " 987"))
+		b.await(t, `%s === "tenant 987" && pools.children.length === 1 && pager.hidden`, first)
+	})
+
+	t.Run("the server goes, and another comes", func(t *testing.T) {
+		b.await(t, `gone.hidden`)
+		stopLoad()
+		s.stop()
+		b.await(t, `gone.checkVisibility() && gone.textContent.includes("not answering")`)
+		b.screenshot(t, "gone")
+
+		startProcess(t, "-addr", anyPort, "-admin", s.admin)
+		b.await(t, `gone.hidden && empty.checkVisibility()`)
+		b.await(t, `document.querySelector("#runtime .line").getAttribute("d").split(" ").length < 5`) // its history starts afresh
+	})
+
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if len(b.complaints) > 0 || len(b.requests) == 0 {
+		t.Errorf("%d requests seen, and the console says %q", len(b.requests), b.complaints)
+	}
+	for _, url := range b.requests {
+		if url != pageURL && url != pageURL+"?format=json" && url != "data:," {
+			t.Errorf("the page asked for %s", url)
+		}
+	}
+}
