@@ -5,6 +5,8 @@ import (
 	"sync"
 	"testing"
 
+	"google.golang.org/grpc/mem"
+
 	"github.com/repool-go/repool"
 	"github.com/repool-go/repool/adapt"
 	"github.com/repool-go/repool/pooltest"
@@ -52,6 +54,18 @@ func TestLibrariesKeepTheRules(t *testing.T) {
 			defer e.close()
 			sendAllSizes(t, e)
 		})
+	}
+}
+
+// The proto codec joins a message that came in several frames, however small.
+func TestGRPCGivesBackSmallBuffers(t *testing.T) {
+	for _, size := range []int{2, 100, 1024} {
+		var arrays repool.Slices[byte]
+		half := mem.SliceBuffer(make([]byte, size/2))
+		mem.BufferSlice{half, half}.MaterializeToBuffer(adapt.GRPC(&arrays)).Free()
+		if s := arrays.Stats(); s.Gets != 1 || s.Puts != 1 {
+			t.Errorf("%d B: %+v", size, s)
+		}
 	}
 }
 

@@ -67,14 +67,10 @@ func compare(entrants []entrant, size int) func(*board.Table) {
 		}
 		t.Row("", "µs a round trip", "times faster", "quartiles", "allocated", "live heap")
 		for i, e := range entrants {
-			ratios := make([]float64, rounds)
-			for round := range ratios {
-				ratios[round] = micros[0][round] / micros[i][round]
-			}
+			median, quartiles := board.Speedup(micros[0], micros[i])
 			t.Row(e.name,
 				fmt.Sprintf("%.1f", board.Quantile(micros[i], 0.5)),
-				fmt.Sprintf("%.2f", board.Quantile(ratios, 0.5)),
-				fmt.Sprintf("%.2f to %.2f", board.Quantile(ratios, 0.25), board.Quantile(ratios, 0.75)),
+				median, quartiles,
 				board.Bytes(board.Quantile(allocated[i], 0.5)),
 				board.Bytes(board.Quantile(held[i], 0.5)))
 		}

@@ -64,14 +64,10 @@ func (c contest) measure(t *board.Table) {
 	// one that is not by latency. "At best" compares each one's fastest tenth.
 	t.Row("", "ns a value", "times faster", "quartiles", "at best")
 	for i, e := range entrants {
-		ratios := make([]float64, rounds)
-		for round := range ratios {
-			ratios[round] = times[0][round] / times[i][round]
-		}
+		median, quartiles := board.Speedup(times[0], times[i])
 		t.Row(e.name,
 			fmt.Sprintf("%.2f", board.Quantile(times[i], 0.5)),
-			fmt.Sprintf("%.2f", board.Quantile(ratios, 0.5)),
-			fmt.Sprintf("%.2f to %.2f", board.Quantile(ratios, 0.25), board.Quantile(ratios, 0.75)),
+			median, quartiles,
 			fmt.Sprintf("%.2f", board.Quantile(times[0], 0.1)/board.Quantile(times[i], 0.1)))
 	}
 }

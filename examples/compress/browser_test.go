@@ -99,21 +99,19 @@ func (b *browser) resize(t *testing.T, width int64, scheme string) {
 	}
 }
 
-// await waits for a JavaScript expression to be true.
+// await waits for a JavaScript expression to be true. Until then it may throw.
 func (b *browser) await(t *testing.T, format string, args ...any) {
 	t.Helper()
 	condition := fmt.Sprintf(format, args...)
+	var err error
 	for end := time.Now().Add(30 * time.Second); time.Now().Before(end); time.Sleep(50 * time.Millisecond) {
-		holds, err := chromedp.Run(b.ctx, chromedp.Evaluate[bool]("Boolean("+condition+")"))
-		if err != nil {
-			t.Fatal(err)
-		}
-		if holds {
+		var holds bool
+		if holds, err = chromedp.Run(b.ctx, chromedp.Evaluate[bool]("Boolean("+condition+")")); holds {
 			return
 		}
 	}
 	text, _ := chromedp.Run(b.ctx, chromedp.Evaluate[string]("document.body.innerText"))
-	t.Fatalf("never true: %s\nThe page says:\n%.4000s", condition, text)
+	t.Fatalf("never true: %s\nLast error: %v\nThe page says:\n%.4000s", condition, err, text)
 }
 
 func (b *browser) screenshot(t *testing.T, name string) {

@@ -81,7 +81,6 @@ func TestPage(t *testing.T) {
 	b.do(t, chromedp.Navigate(pageURL))
 
 	t.Run("figures", func(t *testing.T) {
-		b.await(t, "%s", article("chunks"))
 		figures := article("chunks") + `.querySelectorAll("b")`
 		b.await(t, `parseFloat(%s[0].textContent) > 85 && parseFloat(%[1]s[1].textContent) > 0`, figures)
 		b.await(t, `%s.querySelector(".line").getTotalLength() >= 100`, article("chunks"))
@@ -137,7 +136,7 @@ func TestPage(t *testing.T) {
 		for i := range 1000 {
 			(&repool.Pool[int]{Name: fmt.Sprintf("tenant %03d", i)}).Get()
 		}
-		const first = `document.querySelector("h2")?.textContent`
+		const first = `document.querySelector("h2").textContent`
 		b.do(t, chromedp.SendKeys(chromedp.CSS("#filter"), "TENANT"))
 		b.await(t, `%s === "tenant 000" && range.textContent === "1 of 40" && pools.children.length === 25`, first)
 		b.do(t, chromedp.Click(chromedp.CSS("#next")))

@@ -97,3 +97,13 @@ func Bytes(n float64) string {
 func Quantile(samples []float64, q float64) float64 {
 	return slices.Sorted(slices.Values(samples))[int(q*float64(len(samples)-1)+0.5)]
 }
+
+// Speedup formats how many times faster an entrant was than the baseline, taking
+// their times round by round.
+func Speedup(baseline, entrant []float64) (median, quartiles string) {
+	ratios := make([]float64, len(baseline))
+	for round := range ratios {
+		ratios[round] = baseline[round] / entrant[round]
+	}
+	return fmt.Sprintf("%.2f", Quantile(ratios, 0.5)), fmt.Sprintf("%.2f to %.2f", Quantile(ratios, 0.25), Quantile(ratios, 0.75))
+}
