@@ -11,11 +11,10 @@ permissions:
 jobs:
   ci:
     runs-on: ubuntu-latest
+    container: golang:1.26-bookworm
     timeout-minutes: 30
+    env:
+      GOFLAGS: -buildvcs=false # the checkout belongs to another user
     steps:
       - uses: actions/checkout@v5
-      - uses: actions/setup-go@v6
-        with:
-          go-version: "1.26"
-          cache-dependency-path: "**/go.sum"
       - run: .ci/run

@@ -40,14 +40,14 @@ type node struct {
 	_    [1016]byte
 }
 
-var garbage []byte
+var garbageSize = 16 << 10 // a variable, or the garbage would stay on the stack
 
 // grow builds 400 MiB of live data, and makes sixteen times as much garbage.
 func grow() {
 	var live *node
 	for range 400 << 10 {
 		live = &node{next: live}
-		garbage = make([]byte, 16<<10)
+		runtime.KeepAlive(make([]byte, garbageSize))
 	}
 	runtime.KeepAlive(live)
 }
