@@ -149,6 +149,24 @@ func TestBlockedEvictHoldsUpOnlyItsOwnPool(t *testing.T) {
 	}
 }
 
+func TestClearTakesOverTheBacklog(t *testing.T) {
+	entered, release := make(chan struct{}), make(chan struct{})
+	defer close(release)
+	var runs atomic.Int32
+	p := &Pool[*item]{IdleTimeout: driven, Evict: func(*item) {
+		if runs.Add(1) == 1 {
+			close(entered)
+			<-release
+		}
+	}}
+	p.PutMany(items(20))
+	tick(periodsPerTimeout + 1)
+	<-entered
+	if p.Clear(); runs.Load() != 20 {
+		t.Errorf("Evict has run %d times", runs.Load())
+	}
+}
+
 func TestTheRealClockAgesPools(t *testing.T) {
 	defer debug.SetGCPercent(debug.SetGCPercent(-1)) // it takes no collection
 	evicted := make(chan time.Time, 1)

@@ -144,12 +144,12 @@ func (b *books) noteMiss() {
 }
 
 // findRoom tries to free the credit for one value, and reports whether it did.
-func (b *books) findRoom(size int) bool {
+func (b *books) findRoom(size int, due *hooks) bool {
 	if b.keepsNothing() {
 		return false
 	}
 	if q := b.quotas[valueQuota]; q != nil && !q.callIn(1) {
 		return false
 	}
-	return b.budget == nil || b.budget.findRoom(b, int64(size))
+	return b.budget == nil || b.budget.findRoom(b, int64(size), due)
 }

@@ -24,18 +24,36 @@ type Budget struct {
 
 // demand is what a Budget remembers of a member, to tell when it is idle.
 type demand struct {
-	gets  uint64 // when it last looked
-	round uint64 // in which that number was new
+	gets     uint64 // when it last looked
+	round    uint64 // in which that number was new
+	yielded  bool   // it has given up bytes since then
+	patience uint64 // how many rounds without a Get make it idle
 }
 
 const (
-	// idleRounds is how many rounds without a Get make a pool idle. With one, a
+	// idleRounds is how many rounds without a Get make a pool idle at first. With one, a
 	// pool would lose its values in the middle of its own cycle.
 	idleRounds = 2
+
+	// A pool that comes back for what it yielded was only pausing, and gets twice
+	// as long the next time, up to this. Pools that take turns would otherwise
+	// each lose their values just before they need them.
+	maxIdleRounds = 64
 
 	// looksPerPut bounds the work of a Put that finds the Budget full.
 	looksPerPut = 8
 )
+
+// idle notes a member's Gets in this round, and reports whether they have stopped.
+func (d *demand) idle(gets, round uint64) bool {
+	if gets != d.gets {
+		if d.yielded {
+			d.patience = min(2*d.patience, maxIdleRounds)
+		}
+		d.gets, d.round, d.yielded = gets, round, false
+	}
+	return round-d.round >= d.patience
+}
 
 // NewBudget returns a Budget of so many bytes. One of 0 keeps nothing. It panics
 // if bytes is negative.
@@ -58,13 +76,13 @@ func (b *Budget) SetLimit(bytes int64) {
 	b.quota.free.Add(bytes - b.limit.Swap(bytes))
 	b.mu.Unlock()
 
-	var hooks []func()
+	var due hooks
 	// No credit is lent while the quota is overdrawn, so this ends. It takes
 	// more than one pass only if a thief carries values behind it.
 	for done := bytes > 0 && b.quota.callIn(0); !done; done = b.quota.callIn(0) {
-		visit(b.allMembers(), func(e resident) { hooks = append(hooks, e.shed(0)) })
+		visit(b.allMembers(), func(e resident) { due.add(e.shed(0)) })
 	}
-	each(hooks, func(run func()) { run() })
+	due.run()
 }
 
 // Used returns the idle bytes of the Budget's pools. It is exact at rest, and
@@ -80,7 +98,7 @@ func (b *Budget) Used() int64 {
 func (b *Budget) join(m *books) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	m.demand.round = b.round
+	m.demand = demand{round: b.round, patience: idleRounds}
 	b.members.Add(&m.inBudget, m)
 }
 
@@ -96,8 +114,9 @@ func (b *Budget) allMembers() []*books {
 	return b.members.Members()
 }
 
-// findRoom frees need bytes for taker: from unused credit, then from idle pools.
-func (b *Budget) findRoom(taker *books, need int64) bool {
+// findRoom frees need bytes for taker: from unused credit, then from idle pools,
+// whose hooks it adds to due.
+func (b *Budget) findRoom(taker *books, need int64, due *hooks) bool {
 	if need > b.Limit() {
 		return false
 	}
@@ -109,7 +128,7 @@ func (b *Budget) findRoom(taker *books, need int64) bool {
 		if idle == nil {
 			break
 		}
-		visit([]*books{idle}, func(e resident) { e.shed(need)() })
+		visit([]*books{idle}, func(e resident) { due.add(e.shed(need)) })
 		if b.quota.free.Load() >= need {
 			return true
 		}
@@ -133,10 +152,8 @@ func (b *Budget) idleMember(taker *books) *books {
 		if m := b.members.First(); m != taker {
 			var s Stats
 			m.addTo(&s)
-			if s.Gets != m.demand.gets {
-				m.demand = demand{gets: s.Gets, round: b.round}
-			} else if s.IdleBytes > 0 && b.round-m.demand.round >= idleRounds {
-				b.yielding = true
+			if m.demand.idle(s.Gets, b.round) && s.IdleBytes > 0 {
+				b.yielding, m.demand.yielded = true, true
 				return m
 			}
 		}

@@ -13,7 +13,8 @@ import (
 // as possible, while it counts as idle in every way.
 
 const (
-	// A Get misses unless more than so many values, or bytes, are idle.
+	// A Get misses unless more than so many values, or bytes, are idle. Limits
+	// lower both: a pool that stayed full would drop every Put unchecked.
 	heldBack      = 8
 	heldBackBytes = 4 << 20
 
@@ -68,16 +69,23 @@ func (e *engine[T]) checkGot(values ...T) {
 
 // fetchHeldBack moves to dst the values that have been held back long enough.
 func (e *engine[T]) fetchHeldBack(dst []T) (got int) {
+	values, bytes := heldBack, int64(heldBackBytes)
+	if e.maxIdle > 0 {
+		values = min(values, e.maxIdle/2)
+	}
+	if e.budget != nil {
+		bytes = min(bytes, e.budget.Limit()/2)
+	}
 	c := e.cacheOf(0)
 	c.mu.Lock()
 	c.reach()
 	for ; got < len(dst) && c.shelf.len() > 0; got++ {
-		if c.shelf.len() <= heldBack && c.idleBytes+int64(c.idle)*c.books.unit <= heldBackBytes {
+		if c.shelf.len() <= values && c.idleBytes+int64(c.idle)*c.books.unit <= bytes {
 			break
 		}
-		values, sizes := c.shelf.popCold(1)
-		dst[got] = values[0]
-		clear(values)
+		coldest, sizes := c.shelf.popCold(1)
+		dst[got] = coldest[0]
+		clear(coldest)
 		c.countHits(1)
 		c.idle--
 		c.idleBytes -= total(sizes)

@@ -15,7 +15,7 @@ import (
 )
 
 type record struct {
-	refs atomic.Int32
+	refs [2]atomic.Int32
 	n    int
 	text bytes.Buffer
 	view []byte // of memory that is not the record's
@@ -55,6 +55,17 @@ var misuses = map[string]struct {
 	"second Put that Keep turns away": {func() {
 		p, puts := records(), 0
 		p.Keep = func(*record) bool { puts++; return puts == 1 }
+		r := p.Get()
+		p.Put(r)
+		p.Put(r)
+	}, []string{"double-put"}},
+
+	"second Put under small limits": {func() {
+		p := records()
+		p.MaxIdle, p.Budget, p.Size = 2, repool.NewBudget(300), func(*record) int { return 100 }
+		for range 50 {
+			p.Put(p.Get())
+		}
 		r := p.Get()
 		p.Put(r)
 		p.Put(r)
@@ -212,7 +223,7 @@ func TestCheckedModePassesCorrectPrograms(t *testing.T) {
 					s.Put(slice)
 					b.Put(buf)
 					input[0]++
-					r.refs.Add(1)
+					r.refs[1].Add(1)
 				}
 			})
 		}
@@ -222,6 +233,17 @@ func TestCheckedModePassesCorrectPrograms(t *testing.T) {
 		arena := make([]byte, 128)
 		pieces.Put(arena[:64])
 		pieces.Put(arena[64:])
+
+		var headers repool.Pool[*[]byte]
+		slab := make([]byte, 128)
+		headers.Put(new(slab[:64]))
+		slab[64]++
+		headers.Clear()
+
+		small := repool.Slices[byte]{MaxCap: 100}
+		small.Put(append(small.Get(10), make([]byte, 100)...))
+		small.Put(small.Get(200))
+		small.Put(small.Get(0))
 
 		var empty repool.Pool[*struct{}]
 		empty.Put(new(struct{}))
@@ -239,6 +261,18 @@ func TestCheckedModePassesCorrectPrograms(t *testing.T) {
 	}
 	if s := p.Stats(); s.Idle == 0 || s.Made != uint64(s.Idle) || s.Idle > 12 {
 		t.Errorf("what is held back must be little, and count as idle: %+v", s)
+	}
+}
+
+func TestEarlierTradesHideNoLeak(t *testing.T) {
+	var s repool.Slices[byte]
+	var inner []string
+	faultsOf(func() {
+		s.Put(append(s.Get(10), make([]byte, 100)...))
+		inner = faultsOf(func() { s.Get(10); s.Get(1 << 27) })
+	})
+	if len(inner) != 1 || !strings.Contains(inner[0], "2 taken") {
+		t.Errorf("faults: %q", inner)
 	}
 }
 

@@ -39,9 +39,10 @@ type engine[T any] struct {
 	books        *books
 	privateDepth int // 0 if no stack may be private
 
-	growing  sync.Mutex    // held to add a cache
-	clearing atomic.Int32  // Clears under way: no stack turns private, and no value changes cache
-	evicting atomic.Bool   // the Evict hook is at work in the background
+	growing  sync.Mutex   // held to add a cache
+	clearing atomic.Int32 // Clears under way: no stack turns private, and no value changes cache
+	evicting atomic.Bool  // the Evict hook is at work in the background
+	backlog  backlog[T]
 	periods  atomic.Uint32 // of ageing, so far
 }
 

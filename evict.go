@@ -32,7 +32,7 @@ func clearAll[T any](engines ...*engine[T]) {
 		e.clearing.Add(1)
 		e.beginRecall()
 	}
-	var hooks []func()
+	var due hooks
 	for _, e := range engines {
 		var gone []T
 		for c := range e.locked() {
@@ -42,9 +42,10 @@ func clearAll[T any](engines ...*engine[T]) {
 			c.shelf.trim()
 		}
 		e.clearing.Add(-1)
-		hooks = append(hooks, func() { each(gone, e.turnAway) })
+		gone = append(gone, e.backlog.take(math.MaxInt)...)
+		due.add(func() { each(gone, e.turnAway) })
 	}
-	each(hooks, func(run func()) { run() })
+	due.run()
 }
 
 // beginRecall is apart from finishRecall so that engines can share a Grace.
@@ -82,35 +83,4 @@ func (e *engine[T]) shed(need int64) (runHook func()) {
 		gone = e.evictCold(c, n, gone)
 	}
 	return func() { each(gone, e.turnAway) }
-}
-
-// evictInBackground runs the Evict hook on a goroutine of its own, where it can
-// block without holding up other pools.
-func (e *engine[T]) evictInBackground(gone []T) {
-	if len(gone) == 0 {
-		e.evicting.Store(false)
-		return
-	}
-	go func() {
-		defer e.evicting.Store(false)
-		each(gone, e.turnAway)
-	}()
-}
-
-// each calls f for every value, also after a call panics; the first panic then goes on.
-func each[T any](values []T, f func(T)) {
-	next := 0
-	defer func() {
-		for next < len(values) {
-			func() {
-				defer func() { _ = recover() }()
-				next++
-				f(values[next-1])
-			}()
-		}
-	}()
-	for next < len(values) {
-		next++
-		f(values[next-1])
-	}
 }

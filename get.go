@@ -111,3 +111,13 @@ func (e *engine[T]) make(home *cache[T]) (v T) {
 	}
 	return v
 }
+
+// countMade counts a Get that the policy answered with v, without looking.
+func (e *engine[T]) countMade(v T) {
+	home := e.home()
+	home.misses.Add(1)
+	home.made.Add(1)
+	if check.On() {
+		e.checkGot(v)
+	}
+}

@@ -126,6 +126,28 @@ func TestBusyPoolsDoNotRobEachOther(t *testing.T) {
 	}
 }
 
+func TestPoolsThatTakeTurnsStopRobbingEachOther(t *testing.T) {
+	for _, turn := range []int{3, 4, 20} {
+		b := NewBudget(80)
+		pools := []*Pool[*item]{budgeted(b), budgeted(b)}
+		for i := range 400 * turn {
+			cycle(pools[i/turn%2], 8)
+		}
+		if s1, s2 := pools[0].Stats(), pools[1].Stats(); s1.Evicted+s2.Evicted > 100 || s1.HitRate()+s2.HitRate() < 0.95 {
+			t.Errorf("turns of %d:\n%+v\n%+v", turn, s1, s2)
+		}
+	}
+}
+
+func TestANeighboursPanicLosesNothing(t *testing.T) {
+	b := NewBudget(10)
+	idle, busy := budgeted(b), budgeted(b)
+	idle.Evict = func(*item) { panic("hook") }
+	cycle(idle, 1)
+	panicOf(func() { repeat(10, func() *item { cycle(busy, 1); return nil }) })
+	wantCounts(t, busy.Stats(), counts{Gets: 3, Misses: 3, Made: 3, Puts: 3, Dropped: 2, Idle: 1, IdleBytes: 10})
+}
+
 func TestCollectedPoolReturnsItsBudget(t *testing.T) {
 	b := NewBudget(1000)
 	cycle(budgeted(b), 100)

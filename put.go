@@ -49,10 +49,12 @@ func (e *engine[T]) putSlow(c *cache[T], v T, size int) {
 		}
 		c = e.cacheOf(0)
 	}
+	var due hooks
+	defer due.run() // last, so that another pool's panic cannot lose v
 	// Another Put may take the room that this one finds. It does not insist.
 	const attempts = 3
 	for i := 1; !e.shelve(c, v, size); i++ {
-		if i == attempts || !e.books.findRoom(size) {
+		if i == attempts || !e.books.findRoom(size, &due) {
 			c.dropped.Add(1)
 			e.turnAway(v)
 			return

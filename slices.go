@@ -99,9 +99,7 @@ func (s *Slices[E]) get(n int) (b []E, dirty bool) {
 	if n <= 0 || n > s.maxCap {
 		b = make([]E, n)
 		if n > 0 {
-			home := s.engineOf(&s.classes[0]).home()
-			home.misses.Add(1)
-			home.made.Add(1)
+			s.engineOf(&s.classes[0]).countMade(arrayOf(b))
 		}
 		return b, false
 	}
@@ -152,7 +150,7 @@ func (s *Slices[E]) put(b []E) {
 		}
 	}
 	k := &s.classes[i]
-	e, array := s.engineOf(k), unsafe.Pointer(unsafe.SliceData(b))
+	e, array := s.engineOf(k), arrayOf(b)
 	switch {
 	case i == 0:
 		e.reject(array)
@@ -238,7 +236,7 @@ func (s *Slices[E]) engineOf(k *class) *engine[unsafe.Pointer] {
 			set.unit = size
 		}
 		set.pool = s.checked
-		set.inspect = func(array unsafe.Pointer) check.Value { return check.Bytes(array, size) }
+		set.inspect = func(array unsafe.Pointer) check.Value { return check.Bytes(array, max(size, 1)) } // class 0 knows only the first byte
 		if !s.wipe {
 			set.poison = func(array unsafe.Pointer) { poison(unsafe.Slice((*byte)(array), size)) }
 		}
@@ -261,6 +259,14 @@ func classOf[E any](n int) int {
 // classOfBytes brings sizeclass.Of into this package's export data. Generic code
 // is compiled in the user's package, which could not otherwise inline it.
 func classOfBytes(size uint) int { return sizeclass.Of(size) }
+
+// arrayOf returns the address of b's array, or nil if that has no bytes of its own.
+func arrayOf[E any](b []E) unsafe.Pointer {
+	if cap(b) == 0 || elemSize[E]() == 0 {
+		return nil
+	}
+	return unsafe.Pointer(unsafe.SliceData(b))
+}
 
 // sliceAt rebuilds a slice from its array. That is sound because an array enters
 // a class only from a []E whose capacity covers the class's.

@@ -31,9 +31,6 @@ func On() bool { return always || active.Load() > 0 }
 // A Pool is one of the user's pools.
 type Pool struct {
 	Label string // for reports
-
-	lent   int // its values in inUse
-	traded int // of those, how many were replaced by others: a slice that grew, say
 }
 
 type idleValue struct {
@@ -71,9 +68,9 @@ func Got(p *Pool, v Value) *Fault {
 	lent := &lentValue{pool: p, get: get, session: innermost()}
 	if lent.session != nil {
 		lent.pin = v.own.at
+		lent.session.owed[p]++
 	}
 	inUse[v.start()] = lent
-	p.lent++
 	return fault
 }
 
@@ -84,8 +81,9 @@ func takeBack(address uintptr) trace {
 		return nil
 	}
 	delete(inUse, address)
-	lent.pool.lent--
-	lent.pool.traded = min(lent.pool.traded, lent.pool.lent)
+	if lent.session != nil {
+		lent.session.settle(lent.pool)
+	}
 	return lent.get
 }
 
@@ -109,7 +107,7 @@ func Put(p *Pool, v Value, alive func() bool, poison func()) *Fault {
 		return secondPut(first, record)
 	}
 	if record.get = takeBack(v.start()); record.get == nil {
-		p.traded = min(p.traded+1, p.lent)
+		trade(p)
 	}
 	poison()
 	record.sum = v.sum()

@@ -13,8 +13,8 @@ func TestMemoryIsBounded(t *testing.T) {
 		Put(pool, Bytes(unsafe.Pointer(&memory[i]), 1), func() bool { return true }, func() {}).Report()
 		Got(pool, Bytes(unsafe.Pointer(&memory[2*maxRecords+i]), 1)).Report()
 	}
-	if len(idle) != maxRecords || len(inUse) > maxRecords || pool.lent != len(inUse) {
-		t.Errorf("%d idle and %d lent values are remembered; the pool has lent %d", len(idle), len(inUse), pool.lent)
+	if len(idle) != maxRecords || len(inUse) > maxRecords {
+		t.Errorf("%d idle and %d lent values are remembered", len(idle), len(inUse))
 	}
 	idle = nil
 }

@@ -17,7 +17,10 @@ var Pools = struct {
 
 // A Session is a stretch of time in which pools are checked, and every value that
 // is taken is expected back. Sessions may nest, but not otherwise overlap.
-type Session struct{ report func(*Fault) }
+type Session struct {
+	report func(*Fault)
+	owed   map[*Pool]int // values taken and not yet given back; guarded by mu
+}
 
 var sessions []*Session // guarded by mu
 
@@ -30,13 +33,32 @@ func innermost() *Session {
 
 // Begin starts a Session, which passes faults to report.
 func Begin(report func(*Fault)) *Session {
-	s := &Session{report}
+	s := &Session{report, map[*Pool]int{}}
 	mu.Lock()
 	sessions = append(sessions, s)
 	active.Add(1)
 	mu.Unlock()
 	Pools.Seal()
 	return s
+}
+
+// settle notes that p has one value back, and reports whether s was owed one.
+func (s *Session) settle(p *Pool) bool {
+	if s.owed[p] == 0 {
+		return false
+	}
+	s.owed[p]--
+	return true
+}
+
+// trade takes a value that p never lent in place of one that it did: a slice that
+// grew into another array, say.
+func trade(p *Pool) {
+	for _, s := range slices.Backward(sessions) {
+		if s.settle(p) {
+			return
+		}
+	}
 }
 
 // Leaks returns a Fault for each pool that has not had back what s saw it lend.
@@ -50,7 +72,7 @@ func (s *Session) Leaks() (faults []*Fault) {
 		}
 	}
 	for pool, traces := range gets {
-		if missing := len(traces) - pool.traded; missing > 0 {
+		if missing := s.owed[pool]; missing > 0 {
 			faults = append(faults, neverPut(pool, missing, traces))
 		}
 	}

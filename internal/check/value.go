@@ -2,6 +2,7 @@ package check
 
 import (
 	"bytes"
+	"cmp"
 	"hash/maphash"
 	"reflect"
 	"sync"
@@ -25,8 +26,9 @@ type span struct {
 // Memory behind a pointer or slice field is left out: it may be another's, and
 // rightly change. Locks and atomics are too, since they are made to be shared.
 type layout struct {
-	plain  []part
-	arrays []part // slices whose whole array is the value's: size is an element's
+	plain   []part
+	slice   uintptr   // if the type is a slice: the size of an element
+	buffers []uintptr // the offsets of the slices of bytes.Buffers
 }
 
 type part struct{ offset, size uintptr }
@@ -42,18 +44,17 @@ func Of[T any](v T) Value {
 		t := r.Type().Elem()
 		return Value{span{r.UnsafePointer(), t.Size()}, layoutOf(t)}
 	case reflect.Slice:
-		// Pieces of one array may be pooled side by side, with no limit on
-		// their capacities. Only an empty one says nothing of its extent.
-		n := r.Len()
-		if n == 0 {
-			n = r.Cap()
-		}
-		return Bytes(r.UnsafePointer(), n*int(r.Type().Elem().Size()))
+		return Bytes(r.UnsafePointer(), extent(r.Len(), r.Cap())*int(r.Type().Elem().Size()))
 	case reflect.Map, reflect.Chan:
 		return Value{span{r.UnsafePointer(), 1}, new(layout)}
 	}
 	return Value{}
 }
+
+// extent returns how many elements are a pooled slice's own. Pieces of one array
+// may be pooled side by side, with no limit on their capacities. Only an empty one
+// says nothing by its length.
+func extent(length, capacity int) int { return cmp.Or(length, capacity) }
 
 func (v Value) hasIdentity() bool { return v.own.at != nil && v.own.size > 0 }
 func (v Value) start() uintptr    { return uintptr(v.own.at) }
@@ -72,9 +73,13 @@ func (v Value) sum() (sum uint64) {
 	for _, p := range v.layout.plain {
 		add(unsafe.Add(v.own.at, p.offset), p.size)
 	}
-	for _, p := range v.layout.arrays {
-		slice := *(*[]byte)(unsafe.Add(v.own.at, p.offset)) // every slice has this header
-		add(unsafe.Pointer(unsafe.SliceData(slice)), uintptr(cap(slice))*p.size)
+	for _, offset := range v.layout.buffers {
+		b := *(*[]byte)(unsafe.Add(v.own.at, offset))
+		add(unsafe.Pointer(unsafe.SliceData(b)), uintptr(cap(b)))
+	}
+	if v.layout.slice > 0 {
+		b := *(*[]byte)(v.own.at) // every slice has this header
+		add(unsafe.Pointer(unsafe.SliceData(b)), uintptr(extent(len(b), cap(b)))*v.layout.slice)
 	}
 	return sum
 }
@@ -86,24 +91,35 @@ func layoutOf(t reflect.Type) *layout {
 		return l.(*layout)
 	}
 	l := new(layout)
-	l.add(t, 0, true)
+	l.add(t, 0)
+	if t.Kind() == reflect.Slice {
+		l.slice = t.Elem().Size()
+	}
 	layouts.Store(t, l)
 	return l
 }
 
-// add adds a t at offset. If it is a slice, ownsArray says whose its array is.
-func (l *layout) add(t reflect.Type, offset uintptr, ownsArray bool) {
+// add adds a t at offset.
+func (l *layout) add(t reflect.Type, offset uintptr) {
 	switch {
 	case t.Size() == 0, t.PkgPath() == "sync", t.PkgPath() == "sync/atomic":
 	case t.Kind() == reflect.Struct:
 		for i := range t.NumField() {
 			f := t.Field(i)
-			l.add(f.Type, offset+f.Offset, t == reflect.TypeFor[bytes.Buffer]())
+			if t == reflect.TypeFor[bytes.Buffer]() && f.Type.Kind() == reflect.Slice {
+				l.buffers = append(l.buffers, offset+f.Offset)
+			}
+			l.add(f.Type, offset+f.Offset)
+		}
+	case t.Kind() == reflect.Array && (t.Elem().Kind() == reflect.Struct || t.Elem().Kind() == reflect.Array):
+		for i := range uintptr(t.Len()) {
+			l.add(t.Elem(), offset+i*t.Elem().Size())
 		}
 	default:
-		l.plain = append(l.plain, part{offset, t.Size()})
-		if t.Kind() == reflect.Slice && ownsArray {
-			l.arrays = append(l.arrays, part{offset, t.Elem().Size()})
+		if last := len(l.plain) - 1; last >= 0 && l.plain[last].offset+l.plain[last].size == offset {
+			l.plain[last].size += t.Size()
+		} else {
+			l.plain = append(l.plain, part{offset, t.Size()})
 		}
 	}
 }
