@@ -126,6 +126,7 @@ func (b *Buffers) start() *engine[*bytes.Buffer] {
 			idleTimeout: b.IdleTimeout,
 			sized:       true,
 			new:         func() *bytes.Buffer { return new(bytes.Buffer) },
+			observer:    valueObserver[*bytes.Buffer](watcherOf(b, "repool.Buffers", b.Name)),
 			checker: checker[*bytes.Buffer]{
 				pool:    checkedPool(b.Name, "Buffers"),
 				inspect: check.Of[*bytes.Buffer],

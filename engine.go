@@ -9,7 +9,6 @@ import (
 	"unsafe"
 	"weak"
 
-	"github.com/repool-go/repool/internal/check"
 	"github.com/repool-go/repool/internal/proc"
 )
 
@@ -56,6 +55,7 @@ type settings[T any] struct {
 	unit        int      // if not: the size of every value, or 0 if that is unknown
 	new         func() T // may be nil
 	evict       func(T)  // may be nil
+	observer    observer[T]
 	checker[T]
 }
 
@@ -138,7 +138,7 @@ func (e *engine[T]) share(to *stackTable) {
 
 // open puts a claimed stack back in service, as a private one if it has earned that.
 func (e *engine[T]) open(c *cache[T], load int) {
-	if check.On() {
+	if inspected() {
 		return
 	}
 	if c.kept-c.warmFrom >= hotPuts && e.privateDepth > 0 && e.clearing.Load() == 0 {

@@ -1,16 +1,12 @@
 package repool
 
-import (
-	"math"
-
-	"github.com/repool-go/repool/internal/check"
-)
+import "math"
 
 // evictCold takes the n coldest values off the shelf of a locked, reached cache.
 // If turnAway has work to do, it appends them to gone, for when the lock is free.
 func (e *engine[T]) evictCold(c *cache[T], n int, gone []T) []T {
 	values, sizes := c.shelf.popCold(min(n, c.shelf.len()))
-	if e.evict != nil || check.On() {
+	if e.evict != nil || inspected() {
 		gone = append(gone, values...)
 	}
 	clear(values)

@@ -5,6 +5,7 @@ import (
 	"unsafe"
 
 	"github.com/repool-go/repool/internal/check"
+	"github.com/repool-go/repool/internal/observe"
 	"github.com/repool-go/repool/internal/proc"
 )
 
@@ -76,6 +77,7 @@ func (e *engine[T]) fetch(home *cache[T], dst []T, need int) (got int) {
 	if check.On() {
 		e.checkGot(dst[:got]...)
 	}
+	e.observer.fetched(dst[:got], max(need-got, 0))
 	return got
 }
 
@@ -107,6 +109,7 @@ func (e *engine[T]) make(home *cache[T]) (v T) {
 		if check.On() {
 			e.checkGot(v)
 		}
+		e.observer.tell(observe.Made, v)
 		runtime.KeepAlive(e) // its books must not close before the count
 	}
 	return v
@@ -117,6 +120,7 @@ func (e *engine[T]) countMade(v T) {
 	home := e.home()
 	home.misses.Add(1)
 	home.made.Add(1)
+	e.observer.fetched(nil, 1)
 	if check.On() {
 		e.checkGot(v)
 	}

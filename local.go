@@ -1,7 +1,5 @@
 package repool
 
-import "github.com/repool-go/repool/internal/check"
-
 // A Local is one goroutine's own cache in front of a Pool: a hit takes no
 // synchronisation at all. It is not safe for concurrent use.
 //
@@ -28,7 +26,7 @@ const maxLocal = 128 // most values in a Local
 // Local returns a new, empty Local in front of p.
 func (p *Pool[T]) Local() *Local[T] {
 	l := &Local[T]{values: make([]T, 0, min(slotsIn[T](maxSlotBytes), maxLocal)), pool: p, engine: p.started()}
-	if p.Keep == nil && p.Reset == nil && !check.On() {
+	if p.Keep == nil && p.Reset == nil && !inspected() {
 		l.limit = cap(l.values)
 	}
 	l.onEmpty, l.onLimit = l.refill, l.putSlow
@@ -50,7 +48,7 @@ func popOr[T any](values *[]T, slow func() T) (v T) {
 
 // refill takes the value that is needed, and up to half a load of spare ones.
 func (l *Local[T]) refill() T {
-	if check.On() {
+	if inspected() {
 		l.limit = 0
 	}
 	home := l.engine.home()
@@ -89,7 +87,7 @@ func (l *Local[T]) putSlow(v T) {
 	if len(l.values) == cap(l.values) {
 		l.spill(len(l.values) / 2)
 	}
-	if l.values = append(l.values, v); check.On() {
+	if l.values = append(l.values, v); inspected() {
 		l.Flush()
 	}
 }

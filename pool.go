@@ -215,6 +215,7 @@ func (p *Pool[T]) start() *engine[T] {
 		sized:       p.Size != nil,
 		new:         p.New,
 		evict:       p.Evict,
+		observer:    valueObserver[T](watcherOf(p, "repool.Pool", p.Name)),
 		checker:     checker[T]{pool: checkedPool(p.Name, "Pool["+reflect.TypeFor[T]().String()+"]"), inspect: check.Of[T]},
 	})
 	p.nilable = canBeNil[T]()

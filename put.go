@@ -4,6 +4,7 @@ import (
 	"unsafe"
 
 	"github.com/repool-go/repool/internal/check"
+	"github.com/repool-go/repool/internal/observe"
 	"github.com/repool-go/repool/internal/proc"
 )
 
@@ -49,6 +50,11 @@ func (e *engine[T]) putSlow(c *cache[T], v T, size int) {
 		}
 		c = e.cacheOf(0)
 	}
+	if !e.observer.tell(observe.Put, v) {
+		c.dropped.Add(1)
+		e.turnAway(v)
+		return
+	}
 	var due hooks
 	defer due.run() // last, so that another pool's panic cannot lose v
 	// Another Put may take the room that this one finds. It does not insist.
@@ -84,7 +90,7 @@ func (e *engine[T]) shelve(home *cache[T], v T, size int) bool {
 }
 
 // takesBatches reports whether putMany may be used.
-func (e *engine[T]) takesBatches() bool { return !e.sized && !e.books.limited && !check.On() }
+func (e *engine[T]) takesBatches() bool { return !e.sized && !e.books.limited && !inspected() }
 
 // putMany keeps all of src, and zeroes it.
 func (e *engine[T]) putMany(src []T) {
@@ -106,6 +112,7 @@ func (e *engine[T]) reject(v T) {
 	if check.On() && !e.checkPut(v) {
 		return
 	}
+	e.observer.tell(observe.Put, v)
 	e.home().rejected.Add(1)
 	e.turnAway(v)
 }
@@ -115,6 +122,7 @@ func (e *engine[T]) turnAway(v T) {
 	if check.On() {
 		check.Forget(e.inspect(v)).Report()
 	}
+	e.observer.tell(observe.Gone, v)
 	if e.evict != nil {
 		e.evict(v)
 	}

@@ -10,6 +10,7 @@ import (
 	"unsafe"
 
 	"github.com/repool-go/repool/internal/check"
+	"github.com/repool-go/repool/internal/observe"
 	"github.com/repool-go/repool/internal/proc"
 	"github.com/repool-go/repool/internal/sizeclass"
 )
@@ -49,6 +50,7 @@ type Slices[E any] struct {
 	maxCap   int         // 0 for elements of no size, which need no pool
 	wipe     bool        // Put zeroes
 	checked  *check.Pool
+	watcher  observe.Watcher
 	starting sync.Mutex // held to start, or to make an engine
 }
 
@@ -208,6 +210,7 @@ func (s *Slices[E]) start() {
 	}
 	s.wipe = s.Wipe || holdsPointers(reflect.TypeFor[E]())
 	s.checked = checkedPool(s.Name, "Slices["+reflect.TypeFor[E]().String()+"]")
+	s.watcher = watcherOf(s, "repool.Slices", s.Name)
 	s.started.Store(true)
 	if s.Budget == nil {
 		s.quickGet.Store(uintptr(s.maxCap))
@@ -235,6 +238,7 @@ func (s *Slices[E]) engineOf(k *class) *engine[unsafe.Pointer] {
 		if !set.sized {
 			set.unit = size
 		}
+		set.observer = arrayObserver[E](s.watcher, capacity)
 		set.pool = s.checked
 		set.inspect = func(array unsafe.Pointer) check.Value { return check.Bytes(array, max(size, 1)) } // class 0 knows only the first byte
 		if !s.wipe {

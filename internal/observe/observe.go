@@ -1,0 +1,52 @@
+// Package observe connects pools to the command repool profile.
+//
+// That command builds a program against a standard library whose sync.Pool has
+// one more method, which leads to its recorder. In any other build the method
+// is absent, and nothing is observed.
+package observe
+
+import (
+	"sync"
+	"unsafe"
+)
+
+// An Event is what happens to a value. The recorder knows these by number.
+type Event = int
+
+const (
+	Hit  Event = iota // a Get found it idle
+	Miss              // a Get found none
+	Made              // it answers a Miss
+	Put               // it was offered
+	Gone              // it was Put, and will never be got
+)
+
+// A Watcher is told of one pool's events, and must not keep value. For a Put it
+// reports whether the pool may keep it.
+type Watcher = func(event Event, value any) bool
+
+// Watch returns the Watcher of the pool at an address. It is nil unless the
+// process is being profiled.
+var Watch = findRecorder()
+
+func findRecorder() func(pool uintptr, kind, name string) Watcher {
+	type instrumented interface {
+		RepoolRecorder() func(pool uintptr, kind, name string) Watcher
+	}
+	if p, ok := any((*sync.Pool)(nil)).(instrumented); ok {
+		return p.RepoolRecorder()
+	}
+	return nil
+}
+
+// On reports whether pools are observed.
+func On() bool { return Watch != nil }
+
+// Tell passes v to w without allocating, which the program's tests might notice.
+// The interface stays on the stack: that is sound because w does not keep it, and
+// what v points to is on the heap already, being fit for a pool.
+func Tell[T any](w Watcher, event Event, v T) bool {
+	boxed := any(v)
+	hidden := uintptr(unsafe.Pointer(&boxed))
+	return w(event, **(**any)(unsafe.Pointer(&hidden)))
+}
