@@ -3,6 +3,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -10,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/repool-go/repool/cmd/repool/internal/bench"
+	"github.com/repool-go/repool/cmd/repool/internal/profile"
 	"github.com/repool-go/repool/cmd/repool/internal/vet/driver"
 )
 
@@ -28,11 +30,15 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 	}
 	root.AddCommand(bench.Command())
 	root.AddCommand(driver.Command())
+	root.AddCommand(profile.Command())
 	root.SetArgs(args)
 	root.SetIn(stdin)
 	root.SetOut(stdout)
 	root.SetErr(stderr)
 	if err := root.ExecuteContext(ctx); err != nil {
+		if exit, ok := errors.AsType[profile.ExitError](err); ok {
+			return exit.Status
+		}
 		fmt.Fprintln(stderr, "repool:", err)
 		return 1
 	}

@@ -52,10 +52,7 @@ func (b Bars) SVG() (string, error) {
 		return "", err
 	}
 	height := vg.Length(p.Y.Max-p.Y.Min)*barPitch + axisHeight
-	return frame(p, height, b.Title, b.Series, func(s Style, c *draw.Canvas) {
-		c.SetColor(styles[s].color)
-		c.Fill(c.Path())
-	})
+	return frame(p, height, b.Title, b.Series, swatch)
 }
 
 // A bar is a [plot.Plotter] for one row.

@@ -71,7 +71,7 @@ func (d Dir) WriteFile(name string, data []byte) error {
 // Save writes the page of r, and a file for each of its figures.
 func (d Dir) Save(r *Report) error {
 	drawn := make(map[string]template.HTML)
-	for _, s := range r.Sections {
+	for _, s := range r.AllSections() {
 		for _, f := range s.Figures {
 			svg, err := f.Chart.SVG()
 			if err != nil {

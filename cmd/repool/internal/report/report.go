@@ -5,7 +5,11 @@
 // markup or for a terminal's control codes.
 package report
 
-import "github.com/repool-go/repool/cmd/repool/internal/chart"
+import (
+	"slices"
+
+	"github.com/repool-go/repool/cmd/repool/internal/chart"
+)
 
 // A Report is the outcome of one command.
 type Report struct {
@@ -13,7 +17,11 @@ type Report struct {
 	Facts    []Fact   // where and how it was made
 	Notes    []string // how to read it
 	Sections []Section
+	Details  []Section // on the page they follow Sections, and are not in the summary
 }
+
+// AllSections returns the sections in the order of the page.
+func (r *Report) AllSections() []Section { return slices.Concat(r.Sections, r.Details) }
 
 // A Fact is a named circumstance, such as the version of Go.
 type Fact struct {
@@ -64,6 +72,7 @@ type Row []Cell
 type Cell struct {
 	Text string
 	Tone Tone
+	Link string // the Name of a section, or empty
 }
 
 // A Tone colours a cell. The text must make sense without it.

@@ -66,9 +66,9 @@ func (p Printer) Summary(r *Report) {
 
 // paragraph prints s wrapped, hanging from lead.
 func (p Printer) paragraph(lead, s string, colors text.Colors) {
-	lead = printable(lead)
+	lead = Printable(lead)
 	indent := text.StringWidth(lead)
-	for line := range strings.SplitSeq(text.WrapSoft(printable(s), max(proseWidth-indent, proseWidth/2)), "\n") {
+	for line := range strings.SplitSeq(text.WrapSoft(Printable(s), max(proseWidth-indent, proseWidth/2)), "\n") {
 		fmt.Fprintln(p.Out, lead+p.paint(colors, strings.TrimRight(line, " ")))
 		lead = strings.Repeat(" ", indent)
 	}
@@ -89,7 +89,7 @@ func (p Printer) table(t Table) {
 		if c.Numeric {
 			align = text.AlignRight
 		}
-		header = append(header, printable(c.Name))
+		header = append(header, Printable(c.Name))
 		columns = append(columns, table.ColumnConfig{Number: i + 1, Align: align, AlignHeader: align})
 	}
 	w.AppendHeader(header)
@@ -103,19 +103,19 @@ func (p Printer) table(t Table) {
 			w.AppendRow(row)
 		}
 	}
-	fmt.Fprintf(p.Out, "%s\n%s\n\n", printable(t.Title), w.Render())
+	fmt.Fprintf(p.Out, "%s\n%s\n\n", Printable(t.Title), w.Render())
 }
 
 func (p Printer) paint(colors text.Colors, s string) string {
-	s = printable(s)
+	s = Printable(s)
 	if p.Color {
 		return colors.Sprint(s)
 	}
 	return s
 }
 
-// printable replaces the characters that a terminal would obey.
-func printable(s string) string {
+// Printable replaces the characters that a terminal would obey.
+func Printable(s string) string {
 	return strings.Map(func(r rune) rune {
 		if unicode.IsControl(r) {
 			return unicode.ReplacementChar

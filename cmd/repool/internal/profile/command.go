@@ -1,0 +1,126 @@
+// Package profile is the command repool profile. It has package instrument put a
+// probe in the user's build, package launch run that, package record add up what
+// the processes saved, package diagnose judge it and package present lay it out.
+package profile
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/repool-go/repool/cmd/repool/internal/profile/instrument"
+	"github.com/repool-go/repool/cmd/repool/internal/profile/record"
+	"github.com/repool-go/repool/cmd/repool/internal/report"
+)
+
+// An ExitError ends the command with the status of the program that it ran, which
+// has said for itself what went wrong.
+type ExitError struct{ Status int }
+
+func (e ExitError) Error() string { return fmt.Sprintf("exit status %d", e.Status) }
+
+type options struct {
+	destination
+	check, compare, report bool
+}
+
+// Command returns the sub-command.
+func Command() *cobra.Command {
+	var o options
+	cmd := &cobra.Command{
+		Use:   "profile [flags] -- go test|run|build ...",
+		Short: "See inside every pool of an unmodified program",
+		Long: `Profile runs a go command with an instrumented standard library, and reports on
+every sync.Pool and repool pool: its hits, the memory that it holds and saves,
+and what to do about it. The report goes to standard error, and to files.
+
+A binary from go build records when ` + instrument.OutputVariable + ` names a file or a directory.`,
+		Example: `  repool profile -- go test ./...
+  repool profile --check --out pools -- go run ./cmd/server
+  repool profile -- go build -o server . && ` + instrument.OutputVariable + `=a.json ./server
+  repool profile --report a.json b.json`,
+		DisableFlagsInUseLine: true,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if o.report {
+				return o.redraw(cmd, args)
+			}
+			return o.profile(cmd, args)
+		},
+	}
+	flags := cmd.Flags()
+	flags.StringVar(&o.json, "json", "", "also save the profile as `FILE`")
+	flags.StringVar((*string)(&o.dir), "out", "", "write the report, "+missesName+" and "+profileName+" to `DIR` (default: a new temporary one)")
+	flags.BoolVar(&o.check, "check", false, "find values that are Put twice or written after their Put, and fail if there are any")
+	flags.BoolVar(&o.compare, "compare", false, "run the command again with pools on and off, and report what they are worth")
+	flags.BoolVar(&o.report, "report", false, "run nothing: report on the sum of the saved files that are named")
+	cmd.MarkFlagsMutuallyExclusive("compare", "report")
+	return cmd
+}
+
+func (o options) redraw(cmd *cobra.Command, files []string) error {
+	if len(files) == 0 {
+		return errors.New("--report needs the files to read")
+	}
+	p, err := record.Read(files...)
+	if err != nil {
+		return err
+	}
+	if err := o.prepare(); err != nil {
+		return err
+	}
+	if err := o.publish(cmd.OutOrStdout(), report.Fact{Name: "Files", Value: strings.Join(files, " ")}, p); err != nil {
+		return err
+	}
+	return o.judge(p)
+}
+
+func (o options) profile(cmd *cobra.Command, line []string) error {
+	command, err := instrument.Parse(line)
+	if err != nil {
+		return err
+	}
+	if command.Verb == "build" && (o.compare || o.destination != destination{}) {
+		return errors.New("go build runs nothing, so --compare, --json and --out have nothing to work on: run the binary with " +
+			instrument.OutputVariable + "=FILE, then repool profile --report FILE")
+	}
+	if err := o.prepare(); err != nil {
+		return err
+	}
+	mode := instrument.Count
+	if o.check {
+		mode = instrument.Check
+	}
+	s, err := newSession(command, mode, streams{cmd.InOrStdin(), cmd.OutOrStdout(), cmd.ErrOrStderr()})
+	if err != nil {
+		return err
+	}
+	defer s.close()
+	if o.compare {
+		if err := s.keepInput(); err != nil {
+			return err
+		}
+	}
+
+	first, err := s.run(mode, s.streams)
+	if err != nil {
+		return err
+	}
+	if first.profile == nil {
+		return s.explainSilence(first.Outcome)
+	}
+	var compareErr error
+	if o.compare {
+		first.profile.Comparison, compareErr = s.compare(first)
+	}
+	publishErr := o.publish(s.stderr, report.Fact{Name: "Command", Value: strings.Join(line, " ")}, first.profile)
+	return s.exit(first.Status, errors.Join(compareErr, publishErr, o.judge(first.profile)))
+}
+
+func (o options) judge(p *record.Profile) error {
+	if o.check && len(p.Faults) > 0 {
+		return fmt.Errorf("--check found a pool misused: %s of %s", p.Faults[0].Kind, report.Printable(p.Faults[0].Pool))
+	}
+	return nil
+}

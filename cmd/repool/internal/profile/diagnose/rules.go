@@ -1,0 +1,109 @@
+package diagnose
+
+import (
+	"fmt"
+
+	"github.com/repool-go/repool/cmd/repool/internal/profile/record"
+	"github.com/repool-go/repool/cmd/repool/internal/unit"
+)
+
+const (
+	// fewestEvents is how often a thing must happen to be called a habit.
+	fewestEvents = 8
+
+	// A value so small is allocated about as fast as it is pooled.
+	tinyValue = 32
+
+	// A saving under this is less than a quarter of the smallest heap.
+	leastSaving = 1 << 20
+
+	// A value is outsize at fmt's limit for its own buffers, and so many times the median.
+	largeValue   = 64 << 10
+	outsizeRatio = 32
+
+	sliceHeaderBytes = 24
+)
+
+// problems are in order of precedence.
+var problems = []func(Diagnosis) (Finding, bool){neverPutBack, pins, emptied, putAllocates}
+
+func neverPutBack(d Diagnosis) (Finding, bool) {
+	kept := d.Gets - d.Puts
+	stake := float64(kept) * d.ValueBytes()
+	return Finding{
+		Verdict:  NeverPutBack,
+		Evidence: fmt.Sprintf("%s Gets met only %s Puts, so about %s never came back.", count(d.Gets), count(d.Puts), bytes(stake)),
+		Cure:     "Put each value back on every path, with defer. If the values must outlive their user, remove the pool.",
+		Stake:    stake,
+	}, kept >= fewestEvents && kept > d.Puts
+}
+
+func pins(d Diagnosis) (Finding, bool) {
+	median, largest := d.Sizes.Quantile(0.5), d.Sizes.Quantile(1)
+	f := Finding{
+		Verdict: Pins,
+		Cure:    "Drop values above a capacity instead of putting them back, or use repool.Buffers or repool.Slices, which keep sizes apart.",
+		Stake:   max(d.Held, float64(largest)),
+	}
+	if d.Kind == "repool.Slices" || d.Kind == "repool.Buffers" { // they are the cure
+		return f, false
+	}
+	if d.OversizedPuts >= fewestEvents && d.oversizedShare() >= 0.25 {
+		f.Evidence = fmt.Sprintf("Values grew to %s, and %s of Puts had used under an eighth of theirs.",
+			bytes(float64(largest)), percent(d.oversizedShare()))
+		return f, true
+	}
+	f.Evidence = fmt.Sprintf("Half the values are %s or less, but values of %s are kept too.", bytes(float64(median)), bytes(float64(largest)))
+	return f, largest > largeValue && largest >= outsizeRatio*median
+}
+
+func emptied(d Diagnosis) (Finding, bool) {
+	remade := min(d.Lost, d.Misses)
+	f := Finding{
+		Verdict: Emptied,
+		Evidence: fmt.Sprintf("%s idle values were dropped, and %s of Gets missed.",
+			count(d.Lost), percent(share(d.Misses, d.Gets))),
+		Cure:  "A sync.Pool drops what lies idle through two collections. Use repool.Pool, which keeps values by time, or collect less often.",
+		Stake: float64(remade) * d.ValueBytes(),
+	}
+	switch {
+	case d.Pools >= fewestEvents && 2*d.Pools >= d.Misses:
+		f.Cure = fmt.Sprintf("These are %s pools, each of which starts empty and dies with its values. Share one.", count(d.Pools))
+	case d.Kind != record.SyncPool:
+		f.Cure = "The pool turned them away, or they aged. Look at its Keep, MaxIdle, Budget and IdleTimeout."
+	}
+	// A third: under the race detector, a sync.Pool drops a quarter by design.
+	return f, remade >= fewestEvents && 3*remade >= d.Gets
+}
+
+func putAllocates(d Diagnosis) (Finding, bool) {
+	return Finding{
+		Verdict:  PutAllocates,
+		Evidence: fmt.Sprintf("A %s is not a pointer: %s of %s Puts copied it to the heap.", d.Type, count(d.BoxedPuts), count(d.Puts)),
+		Cure:     "Pool a pointer, and Put the same pointer back; or use repool.Pool or repool.Slices, which need no interface.",
+		Stake:    float64(d.BoxedPuts) * sliceHeaderBytes,
+	}, d.BoxedPuts >= fewestEvents && 2*d.BoxedPuts > d.Puts
+}
+
+// worth is the finding for a pool with no problem.
+func worth(d Diagnosis) Finding {
+	f := Finding{
+		Verdict: TooSmall,
+		Evidence: fmt.Sprintf("%s of %s Gets hit, on values of about %s, which saved %s.",
+			percent(d.HitRate()), count(d.Gets), bytes(d.ValueBytes()), bytes(d.Saved)),
+		Stake: d.Saved,
+	}
+	switch {
+	case d.Saved < leastSaving:
+		f.Cure = "If this run is typical, plain allocation would do."
+	case d.ValueBytes() <= tinyValue:
+		f.Cure = "Values this small cost about as much to pool as to allocate. Try without."
+	default:
+		f.Verdict, f.Cure = Pays, "Keep it."
+	}
+	return f
+}
+
+func count(n int64) string         { return unit.Count.Format(float64(n)) }
+func bytes(n float64) string       { return unit.Bytes.Format(n) }
+func percent(share float64) string { return unit.Percent.Format(100 * share) }

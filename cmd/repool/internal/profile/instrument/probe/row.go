@@ -1,0 +1,75 @@
+package probe
+
+import (
+	"sync/atomic"
+	"unsafe"
+)
+
+// A row counts for one pool, or for all those that were first used at one place.
+type row struct {
+	// Written by most Gets and Puts, and so on one cache line.
+	gets, puts, misses, lost, inUse atomic.Int64
+	peakInUse, peakIdle, boxed      atomic.Int64
+
+	pools atomic.Int64
+	pool  atomic.Uintptr        // the address of the latest
+	shape atomic.Pointer[shape] // of the first value
+	mixed atomic.Bool           // there were values of other types
+	sizes sizeSamples
+
+	untraced atomic.Int64       // misses that no stack has been charged with yet
+	boxes    [64]atomic.Uintptr // that Gets handed out lately
+
+	identity
+	variable variable // only the saver touches it
+}
+
+func (r *row) countGet() {
+	r.gets.Add(1)
+	raise(&r.peakInUse, r.inUse.Add(1))
+}
+
+// countPut returns the number of Puts so far.
+func (r *row) countPut(value any) int64 {
+	puts := r.puts.Add(1)
+	if r.inUse.Add(-1) < 0 { // the value came from no Get
+		r.inUse.Add(1)
+	}
+	// Whatever other processors do between these loads can only lower the result.
+	raise(&r.peakIdle, puts+r.misses.Load()-r.gets.Load()-r.lost.Load())
+
+	if box := dataWord(value); r.boxesValues(value) && r.boxSlot(box).Load() != uintptr(box) && roomAt(box) > 0 {
+		r.boxed.Add(1)
+	}
+	return puts
+}
+
+// noteBox remembers the box that a value is handed out in. A Put of the very same
+// interface allocates nothing.
+func (r *row) noteBox(value any) {
+	if box := dataWord(value); r.boxesValues(value) {
+		r.boxSlot(box).Store(uintptr(box))
+	}
+}
+
+func (r *row) boxSlot(box unsafe.Pointer) *atomic.Uintptr {
+	return &r.boxes[scatter(uintptr(box), len(r.boxes))]
+}
+
+func (r *row) boxesValues(value any) bool {
+	s := r.shapeOf(value)
+	return s != nil && !s.direct && r.kind == syncKind
+}
+
+// shapeOf returns the shape of a value, and notes its type.
+func (r *row) shapeOf(value any) *shape {
+	first := r.shape.Load()
+	if first != nil && first.describes(value) {
+		return first
+	}
+	s := shapeOfValue(value)
+	if s != nil && !r.shape.CompareAndSwap(nil, s) && r.shape.Load() != s && !r.mixed.Load() {
+		r.mixed.Store(true)
+	}
+	return s
+}

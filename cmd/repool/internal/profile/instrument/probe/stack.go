@@ -1,0 +1,98 @@
+package probe
+
+import (
+	"runtime"
+	"strings"
+	"sync/atomic"
+	"unsafe"
+)
+
+// A stack is return addresses, one for each frame, and then zeros.
+type stack [28]uintptr
+
+type frame struct {
+	line           int // first, since it tells frames apart soonest
+	function, file string
+}
+
+func (s *stack) capture() { runtime.Callers(3, s[:]) }
+
+func frameAt(pc uintptr) frame {
+	f := runtime.FuncForPC(pc - 1)
+	if f == nil {
+		return frame{}
+	}
+	file, line := f.FileLine(pc - 1)
+	return frame{line, f.Name(), file}
+}
+
+// firstOfProgram returns the frame that called the pool.
+func (s *stack) firstOfProgram() frame {
+	for _, pc := range s {
+		if f := frameAt(pc); !f.inPool() {
+			return f
+		}
+	}
+	return frame{}
+}
+
+func (f frame) inPool() bool {
+	for _, prefix := range [...]string{
+		"internal/runtime.", "sync.(*Pool).",
+		"github.com/repool-go/repool.", "github.com/repool-go/repool/internal/observe.",
+	} {
+		if strings.HasPrefix(f.function, prefix) {
+			return true
+		}
+	}
+	return false
+}
+
+const (
+	// A stack costs a microsecond. Past so many misses of a row, one in
+	// missPeriod is traced, and stands for those since the last.
+	tracedMisses = 4096
+	missPeriod   = 32
+)
+
+// A missSite counts the misses of one row at one stack.
+type missSite struct {
+	row    uintptr // its address; rows are never freed
+	stack  stack
+	misses atomic.Int64 // not 0 once the others are set
+}
+
+var missSites struct {
+	spinLock
+	table [2048]missSite
+}
+
+func (r *row) countMiss() {
+	r.untraced.Add(1)
+	if r.misses.Add(1) > tracedMisses && cheaprand()%missPeriod != 0 {
+		return
+	}
+	var s stack
+	s.capture()
+	if n := r.untraced.Swap(0); n > 0 {
+		chargeMisses(addressOf(r), &s, n)
+	}
+}
+
+// chargeMisses leaves misses without a stack if the table is crowded.
+func chargeMisses(row uintptr, s *stack, n int64) {
+	const probes = 16
+	hash := memhash(unsafe.Pointer(s), row, unsafe.Sizeof(*s))
+	missSites.lock()
+	defer missSites.unlock()
+	for i := range uintptr(probes) {
+		site := &missSites.table[(hash+i)%uintptr(len(missSites.table))]
+		if site.row == 0 {
+			site.row, site.stack = row, *s
+		}
+		if site.row == row && site.stack == *s {
+			site.misses.Add(n)
+			return
+		}
+	}
+}

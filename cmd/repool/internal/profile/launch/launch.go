@@ -1,0 +1,55 @@
+// Package launch runs a command in this process's stead: signals that are meant
+// for the command reach it once, and this process lives to report on it.
+package launch
+
+import (
+	"errors"
+	"os"
+	"os/exec"
+	"os/signal"
+	"slices"
+	"syscall"
+)
+
+// An Outcome is how a command ended.
+type Outcome struct {
+	Status      int  // as a shell gives it
+	Interrupted bool // this process was asked to stop meanwhile
+}
+
+// Run runs cmd to its end. That it fails is not an error.
+func Run(cmd *exec.Cmd) (Outcome, error) {
+	signals := make(chan os.Signal, 8)
+	for _, s := range slices.Concat(stopSignals, otherSignals) {
+		if !signal.Ignored(s) { // as under nohup, which the command must inherit
+			signal.Notify(signals, s)
+		}
+	}
+	defer signal.Stop(signals)
+
+	job, err := start(cmd)
+	if err != nil {
+		return Outcome{}, err
+	}
+	done := make(chan error, 1)
+	go func() { done <- cmd.Wait() }()
+
+	var outcome Outcome
+	for {
+		select {
+		case s := <-signals:
+			outcome.Interrupted = outcome.Interrupted || slices.Contains(stopSignals, s)
+			job.forward(s)
+		case err := <-done:
+			job.finish(outcome.Interrupted)
+			if _, exited := errors.AsType[*exec.ExitError](err); err != nil && !exited {
+				return outcome, err
+			}
+			outcome.Status = cmd.ProcessState.ExitCode()
+			if status, ok := cmd.ProcessState.Sys().(syscall.WaitStatus); ok && status.Signaled() {
+				outcome.Status = 128 + int(status.Signal())
+			}
+			return outcome, nil
+		}
+	}
+}

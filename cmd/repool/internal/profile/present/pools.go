@@ -1,0 +1,120 @@
+package present
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+
+	"github.com/repool-go/repool/cmd/repool/internal/chart"
+	"github.com/repool-go/repool/cmd/repool/internal/profile/diagnose"
+	"github.com/repool-go/repool/cmd/repool/internal/report"
+	"github.com/repool-go/repool/cmd/repool/internal/unit"
+)
+
+func overview(pools []diagnose.Diagnosis) report.Section {
+	s := report.Section{Name: "pools", Title: "What each pool did", Method: "Your own pools come first, then the others, each by bytes at stake."}
+	if len(pools) == 0 {
+		s.Verdict = []string{"No pool was used."}
+		return s
+	}
+
+	var own, others []report.Row
+	var saved float64
+	var problems []string
+	for rank, d := range pools {
+		if d.Own {
+			own = append(own, overviewRow(rank, d))
+		} else {
+			others = append(others, overviewRow(rank, d))
+		}
+		saved += d.Saved
+		if f := d.Findings[0]; f.Verdict.IsProblem() {
+			problems = append(problems, fmt.Sprintf("%s: %s. %s %s", shortName(d.Name), f.Verdict, f.Evidence, f.Cure))
+		}
+	}
+	table := report.Table{
+		Title:   "Pools",
+		Columns: columns("pool", "verdict", ">gets", ">puts", ">misses", ">lost", ">in use", ">size", ">held", ">saved", "type"),
+	}
+	for _, block := range [][]report.Row{own, others} {
+		if block != nil {
+			table.Blocks = append(table.Blocks, block)
+		}
+	}
+	s.Tables = []report.Table{table}
+
+	const mostSpelledOut = 10
+	headline := fmt.Sprintf("%s saved about %s of allocation, with %s.",
+		plural(int64(len(pools)), "pool"), bytes(saved), plural(int64(len(problems)), "problem"))
+	s.Verdict = append([]string{headline}, problems[:min(len(problems), mostSpelledOut)]...)
+	return s
+}
+
+func overviewRow(rank int, d diagnose.Diagnosis) report.Row {
+	name, verdict := shortName(d.Name), d.Findings[0].Verdict
+	if d.Pools > 1 && placeName.MatchString(d.Name) {
+		name += " ×" + count(d.Pools)
+	}
+	row := cells(name, string(verdict), count(d.Gets), count(d.Puts), count(d.Misses), count(d.Lost), count(d.PeakInUse),
+		bytes(d.ValueBytes()), bytes(d.Held), bytes(d.Saved), typeOf(d))
+	if rank < maxDetailed {
+		row[0].Link = detailName(rank)
+	}
+	switch {
+	case verdict.IsProblem():
+		row[1].Tone = report.Bad
+	case verdict == diagnose.Pays:
+		row[1].Tone = report.Good
+	default:
+		row[1].Tone = report.Faint
+	}
+	return row
+}
+
+var (
+	placeName = regexp.MustCompile(`:\d+\)$`)
+
+	// modulePath matches the host and owner that begin an import path.
+	modulePath = regexp.MustCompile(`^[a-z0-9-]+(\.[a-z0-9-]+)+/([\w.-]+/)?`)
+)
+
+func shortName(name string) string { return modulePath.ReplaceAllString(name, "") }
+
+func typeOf(d diagnose.Diagnosis) string {
+	if d.Mixed {
+		return d.Type + " and others"
+	}
+	return cmp.Or(d.Type, "unknown")
+}
+
+func detailName(rank int) string { return fmt.Sprintf("pool-%d", rank+1) }
+
+func detail(rank int, d diagnose.Diagnosis) report.Section {
+	s := report.Section{
+		Name:   detailName(rank),
+		Title:  d.Name,
+		Method: fmt.Sprintf("%s of %s, first used by %s at %s.", plural(d.Pools, d.Kind), typeOf(d), d.Site.Function, d.Site.Place()),
+	}
+	for _, f := range d.Findings {
+		s.Verdict = append(s.Verdict, fmt.Sprintf("Verdict: %s. %s", f.Verdict, f.Evidence), f.Cure)
+	}
+	if len(d.Sizes) > 0 {
+		size := func(share float64) string { return bytes(float64(d.Sizes.Quantile(share))) }
+		series := chart.Series{Name: fmt.Sprintf("share of Puts: median %s, largest %s", size(0.5), size(1)), Style: chart.Blue}
+		for _, b := range d.Sizes {
+			series.Points = append(series.Points, chart.Point{X: float64(b.Bytes), Y: float64(b.Count)})
+		}
+		s.Figures = []report.Figure{{Name: s.Name, Chart: chart.Histogram{Title: "Size of the values", Unit: unit.Bytes, Series: series}}}
+	}
+	s.Tables = []report.Table{{
+		Title:   "Counts",
+		Columns: columns(">gets", ">hit rate", ">puts", ">lost", ">in use", ">held", ">saved"),
+		Blocks: [][]report.Row{{cells(count(d.Gets), unit.Percent.Format(100*d.HitRate()), count(d.Puts),
+			count(d.Lost), count(d.PeakInUse), bytes(d.Held), bytes(d.Saved))}},
+	}}
+	if len(d.MissStacks) > 0 {
+		top := d.MissStacks[0]
+		s.Tables = append(s.Tables, stackTable(fmt.Sprintf("The stack with most misses: %s of %s", count(top.Misses), count(d.Misses)), top.Stack))
+	}
+	return s
+}

@@ -1,0 +1,70 @@
+// Package present lays a profile out as a report.
+package present
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/repool-go/repool/cmd/repool/internal/profile/diagnose"
+	"github.com/repool-go/repool/cmd/repool/internal/profile/record"
+	"github.com/repool-go/repool/cmd/repool/internal/report"
+	"github.com/repool-go/repool/cmd/repool/internal/unit"
+)
+
+// maxDetailed is how many pools, by rank, get a section of their own.
+const maxDetailed = 100
+
+// Report returns the report of a profile, whose pools have been diagnosed.
+func Report(source report.Fact, p *record.Profile, pools []diagnose.Diagnosis) *report.Report {
+	r := &report.Report{
+		Title: "repool profile",
+		Facts: []report.Fact{source, {Name: "Go", Value: strings.Join(p.Go, ", ")}, {Name: "Processes", Value: count(p.Processes)}},
+		Notes: []string{"Counts are exact, and sizes are sampled. Lost: dropped while idle. " +
+			"In use and held: the most at once in one process. Saved: what hits did not allocate."},
+		Sections: []report.Section{overview(pools)},
+	}
+	if p.Comparison != nil {
+		r.Sections = append(r.Sections, comparison(p.Comparison))
+	}
+	if len(p.Faults) > 0 {
+		r.Sections = append(r.Sections, faults(p.Faults))
+	}
+	for rank, d := range pools[:min(len(pools), maxDetailed)] {
+		r.Details = append(r.Details, detail(rank, d))
+	}
+	return r
+}
+
+func count(n int64) string   { return unit.Count.Format(float64(n)) }
+func bytes(n float64) string { return unit.Bytes.Format(n) }
+
+func plural(n int64, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%s %ss", count(n), noun)
+}
+
+// columns returns headings. Those that begin with > are of numbers.
+func columns(names ...string) (all []report.Column) {
+	for _, name := range names {
+		name, numeric := strings.CutPrefix(name, ">")
+		all = append(all, report.Column{Name: name, Numeric: numeric})
+	}
+	return all
+}
+
+func cells(texts ...string) (row report.Row) {
+	for _, text := range texts {
+		row = append(row, report.Cell{Text: text})
+	}
+	return row
+}
+
+func stackTable(title string, stack record.Stack) report.Table {
+	var rows []report.Row
+	for _, f := range stack {
+		rows = append(rows, report.Row{{Text: f.Function}, {Text: f.Place(), Tone: report.Faint}})
+	}
+	return report.Table{Title: title, Columns: columns("function", "place"), Blocks: [][]report.Row{rows}}
+}

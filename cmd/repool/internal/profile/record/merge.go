@@ -1,0 +1,122 @@
+package record
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// Of the stacks of misses, a sum keeps only so many, those with the most.
+const maxMissStacks = 4096
+
+// New returns a profile of no processes.
+func New() *Profile {
+	return &Profile{Version: Version, Go: []string{}, Modules: []string{}, Pools: []*Pool{}, Faults: []*Fault{}}
+}
+
+// Add adds other to p. Counts add up, and of peaks the higher stays. Comparisons
+// do not add up: a sum has one only if it is of one profile.
+func (p *Profile) Add(other *Profile) {
+	if p.Comparison = nil; p.Processes == 0 {
+		p.Comparison = other.Comparison
+	}
+	add(&p.Processes, max(other.Processes, 1))
+	p.Go, p.Modules = union(p.Go, other.Go), union(p.Modules, other.Modules)
+	if u := other.Usage; u != nil {
+		p.Usage = cmp.Or(p.Usage, new(Usage))
+		add(&p.Usage.Nanoseconds, u.Nanoseconds)
+		add(&p.Usage.Bytes, u.Bytes)
+		add(&p.Usage.Allocations, u.Allocations)
+		add(&p.Usage.Collections, u.Collections)
+	}
+	for _, pool := range other.Pools {
+		p.rowFor(pool).add(pool)
+	}
+	for _, f := range other.Faults {
+		p.addFault(f)
+	}
+	p.trimStacks()
+}
+
+func (p *Profile) rowFor(pool *Pool) *Pool {
+	i := slices.IndexFunc(p.Pools, pool.sameRow)
+	if i < 0 {
+		i = len(p.Pools)
+		p.Pools = append(p.Pools, &Pool{Name: pool.Name, Kind: pool.Kind, Site: pool.Site, MissStacks: []MissStack{}})
+	}
+	return p.Pools[i]
+}
+
+func (p *Pool) sameRow(other *Pool) bool {
+	if p.Name != other.Name || p.Kind != other.Kind {
+		return false
+	}
+	// A generic wrapper is the place of first use for pools of many types.
+	namedByPlace := strings.HasSuffix(p.Name, ")")
+	return !namedByPlace || p.Type == other.Type || p.Type == "" || other.Type == ""
+}
+
+func (p *Pool) add(other *Pool) {
+	p.Type = cmp.Or(p.Type, other.Type)
+	p.Mixed = p.Mixed || other.Mixed || other.Type != "" && other.Type != p.Type
+	add(&p.Pools, other.Pools)
+	add(&p.Gets, other.Gets)
+	add(&p.Puts, other.Puts)
+	add(&p.Misses, other.Misses)
+	add(&p.Lost, other.Lost)
+	add(&p.BoxedPuts, other.BoxedPuts)
+	add(&p.OversizedPuts, other.OversizedPuts)
+	p.PeakInUse = max(p.PeakInUse, other.PeakInUse)
+	p.PeakIdle = max(p.PeakIdle, other.PeakIdle)
+	p.NewBytes = max(p.NewBytes, other.NewBytes)
+	p.Sizes = p.Sizes.plus(other.Sizes)
+
+	stacks := slices.Concat(p.MissStacks, other.MissStacks)
+	p.MissStacks = p.MissStacks[:0]
+	index := map[string]int{}
+	for _, s := range stacks {
+		key := fmt.Sprint(s.Stack)
+		if i, ok := index[key]; ok {
+			add(&p.MissStacks[i].Misses, s.Misses)
+		} else {
+			index[key] = len(p.MissStacks)
+			p.MissStacks = append(p.MissStacks, s)
+		}
+	}
+	slices.SortStableFunc(p.MissStacks, func(a, b MissStack) int { return cmp.Compare(b.Misses, a.Misses) })
+}
+
+func (p *Profile) addFault(f *Fault) {
+	for _, known := range p.Faults {
+		if known.Kind == f.Kind && known.Pool == f.Pool && slices.Equal(known.Put, f.Put) && slices.Equal(known.SecondPut, f.SecondPut) {
+			add(&known.Count, f.Count)
+			return
+		}
+	}
+	if len(p.Faults) < maxFaults {
+		p.Faults = append(p.Faults, new(*f))
+	}
+}
+
+// trimStacks shortens the longest lists first, so that every pool keeps its share.
+func (p *Profile) trimStacks() {
+	for keep := maxMissStacks; ; keep = keep * 3 / 4 {
+		total := 0
+		for _, pool := range p.Pools {
+			pool.MissStacks = pool.MissStacks[:min(len(pool.MissStacks), keep)]
+			total += len(pool.MissStacks)
+		}
+		if total <= maxMissStacks {
+			return
+		}
+	}
+}
+
+func add(to *int64, n int64) { *to = min(*to+n, maxCount) }
+
+func union(a, b []string) []string {
+	a = append(a, b...)
+	slices.Sort(a)
+	return slices.Compact(a)
+}

@@ -1,0 +1,129 @@
+// Package record is the saved form of a profile: what each process writes, and
+// what the command makes of many. docs/profile.md describes the format.
+package record
+
+import (
+	"fmt"
+	"strings"
+)
+
+// Version changes when an older reader would misread a file. Adding a key does not.
+const Version = 1
+
+// A Profile is what pools did in some processes.
+type Profile struct {
+	Version    int         `json:"version"`
+	Processes  int64       `json:"processes"`
+	Go         []string    `json:"go"`
+	Modules    []string    `json:"modules"`         // the user's own
+	Usage      *Usage      `json:"usage,omitempty"` // of the processes that exited
+	Pools      []*Pool     `json:"pools"`
+	Faults     []*Fault    `json:"faults"`
+	Comparison *Comparison `json:"comparison,omitempty"`
+}
+
+// Usage is what processes cost from start to exit.
+type Usage struct {
+	Nanoseconds int64 `json:"nanoseconds"`
+	Bytes       int64 `json:"bytes"`
+	Allocations int64 `json:"allocations"`
+	Collections int64 `json:"collections"`
+}
+
+// A Comparison has a Usage for each round, with pools on and off.
+type Comparison struct {
+	On  []Usage `json:"on"`
+	Off []Usage `json:"off"`
+}
+
+// SyncPool is the Kind of a sync.Pool.
+const SyncPool = "sync.Pool"
+
+// A Pool is one pool, or all those that were first used at one place.
+type Pool struct {
+	Name  string `json:"name"`
+	Kind  string `json:"kind"`
+	Type  string `json:"type"`            // of the first value; empty if none was seen
+	Mixed bool   `json:"mixed,omitempty"` // there were values of other types
+	Site  Frame  `json:"site"`            // of the first use
+	Pools int64  `json:"pools"`
+
+	Gets   int64 `json:"gets"`
+	Puts   int64 `json:"puts"`
+	Misses int64 `json:"misses"`
+	Lost   int64 `json:"lost"` // values that were Put, and dropped
+
+	PeakInUse int64 `json:"peak_in_use"` // in any one process
+	PeakIdle  int64 `json:"peak_idle"`
+
+	BoxedPuts     int64 `json:"boxed_puts"`     // that allocated, to make an interface
+	OversizedPuts int64 `json:"oversized_puts"` // of a large array that was little used; sampled
+
+	NewBytes   int64       `json:"new_bytes"` // the size of a value from New
+	Sizes      Histogram   `json:"sizes"`     // of values as they were Put; sampled
+	MissStacks []MissStack `json:"miss_stacks"`
+
+	// These follow from the rest. They are written for scripts, and never relied on.
+	Verdict    string `json:"verdict,omitempty"`
+	HeldBytes  int64  `json:"held_bytes"`
+	SavedBytes int64  `json:"saved_bytes"`
+}
+
+// A MissStack counts the misses of one call stack.
+type MissStack struct {
+	Misses int64 `json:"misses"`
+	Stack  Stack `json:"stack"`
+}
+
+// The kinds of Fault.
+const (
+	DoublePut   = "double-put"
+	UseAfterPut = "use-after-put"
+)
+
+// A Fault is all the misuses of a pool of one kind with the same stacks.
+type Fault struct {
+	Kind      string `json:"kind"`
+	Pool      string `json:"pool"`
+	Count     int64  `json:"count"`
+	Put       Stack  `json:"put"`
+	SecondPut Stack  `json:"second_put,omitempty"`
+}
+
+// A Stack begins with the call of a pool.
+type Stack []Frame
+
+// A Frame is a line of a function.
+type Frame struct {
+	Function string `json:"function"`
+	File     string `json:"file"`
+	Line     int64  `json:"line"`
+}
+
+// Place returns the frame's file and line.
+func (f Frame) Place() string { return fmt.Sprintf("%s:%d", f.File, f.Line) }
+
+// Owns reports whether a pool is in the user's own code.
+func (p *Profile) Owns(pool *Pool) bool {
+	return p.declares(pool.Name) || pool.Kind != SyncPool && p.declares(pool.Site.Function)
+}
+
+func (p *Profile) declares(symbol string) bool {
+	symbol = strings.ReplaceAll(symbol, "%2e", ".") // as the linker writes dots in a package's name
+	for _, path := range append([]string{"main", "command-line-arguments"}, p.Modules...) {
+		for _, after := range []string{".", "/", "_test."} {
+			if strings.HasPrefix(symbol, path+after) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// ValueBytes returns the mean size of the pool's values.
+func (p *Pool) ValueBytes() float64 {
+	if len(p.Sizes) == 0 {
+		return float64(p.NewBytes)
+	}
+	return p.Sizes.Mean()
+}
