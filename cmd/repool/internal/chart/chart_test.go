@@ -116,3 +116,13 @@ func TestPageCanRestyleText(t *testing.T) {
 		}
 	}
 }
+
+func TestHistogramSpansItsValues(t *testing.T) {
+	h := Histogram{Unit: unit.Bytes, Series: Series{Points: []Point{{X: 200, Y: 99}, {X: 1 << 20, Y: 1}}}}
+	if all := texts(t, h); !slices.Contains(all, "256 B") || !slices.Contains(all, "1 MiB") {
+		t.Errorf("labels: %q", all)
+	}
+	if _, err := (Histogram{}).SVG(); err == nil {
+		t.Error("a histogram of nothing was drawn")
+	}
+}

@@ -1,0 +1,68 @@
+package diagnose
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/repool-go/repool/cmd/repool/internal/profile/record"
+)
+
+// healthy returns a pool that pays.
+func healthy(name string, size int64) *record.Pool {
+	return &record.Pool{
+		Name: name, Kind: record.SyncPool, Pools: 1, Gets: 100000, Puts: 100000, Misses: 4, PeakIdle: 4,
+		Sizes: record.Histogram{{Bytes: size, Count: 100000}},
+	}
+}
+
+func TestVerdicts(t *testing.T) {
+	outsize := func(p *record.Pool) { p.Sizes = append(p.Sizes, record.Bucket{Bytes: 1 << 20, Count: 1}) }
+	for _, c := range []struct {
+		change func(*record.Pool)
+		want   Verdict
+		says   string
+	}{
+		{func(*record.Pool) {}, Pays, "saved 97.7 MiB"},
+		{func(p *record.Pool) { p.Sizes[0].Bytes = 16 }, TooSmall, "this small"},
+		{func(p *record.Pool) { p.Gets, p.Puts = 7, 0 }, TooSmall, "typical"},
+		{func(p *record.Pool) { *p = record.Pool{} }, TooSmall, "0% of 0"},
+		{func(p *record.Pool) { p.Puts = 100 }, NeverPutBack, "only 100 Puts"},
+		{func(p *record.Pool) { p.Misses, p.Lost = 50000, 50000 }, Emptied, "two collections"},
+		{func(p *record.Pool) { p.Misses, p.Lost, p.Pools = 50000, 50000, 50000 }, Emptied, "Share one"},
+		{func(p *record.Pool) { p.Misses, p.Lost = 25000, 25000 }, Pays, "75%"},
+		{func(p *record.Pool) { p.BoxedPuts = p.Puts }, PutAllocates, "100,000 of 100,000"},
+		{func(p *record.Pool) { p.OversizedPuts = 50000 }, Pins, "50% of Puts"},
+		{outsize, Pins, "1 MiB"},
+		{func(p *record.Pool) { outsize(p); p.Kind = "repool.Slices" }, Pays, "Keep"},
+	} {
+		p := healthy("p", 1024)
+		c.change(p)
+		if f := diagnose(p).Findings[0]; f.Verdict != c.want || !strings.Contains(f.Evidence+f.Cure, c.says) {
+			t.Errorf("got %+v, want %q with %q", f, c.want, c.says)
+		}
+	}
+}
+
+func TestOwnPoolsRankFirstAndThenBytes(t *testing.T) {
+	var got []string
+	for _, d := range Pools(&record.Profile{Pools: []*record.Pool{
+		healthy("fmt.a", 100), healthy("main.a", 8), healthy("fmt.b", 9000), healthy("main.b", 64),
+	}}) {
+		got = append(got, d.Name)
+	}
+	if want := []string{"main.b", "main.a", "fmt.b", "fmt.a"}; !slices.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}
+
+func TestEffectsTellChangeFromNoise(t *testing.T) {
+	var c record.Comparison
+	for i := range int64(6) {
+		c.On = append(c.On, record.Usage{Nanoseconds: 100 + 2*i, Bytes: 10})
+		c.Off = append(c.Off, record.Usage{Nanoseconds: 101 + 2*i, Bytes: 90})
+	}
+	if e := Effects(&c); !e[0].Noise || e[1].Noise || e[1].On != 10 || e[1].Off != 90 || !e[3].Noise {
+		t.Errorf("%+v", e)
+	}
+}
