@@ -81,8 +81,8 @@ func (o options) profile(cmd *cobra.Command, line []string) error {
 	if err != nil {
 		return err
 	}
-	if command.Verb == "build" && (o.compare || o.destination != destination{}) {
-		return errors.New("go build runs nothing, so --compare, --json and --out have nothing to work on: run the binary with " +
+	if !command.Runs() && (o.compare || o.destination != destination{}) {
+		return errors.New("that command runs nothing, so --compare, --json and --out have nothing to work on: run the binary with " +
 			instrument.OutputVariable + "=FILE, then repool profile --report FILE")
 	}
 	if err := o.prepare(); err != nil {

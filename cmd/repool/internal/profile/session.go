@@ -20,7 +20,7 @@ type streams struct {
 // A session is the runs of one instrumented command.
 type session struct {
 	streams
-	verb    string
+	runs    bool // the command runs what it builds
 	build   *instrument.Build
 	scratch string
 	input   string // a file of what the first run was given to read, or empty
@@ -33,7 +33,7 @@ type result struct {
 }
 
 func newSession(c *instrument.Command, mode instrument.Mode, std streams) (s *session, err error) {
-	s = &session{streams: std, verb: c.Verb}
+	s = &session{streams: std, runs: c.Runs()}
 	if s.scratch, err = os.MkdirTemp("", "repool-build-"); err != nil {
 		return nil, err
 	}
@@ -100,8 +100,8 @@ func (s *session) explainSilence(o launch.Outcome) error {
 	case o.Interrupted:
 		return s.exit(o.Status, errors.New("interrupted before any program started"))
 	case o.Status != 0:
-		return s.exit(o.Status, fmt.Errorf("the build failed, so nothing was profiled: go %s says why above", s.verb))
-	case s.verb == "build":
+		return s.exit(o.Status, errors.New("the build failed, so nothing was profiled: go says why above"))
+	case !s.runs:
 		fmt.Fprintf(s.stderr, "repool: built. Run the binary with %s=FILE, then: repool profile --report FILE\n", instrument.OutputVariable)
 		return nil
 	}

@@ -77,6 +77,15 @@ func diagnose(p *record.Pool) Diagnosis {
 
 func (d Diagnosis) oversizedShare() float64 { return min(share(d.OversizedPuts, d.Sizes.Count()), 1) }
 
+// processes returns how many the pool was in, as far as that is known: a variable
+// is one pool in each.
+func (d Diagnosis) processes() float64 {
+	if d.NamedByPlace() {
+		return 1
+	}
+	return float64(max(d.Pools, 1))
+}
+
 // HitRate returns the share of Gets that found a value.
 func (d Diagnosis) HitRate() float64 { return share(d.Gets-d.Misses, d.Gets) }
 

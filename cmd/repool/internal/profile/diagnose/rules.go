@@ -11,6 +11,9 @@ const (
 	// fewestEvents is how often a thing must happen to be called a habit.
 	fewestEvents = 8
 
+	// Open connections alone account for some values that do not come back.
+	fewestUnreturned = 32
+
 	// A value so small is allocated about as fast as it is pooled.
 	tinyValue = 32
 
@@ -29,13 +32,12 @@ var problems = []func(Diagnosis) (Finding, bool){neverPutBack, pins, emptied, pu
 
 func neverPutBack(d Diagnosis) (Finding, bool) {
 	kept := d.Gets - d.Puts
-	stake := float64(kept) * d.ValueBytes()
 	return Finding{
 		Verdict:  NeverPutBack,
-		Evidence: fmt.Sprintf("%s Gets met only %s Puts, so about %s never came back.", count(d.Gets), count(d.Puts), bytes(stake)),
+		Evidence: fmt.Sprintf("%s Gets met only %s Puts. The rest were dropped, or still in use at the end.", count(d.Gets), count(d.Puts)),
 		Cure:     "Put each value back on every path, with defer. If the values must outlive their user, remove the pool.",
-		Stake:    stake,
-	}, kept >= fewestEvents && kept > d.Puts
+		Stake:    float64(kept) * d.ValueBytes(),
+	}, float64(kept) >= fewestUnreturned*d.processes() && kept > d.Puts
 }
 
 func pins(d Diagnosis) (Finding, bool) {
@@ -58,22 +60,23 @@ func pins(d Diagnosis) (Finding, bool) {
 }
 
 func emptied(d Diagnosis) (Finding, bool) {
-	remade := min(d.Lost, d.Misses)
+	// Misses that only filled the pool were not the collector's doing.
+	remade := min(float64(d.Lost), float64(d.Misses)-d.processes()*float64(d.PeakInUse))
 	f := Finding{
 		Verdict: Emptied,
 		Evidence: fmt.Sprintf("%s idle values were dropped, and %s of Gets missed.",
 			count(d.Lost), percent(share(d.Misses, d.Gets))),
 		Cure:  "A sync.Pool drops what lies idle through two collections. Use repool.Pool, which keeps values by time, or collect less often.",
-		Stake: float64(remade) * d.ValueBytes(),
+		Stake: remade * d.ValueBytes(),
 	}
 	switch {
-	case d.Pools >= fewestEvents && 2*d.Pools >= d.Misses:
+	case d.NamedByPlace() && d.Pools >= fewestEvents && 2*d.Pools >= d.Misses:
 		f.Cure = fmt.Sprintf("These are %s pools, each of which starts empty and dies with its values. Share one.", count(d.Pools))
 	case d.Kind != record.SyncPool:
 		f.Cure = "The pool turned them away, or they aged. Look at its Keep, MaxIdle, Budget and IdleTimeout."
 	}
 	// A third: under the race detector, a sync.Pool drops a quarter by design.
-	return f, remade >= fewestEvents && 3*remade >= d.Gets
+	return f, remade >= fewestEvents && 3*remade >= float64(d.Gets)
 }
 
 func putAllocates(d Diagnosis) (Finding, bool) {

@@ -11,9 +11,8 @@ import (
 
 // A Command is a command line of go test, go run or go build.
 type Command struct {
-	Verb string
-
 	program string
+	verb    string
 	dir     string     // of -C
 	args    []argument // after the verb, without -C
 }
@@ -47,9 +46,14 @@ func Parse(line []string) (*Command, error) {
 	if words = c.takeDir(words); len(words) == 0 || !slices.Contains([]string{"test", "run", "build"}, words[0]) {
 		return nil, fmt.Errorf("cannot profile %q: give %s", strings.Join(line[:min(len(line), 2)], " "), want)
 	}
-	c.Verb = words[0]
-	c.args = scan(c.takeDir(words[1:]), c.Verb == "test")
+	c.verb = words[0]
+	c.args = scan(c.takeDir(words[1:]), c.verb == "test")
 	return c, nil
+}
+
+// Runs reports whether the command runs what it builds.
+func (c *Command) Runs() bool {
+	return c.verb != "build" && !slices.ContainsFunc(c.args, func(a argument) bool { return a.flag == "c" && a.value != "false" })
 }
 
 // takeDir takes a -C flag, which is always the first.

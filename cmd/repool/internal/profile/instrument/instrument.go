@@ -61,7 +61,7 @@ func (c *Command) rewrite(goflags []argument, overlayFile string, mode Mode) []s
 	// each of the user's is amended, or followed by the probe's own.
 	const unsanitized = "-gcflags=" + probePackage + "=-race=false -msan=false -asan=false"
 	link := " -s=false" // pools are named from the symbol table
-	if c.Verb == "build" {
+	if !c.Runs() {
 		link += " -X=" + probePackage + ".builtMode=" + string(mode)
 	}
 
@@ -69,8 +69,8 @@ func (c *Command) rewrite(goflags []argument, overlayFile string, mode Mode) []s
 	if c.dir != "" {
 		args = []string{"-C", c.dir}
 	}
-	args = append(args, c.Verb, "-overlay="+overlayFile, unsanitized, "-ldflags="+link)
-	if c.Verb == "test" && lastValue("count", slices.Concat(goflags, c.args)) == "" {
+	args = append(args, c.verb, "-overlay="+overlayFile, unsanitized, "-ldflags="+link)
+	if c.verb == "test" && lastValue("count", slices.Concat(goflags, c.args)) == "" {
 		args = append(args, "-count=1") // a cached result would record nothing
 	}
 	for _, a := range goflags {

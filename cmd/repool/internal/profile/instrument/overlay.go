@@ -25,8 +25,12 @@ const (
 )
 
 var (
-	relocateImports = strings.NewReplacer(`"`+probeSource+`/symtab"`, `symtab "`+symtabPackage+`"`, probeSource, probePackage)
-	relocateFiles   = strings.NewReplacer("probe/symtab/", symtabPackage+"/", "probe/", probePackage+"/")
+	relocateImports = strings.NewReplacer(
+		`"`+probeSource+`/symtab"`, `symtab "`+symtabPackage+`"`,
+		probeSource, probePackage,
+		`"sync/atomic"`+"\n", `"internal/runtime/atomic"`+"\n", // which the race detector does not see
+	)
+	relocateFiles = strings.NewReplacer("probe/symtab/", symtabPackage+"/", "probe/", probePackage+"/")
 )
 
 // An overlay is the file that go's -overlay flag names.

@@ -20,7 +20,8 @@ type Outcome struct {
 // Run runs cmd to its end. That it fails is not an error.
 func Run(cmd *exec.Cmd) (Outcome, error) {
 	signals := make(chan os.Signal, 8)
-	for _, s := range slices.Concat(stopSignals, otherSignals) {
+	all := slices.Concat(stopSignals, otherSignals)
+	for _, s := range all {
 		if !signal.Ignored(s) { // as under nohup, which the command must inherit
 			signal.Notify(signals, s)
 		}
@@ -31,6 +32,7 @@ func Run(cmd *exec.Cmd) (Outcome, error) {
 	if err != nil {
 		return Outcome{}, err
 	}
+	signal.Notify(signals, all...) // the program may yet ask for one that was ignored
 	done := make(chan error, 1)
 	go func() { done <- cmd.Wait() }()
 

@@ -3,7 +3,7 @@ package present
 import (
 	"cmp"
 	"fmt"
-	"regexp"
+	"strings"
 
 	"github.com/repool-go/repool/cmd/repool/internal/chart"
 	"github.com/repool-go/repool/cmd/repool/internal/profile/diagnose"
@@ -52,7 +52,7 @@ func overview(pools []diagnose.Diagnosis) report.Section {
 
 func overviewRow(rank int, d diagnose.Diagnosis) report.Row {
 	name, verdict := shortName(d.Name), d.Findings[0].Verdict
-	if d.Pools > 1 && placeName.MatchString(d.Name) {
+	if d.Pools > 1 && d.NamedByPlace() {
 		name += " ×" + count(d.Pools)
 	}
 	row := cells(name, string(verdict), count(d.Gets), count(d.Puts), count(d.Misses), count(d.Lost), count(d.PeakInUse),
@@ -71,14 +71,15 @@ func overviewRow(rank int, d diagnose.Diagnosis) report.Row {
 	return row
 }
 
-var (
-	placeName = regexp.MustCompile(`:\d+\)$`)
-
-	// modulePath matches the host and owner that begin an import path.
-	modulePath = regexp.MustCompile(`^[a-z0-9-]+(\.[a-z0-9-]+)+/([\w.-]+/)?`)
-)
-
-func shortName(name string) string { return modulePath.ReplaceAllString(name, "") }
+// shortName keeps a table narrow. The section on the pool has the whole name.
+func shortName(name string) string {
+	const head, tail = 16, 32
+	r := []rune(strings.TrimPrefix(name, "github.com/"))
+	if len(r) <= head+1+tail {
+		return string(r)
+	}
+	return string(r[:head]) + "…" + string(r[len(r)-tail:])
+}
 
 func typeOf(d diagnose.Diagnosis) string {
 	if d.Mixed {

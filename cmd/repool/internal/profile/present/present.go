@@ -23,6 +23,9 @@ func Report(source report.Fact, p *record.Profile, pools []diagnose.Diagnosis) *
 			"In use and held: the most at once in one process. Saved: what hits did not allocate."},
 		Sections: []report.Section{overview(pools)},
 	}
+	if p.Usage == nil {
+		r.Notes = append(r.Notes, "No process was seen to exit. One that is killed or panics loses its last half second.")
+	}
 	if p.Comparison != nil {
 		r.Sections = append(r.Sections, comparison(p.Comparison))
 	}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 )
 
 // Of the stacks of misses, a sum keeps only so many, those with the most.
@@ -53,8 +52,7 @@ func (p *Pool) sameRow(other *Pool) bool {
 		return false
 	}
 	// A generic wrapper is the place of first use for pools of many types.
-	namedByPlace := strings.HasSuffix(p.Name, ")")
-	return !namedByPlace || p.Type == other.Type || p.Type == "" || other.Type == ""
+	return !p.NamedByPlace() || p.Type == other.Type || p.Type == "" || other.Type == ""
 }
 
 func (p *Pool) add(other *Pool) {

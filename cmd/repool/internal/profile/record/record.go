@@ -4,6 +4,7 @@ package record
 
 import (
 	"fmt"
+	"regexp"
 	"strings"
 )
 
@@ -119,6 +120,11 @@ func (p *Profile) declares(symbol string) bool {
 	}
 	return false
 }
+
+// NamedByPlace reports whether p is known only by where it was first used.
+func (p *Pool) NamedByPlace() bool { return place.MatchString(p.Name) }
+
+var place = regexp.MustCompile(`:\d+\)$`)
 
 // ValueBytes returns the mean size of the pool's values.
 func (p *Pool) ValueBytes() float64 {

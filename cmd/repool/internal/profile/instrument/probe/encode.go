@@ -78,11 +78,11 @@ func (e *encoder) pool(r *row) {
 	e.frame("site", r.site)
 	e.number("pools", r.pools.Load())
 
-	// A miss is counted before its Get.
+	// In this order, so that there are never more misses than Gets.
 	misses, gets := r.misses.Load(), r.gets.Load()
 	e.number("gets", gets)
 	e.number("puts", r.puts.Load())
-	e.number("misses", min(misses, gets))
+	e.number("misses", misses)
 	e.number("lost", r.lost.Load())
 	e.number("peak_in_use", r.peakInUse.Load())
 	e.number("peak_idle", r.peakIdle.Load())

@@ -26,7 +26,7 @@ type identity struct {
 }
 
 var rows struct {
-	adding atomic.Bool // a lock, under which the holder may allocate
+	adding flag // a lock, under which the holder may allocate
 	all    [maxRows]*row
 	n      atomic.Int32 // all[:n] never change
 }
@@ -50,26 +50,27 @@ func watchRepool(pool uintptr, kind, name string) func(event int, value any) boo
 // open sets *slot to the pool's row, unless another goroutine is first.
 func open(slot *unsafe.Pointer, pool uintptr, id identity) {
 	if poolsOff {
-		atomic.StorePointer(slot, unsafe.Pointer(&uncounted))
+		*slot = unsafe.Pointer(&uncounted)
 		return
 	}
 	var s stack
 	s.capture()
 	id.site = s.firstOfProgram()
 
-	for !rows.adding.CompareAndSwap(false, true) {
+	for !rows.adding.set() {
 		runtime.Gosched()
 	}
 	if *slot == nil {
 		r := rowOf(locate(pool, id))
 		r.pools.Add(1)
 		r.pool.Store(pool)
-		atomic.StorePointer(slot, unsafe.Pointer(r))
+		(*atomic.Pointer[row])(unsafe.Pointer(slot)).Store(r)
 	}
-	rows.adding.Store(false)
+	rows.adding.clear()
 }
 
-var uncounted byte
+// uncounted stands for the row of every pool while pools are off.
+var uncounted row
 
 // locate adds to id the variable that the pool belongs to, if there is one.
 func locate(pool uintptr, id identity) identity {

@@ -9,7 +9,8 @@
 //     its zero value.
 //   - It is compiled without the race detector and uses only its own locks, or it
 //     would order the program's goroutines and hide their races. For the same
-//     reason it has no maps, whose code belongs to the runtime.
+//     reason it has no maps, and sync/atomic becomes internal/runtime/atomic:
+//     use only what both have.
 //   - A warm Get or Put allocates nothing, since tests count allocations.
 //   - Every table has a fixed size, and none keeps a pool alive.
 package probe
@@ -101,8 +102,8 @@ func note(at unsafe.Pointer, event int, value any) bool {
 		r.noteBox(value)
 		idleValues.release(value)
 	case miss:
-		r.countMiss()
 		r.countGet()
+		r.countMiss()
 	case made:
 		r.noteBox(value)
 		r.sampleNew(value)

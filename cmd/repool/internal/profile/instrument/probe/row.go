@@ -7,9 +7,9 @@ import (
 
 // A row counts for one pool, or for all those that were first used at one place.
 type row struct {
-	// Written by most Gets and Puts, and so on one cache line.
-	gets, puts, misses, lost, inUse atomic.Int64
-	peakInUse, peakIdle, boxed      atomic.Int64
+	gets, puts, misses, lost   atomic.Int64
+	gifts                      atomic.Int64 // values that were Put, and came from no Get
+	peakInUse, peakIdle, boxed atomic.Int64
 
 	pools atomic.Int64
 	pool  atomic.Uintptr        // the address of the latest
@@ -24,19 +24,19 @@ type row struct {
 	variable variable // only the saver touches it
 }
 
+// A Get or a Put costs one atomic addition. The peaks are derived by loads, in an
+// order such that what other processors do meanwhile can only lower them.
+
 func (r *row) countGet() {
-	r.gets.Add(1)
-	raise(&r.peakInUse, r.inUse.Add(1))
+	raise(&r.peakInUse, r.gets.Add(1)+r.gifts.Load()-r.puts.Load())
 }
 
 // countPut returns the number of Puts so far.
 func (r *row) countPut(value any) int64 {
 	puts := r.puts.Add(1)
-	if r.inUse.Add(-1) < 0 { // the value came from no Get
-		r.inUse.Add(1)
-	}
-	// Whatever other processors do between these loads can only lower the result.
-	raise(&r.peakIdle, puts+r.misses.Load()-r.gets.Load()-r.lost.Load())
+	misses, gets := r.misses.Load(), r.gets.Load()
+	raise(&r.gifts, puts-gets)
+	raise(&r.peakIdle, puts-(gets-misses)-r.lost.Load())
 
 	if box := dataWord(value); r.boxesValues(value) && r.boxSlot(box).Load() != uintptr(box) && roomAt(box) > 0 {
 		r.boxed.Add(1)

@@ -78,14 +78,21 @@ type mapHeader struct {
 
 type mapTable struct{ _, capacity uint16 }
 
+// A flag is an atomic.Bool that can be tested and set, as the runtime's cannot.
+type flag struct{ n atomic.Uint32 }
+
+// set reports whether f was clear.
+func (f *flag) set() bool { return f.n.Load() == 0 && f.n.CompareAndSwap(0, 1) }
+func (f *flag) clear()    { f.n.Store(0) }
+
 // A spinLock is held while pinned, so its holder is always running, and the world
 // never stops while it is held. Nothing may allocate under it.
-type spinLock struct{ held atomic.Bool }
+type spinLock struct{ held flag }
 
 func (l *spinLock) lock() {
 	for {
 		procPin()
-		if l.held.CompareAndSwap(false, true) {
+		if l.held.set() {
 			return
 		}
 		procUnpin()
@@ -93,7 +100,7 @@ func (l *spinLock) lock() {
 }
 
 func (l *spinLock) unlock() {
-	l.held.Store(false)
+	l.held.clear()
 	procUnpin()
 }
 

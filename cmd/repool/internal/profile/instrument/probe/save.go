@@ -4,7 +4,6 @@ import (
 	"io"
 	"runtime"
 	"sync"
-	"sync/atomic"
 	"time"
 )
 
@@ -13,7 +12,7 @@ const savePeriod = 500 * time.Millisecond
 
 // While nothing is unsaved there is no timer, which would keep the runtime from
 // reporting a deadlock.
-var unsaved atomic.Bool
+var unsaved flag
 
 var saver struct {
 	sync.Mutex // the program's goroutines take it only to exit
@@ -26,7 +25,7 @@ var saver struct {
 }
 
 func wakeSaver() {
-	if !unsaved.Load() && unsaved.CompareAndSwap(false, true) {
+	if unsaved.set() {
 		wakeWorker()
 	}
 }
@@ -39,7 +38,7 @@ func startSaving(files Files) {
 
 func saveSoon() {
 	time.Sleep(savePeriod)
-	unsaved.Store(false)
+	unsaved.clear()
 	save(false)
 }
 
