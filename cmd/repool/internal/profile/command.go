@@ -81,12 +81,15 @@ func (o options) profile(cmd *cobra.Command, line []string) error {
 	if err != nil {
 		return err
 	}
-	if !command.Runs() && (o.compare || o.destination != destination{}) {
-		return errors.New("that command runs nothing, so --compare, --json and --out have nothing to work on: run the binary with " +
-			instrument.OutputVariable + "=FILE, then repool profile --report FILE")
-	}
-	if err := o.prepare(); err != nil {
-		return err
+	switch {
+	case command.Runs():
+		if err := o.prepare(); err != nil {
+			return err
+		}
+	case o.compare:
+		return errors.New("that command runs nothing, so there is nothing to --compare")
+	case o.destination != destination{}:
+		cmd.PrintErrln("repool: that command runs nothing, so --json and --out are left for --report")
 	}
 	mode := instrument.Count
 	if o.check {

@@ -2,7 +2,7 @@ package record
 
 import (
 	"cmp"
-	"fmt"
+	"hash/maphash"
 	"slices"
 )
 
@@ -72,9 +72,9 @@ func (p *Pool) add(other *Pool) {
 
 	stacks := slices.Concat(p.MissStacks, other.MissStacks)
 	p.MissStacks = p.MissStacks[:0]
-	index := map[string]int{}
+	index := map[uint64]int{}
 	for _, s := range stacks {
-		key := fmt.Sprint(s.Stack)
+		key := s.Stack.hash()
 		if i, ok := index[key]; ok {
 			add(&p.MissStacks[i].Misses, s.Misses)
 		} else {
@@ -83,6 +83,17 @@ func (p *Pool) add(other *Pool) {
 		}
 	}
 	slices.SortStableFunc(p.MissStacks, func(a, b MissStack) int { return cmp.Compare(b.Misses, a.Misses) })
+}
+
+var seed = maphash.MakeSeed()
+
+func (s Stack) hash() uint64 {
+	var h maphash.Hash
+	h.SetSeed(seed)
+	for _, f := range s {
+		maphash.WriteComparable(&h, f)
+	}
+	return h.Sum64()
 }
 
 func (p *Profile) addFault(f *Fault) {
