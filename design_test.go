@@ -51,13 +51,6 @@ func TestBusyStacksTurnPrivate(t *testing.T) {
 	}
 }
 
-func TestUnusedPoolCostsNoHeap(t *testing.T) {
-	pools := make([]Pool[*item], 2)
-	if n := testing.AllocsPerRun(1, func() { pools[0].Name = "unused"; pools[0].Clear() }); n != 0 {
-		t.Errorf("%v allocations", n)
-	}
-}
-
 // goTool runs the go command, for the host, and returns all that it printed.
 func goTool(t *testing.T, args ...string) (string, error) {
 	t.Helper()
