@@ -20,6 +20,7 @@ func TestProcessorsShareNoCacheLine(t *testing.T) {
 			t.Errorf("stacks of %d B start at %#x", unsafe.Sizeof(stack{}), at)
 		}
 	}
+	setProcs(t, 1) // a Put that changes processor midway opens no stack
 	p := &Pool[*item]{Size: itemSize}
 	p.Put(newItem())
 	for c := range p.started().locked() {

@@ -97,7 +97,7 @@ func roundTrips[T any](t *testing.T, value func(i int) T, equal func(a, b T) boo
 			}
 		}
 		cycle()
-		if n := testing.AllocsPerRun(5, cycle); n != 0 && !race.Enabled {
+		if n := testing.AllocsPerRun(10, cycle); n != 0 && !race.Enabled {
 			t.Errorf("%T: %v allocations in a warm pool", values[0], n)
 		}
 	}

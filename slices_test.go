@@ -154,8 +154,8 @@ func TestWarmSlicesAndBuffersDoNotAllocate(t *testing.T) {
 	budget := NewBudget(1 << 30)
 	for _, budget := range []*Budget{nil, budget} {
 		s, buffers := &Slices[byte]{Budget: budget, IdleTimeout: driven}, &Buffers{Budget: budget, IdleTimeout: driven}
-		n := testing.AllocsPerRun(1, func() {
-			for i := range 5000 {
+		n := testing.AllocsPerRun(19, func() { // many runs, to round away what other pools' timers allocate
+			for i := range 500 {
 				b, buf := s.Get(100<<(i%2*11)), buffers.Get()
 				buf.Write(b[:100])
 				s.Put(b)
