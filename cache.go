@@ -124,6 +124,12 @@ func (c *cache[T]) admit(n int, bytes int64) {
 	c.idleBytes += bytes
 }
 
+// deduct counts n values of so many bytes in all as no longer idle here.
+func (c *cache[T]) deduct(n int, bytes int64) {
+	c.idle -= n
+	c.idleBytes -= bytes
+}
+
 // hand moves values from the shelf to dst: need of them, if there are that
 // many, and more only if they are spare.
 func (c *cache[T]) hand(dst []T, need int) int {
@@ -131,8 +137,7 @@ func (c *cache[T]) hand(dst []T, need int) int {
 	values, sizes := c.shelf.pop(n)
 	copy(dst, values)
 	clear(values)
-	c.idle -= n
-	c.idleBytes -= total(sizes)
+	c.deduct(n, total(sizes))
 	c.marks.lower(c.height())
 	return n
 }

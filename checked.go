@@ -87,8 +87,7 @@ func (e *engine[T]) fetchHeldBack(dst []T) (got int) {
 		dst[got] = coldest[0]
 		clear(coldest)
 		c.countHits(1)
-		c.idle--
-		c.idleBytes -= total(sizes)
+		c.deduct(1, total(sizes))
 		c.marks.lower(c.height())
 	}
 	// A pool that is little used may never hand a value out again. Each miss

@@ -11,8 +11,7 @@ func (e *engine[T]) evictCold(c *cache[T], n int, gone []T) []T {
 	}
 	clear(values)
 	c.evicted += uint64(len(values))
-	c.idle -= len(values)
-	c.idleBytes -= total(sizes)
+	c.deduct(len(values), total(sizes))
 	if c.state == sealed { // else Stats may have counted steals against it already
 		c.stolen = min(c.stolen, uint64(c.idle))
 	}

@@ -51,8 +51,7 @@ func (e *engine[T]) putSlow(c *cache[T], v T, size int) {
 		c = e.cacheOf(0)
 	}
 	if !e.observer.tell(observe.Put, v) {
-		c.dropped.Add(1)
-		e.turnAway(v)
+		e.drop(c, v)
 		return
 	}
 	var due hooks
@@ -61,8 +60,7 @@ func (e *engine[T]) putSlow(c *cache[T], v T, size int) {
 	const attempts = 3
 	for i := 1; !e.shelve(c, v, size); i++ {
 		if i == attempts || !e.books.findRoom(size, &due) {
-			c.dropped.Add(1)
-			e.turnAway(v)
+			e.drop(c, v)
 			return
 		}
 	}
@@ -105,6 +103,12 @@ func (e *engine[T]) putMany(src []T) {
 	}
 	home.unlock()
 	clear(src)
+}
+
+// drop counts a Put that was not kept for want of room.
+func (e *engine[T]) drop(home *cache[T], v T) {
+	home.dropped.Add(1)
+	e.turnAway(v)
 }
 
 // reject counts a Put that the policy turned away.
