@@ -10,8 +10,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/repool-go/repool/cmd/repool/internal/measure"
-	"github.com/repool-go/repool/cmd/repool/internal/report"
+	"github.com/repool-go/repool/internal/lab/measure"
+	"github.com/repool-go/repool/internal/lab/report"
 )
 
 func execute(ctx context.Context, args ...string) (string, error) {

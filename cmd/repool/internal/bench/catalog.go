@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/repool-go/repool/cmd/repool/internal/experiment"
-	"github.com/repool-go/repool/cmd/repool/internal/measure"
-	"github.com/repool-go/repool/cmd/repool/internal/verdict"
+	"github.com/repool-go/repool/internal/lab/experiment"
+	"github.com/repool-go/repool/internal/lab/measure"
+	"github.com/repool-go/repool/internal/lab/verdict"
 )
 
 // A study is an experiment, and the judge that reads it.

@@ -14,8 +14,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/repool-go/repool/cmd/repool/internal/measure"
-	"github.com/repool-go/repool/cmd/repool/internal/report"
+	"github.com/repool-go/repool/internal/lab/measure"
+	"github.com/repool-go/repool/internal/lab/report"
 )
 
 var (

@@ -8,7 +8,7 @@ import (
 	"github.com/schollz/progressbar/v3"
 	"golang.org/x/term"
 
-	"github.com/repool-go/repool/cmd/repool/internal/report"
+	"github.com/repool-go/repool/internal/lab/report"
 )
 
 // A console is standard output. Only a terminal gets colour and a progress bar.

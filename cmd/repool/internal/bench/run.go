@@ -9,9 +9,9 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/repool-go/repool/cmd/repool/internal/measure"
-	"github.com/repool-go/repool/cmd/repool/internal/report"
-	"github.com/repool-go/repool/cmd/repool/internal/verdict"
+	"github.com/repool-go/repool/internal/lab/measure"
+	"github.com/repool-go/repool/internal/lab/report"
+	"github.com/repool-go/repool/internal/lab/verdict"
 )
 
 const resultsName = "results.txt"

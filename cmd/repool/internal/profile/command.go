@@ -12,7 +12,7 @@ import (
 
 	"github.com/repool-go/repool/cmd/repool/internal/profile/instrument"
 	"github.com/repool-go/repool/cmd/repool/internal/profile/record"
-	"github.com/repool-go/repool/cmd/repool/internal/report"
+	"github.com/repool-go/repool/internal/lab/report"
 )
 
 // An ExitError ends the command with the status of the program that it ran, which

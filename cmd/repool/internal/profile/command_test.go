@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/repool-go/repool/cmd/repool/internal/report"
+	"github.com/repool-go/repool/internal/lab/report"
 )
 
 const fixture = "record/testdata/v1.json"

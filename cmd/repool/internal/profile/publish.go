@@ -14,7 +14,7 @@ import (
 	"github.com/repool-go/repool/cmd/repool/internal/profile/diagnose"
 	"github.com/repool-go/repool/cmd/repool/internal/profile/present"
 	"github.com/repool-go/repool/cmd/repool/internal/profile/record"
-	"github.com/repool-go/repool/cmd/repool/internal/report"
+	"github.com/repool-go/repool/internal/lab/report"
 )
 
 const (

@@ -4,7 +4,7 @@ import (
 	"golang.org/x/perf/benchmath"
 
 	"github.com/repool-go/repool/cmd/repool/internal/profile/record"
-	"github.com/repool-go/repool/cmd/repool/internal/unit"
+	"github.com/repool-go/repool/internal/lab/unit"
 )
 
 // An Effect is what pooling does to one cost.

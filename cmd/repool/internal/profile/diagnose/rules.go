@@ -4,7 +4,7 @@ import (
 	"fmt"
 
 	"github.com/repool-go/repool/cmd/repool/internal/profile/record"
-	"github.com/repool-go/repool/cmd/repool/internal/unit"
+	"github.com/repool-go/repool/internal/lab/unit"
 )
 
 const (

@@ -6,8 +6,8 @@ import (
 
 	"github.com/repool-go/repool/cmd/repool/internal/profile/diagnose"
 	"github.com/repool-go/repool/cmd/repool/internal/profile/record"
-	"github.com/repool-go/repool/cmd/repool/internal/report"
-	"github.com/repool-go/repool/cmd/repool/internal/unit"
+	"github.com/repool-go/repool/internal/lab/report"
+	"github.com/repool-go/repool/internal/lab/unit"
 )
 
 func comparison(c *record.Comparison) report.Section {

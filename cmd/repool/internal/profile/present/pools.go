@@ -5,10 +5,10 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/repool-go/repool/cmd/repool/internal/chart"
 	"github.com/repool-go/repool/cmd/repool/internal/profile/diagnose"
-	"github.com/repool-go/repool/cmd/repool/internal/report"
-	"github.com/repool-go/repool/cmd/repool/internal/unit"
+	"github.com/repool-go/repool/internal/lab/chart"
+	"github.com/repool-go/repool/internal/lab/report"
+	"github.com/repool-go/repool/internal/lab/unit"
 )
 
 func overview(pools []diagnose.Diagnosis) report.Section {
