@@ -5,6 +5,7 @@ go 1.26.0
 require (
 	github.com/bytedance/gopkg v0.1.4
 	github.com/gorilla/websocket v1.5.3
+	github.com/klauspost/cpuid/v2 v2.4.2
 	github.com/libp2p/go-buffer-pool v0.1.0
 	github.com/repool-go/repool v0.0.0
 	github.com/valyala/bytebufferpool v1.0.0

@@ -1,6 +1,5 @@
 // Adapters measures package adapt through the libraries that it serves, beside
-// their usual pools. Entrants take turns, each turn on a new pool and new
-// connections, and each figure is the median over the rounds.
+// their usual pools.
 package main
 
 import (
@@ -20,6 +19,10 @@ const (
 	messagesEach = 100 // for each client, in a turn
 )
 
+var method = fmt.Sprintf(`An echo on loopback, with %d clients at once. Entrants take turns, each turn on a new pool and new
+connections, and each figure is the median of %d rounds. Allocation is that of client and server together.
+Live heap is the pool, the server and the clients when the load ends.`, clients, rounds)
+
 // An entrant's start returns an echo on a new pool.
 type entrant struct {
 	name  string
@@ -34,24 +37,24 @@ func main() {
 	defer runtime.KeepAlive(ballast)
 	grpc := []entrant{
 		{"grpc's default", func() echo { return grpcEcho(usual.GRPC()) }},
-		{"adapt.GRPC", func() echo { return grpcEcho(adapt.GRPC(new(repool.Slices[byte]))) }},
+		{"repool adapt.GRPC", func() echo { return grpcEcho(adapt.GRPC(new(repool.Slices[byte]))) }},
 	}
 	proxy := []entrant{
 		{"sync.Pool", func() echo { return proxyEcho(new(usual.Proxy)) }},
-		{"adapt.Proxy", func() echo { return proxyEcho(adapt.Proxy(new(repool.Slices[byte]))) }},
+		{"repool adapt.Proxy", func() echo { return proxyEcho(adapt.Proxy(new(repool.Slices[byte]))) }},
 		{"no pool", func() echo { return proxyEcho(nil) }},
 	}
 	socket := []entrant{
 		{"sync.Pool", func() echo { return websocketEcho(new(sync.Pool)) }},
-		{"adapt.WebSocket", func() echo { return websocketEcho(adapt.WebSocket(new(repool.Pool[any]))) }},
+		{"repool adapt.WebSocket", func() echo { return websocketEcho(adapt.WebSocket(new(repool.Pool[any]))) }},
 		{"no pool", func() echo { return websocketEcho(nil) }},
 	}
-	board.Main([]board.Section{
+	board.Part{Name: "Adapters, through their libraries", Method: method, Sections: []board.Section{
 		{Name: "gRPC, 2,000 B", Run: compare(grpc, 2000)},
 		{Name: "gRPC, 40,000 B", Run: compare(grpc, 40_000)},
 		{Name: "ReverseProxy, 2,000 B", Run: compare(proxy, 2000)},
 		{Name: "WebSocket, 2,000 B", Run: compare(socket, 2000)},
-	})
+	}}.Main()
 }
 
 // compare takes the first entrant as the baseline.
@@ -65,12 +68,12 @@ func compare(entrants []entrant, size int) func(*board.Table) {
 				micros[i], allocated[i], held[i] = append(micros[i], m), append(allocated[i], a), append(held[i], h)
 			}
 		}
-		t.Row("", "µs a round trip", "times faster", "quartiles", "allocated", "live heap")
+		t.Row("pool", "µs a round trip", "times faster", "quartiles", "allocated", "live heap")
 		for i, e := range entrants {
-			median, quartiles := board.Speedup(micros[0], micros[i])
+			speedups := board.Speedups(micros[0], micros[i])
 			t.Row(e.name,
 				fmt.Sprintf("%.1f", board.Quantile(micros[i], 0.5)),
-				median, quartiles,
+				board.Median(speedups), board.Range(speedups, 0.25),
 				board.Bytes(board.Quantile(allocated[i], 0.5)),
 				board.Bytes(board.Quantile(held[i], 0.5)))
 		}
@@ -80,9 +83,7 @@ func compare(entrants []entrant, size int) func(*board.Table) {
 // turn returns the time and the allocation of a round trip, and the live heap of
 // the pool, the server and the clients when the load ends.
 func (e entrant) turn(message []byte) (micros, allocated, held float64) {
-	runtime.GC()
-	runtime.GC() // the last sync.Pool's victim cache
-	liveBefore := board.Live()
+	liveBefore := board.Settle()
 	echo := e.start()
 	defer echo.close()
 	echo.load(message, messagesEach/4)

@@ -1,15 +1,22 @@
-// Memory measures what repool and other pools hold and allocate. It is a program
-// of its own because syncx, which speed links, takes over sync.Pool's hook.
+// Memory measures what repool and other pools hold and allocate.
 package main
 
-import "github.com/repool-go/repool/bench/internal/board"
+import (
+	"github.com/repool-go/repool/bench/internal/board"
+	"github.com/repool-go/repool/bench/internal/traffic"
+)
+
+const method = `"Held" is the live heap that a pool accounts for. Each figure is from one run, but for the pressure
+table, which has medians of three. syncx takes over the runtime's hook for sync.Pool, so it has a process
+of its own. The first two tables have three patterns of requests:
+
+` + traffic.Method
 
 func main() {
-	board.Main([]board.Section{
-		{Name: "Burst: 32 requests of 4 MiB, then steady 1 KiB ones", Run: burst},
-		{Name: "Waves of 16 requests of 200 KiB, two collections apart", Run: waves},
-		{Name: "Mix: 99% 1 KiB and 1% 1 MiB, 64 at once", Run: mix},
+	board.Part{Name: "Memory", Method: method, Sections: []board.Section{
+		{Name: "Buffers that grow as they are written", Run: buffers},
+		{Name: "Slices of a known size", Run: slices},
 		{Name: "Waste: capacity over request, 128 B to 4 MiB", Run: waste},
 		{Name: "Pressure: 200 MiB idle, and live data grows to 400 of a 512 MiB limit", Run: pressure},
-	})
+	}}.Main()
 }

@@ -17,14 +17,18 @@ import (
 
 const otherStops = "/sched/pauses/total/other:seconds"
 
+const method = `How repool's time and bookkeeping grow with the job, from single runs. An unused pool costs no heap. A
+processor has deep stacks once it has held more than 15 pointers. A Clear of a pool that was busy on other
+processors stops the world, and ageing [rarely](promises.md#edges) makes the same stop.`
+
 func main() {
-	board.Main([]board.Section{
+	board.Part{Name: "Scale", Method: method, Sections: []board.Section{
 		{Name: "Pools, named and under one Budget; for each pool", Run: pools},
 		{Name: "Idle values in one pool; for each value", Run: values},
 		{Name: "Processors; for each processor, except Get and Put", Run: processors},
 		{Name: "A pool for each request, whose values point back to it", Run: throwaway},
 		{Name: "Stops of the world", Run: stops},
-	})
+	}}.Main()
 }
 
 type item struct{ owner *repool.Pool[*item] }

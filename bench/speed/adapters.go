@@ -27,7 +27,7 @@ func grpcBuffers(length int) func() []entrant {
 	return func() []entrant {
 		return []entrant{
 			{"grpc's default", through(usual.GRPC())},
-			{"adapt.GRPC", through(adapt.GRPC(new(repool.Slices[byte])))},
+			{"repool adapt.GRPC", through(adapt.GRPC(new(repool.Slices[byte])))},
 		}
 	}
 }
@@ -42,7 +42,7 @@ func proxyBuffers() []entrant {
 	}
 	return []entrant{
 		{"sync.Pool", through(new(usual.Proxy))},
-		{"adapt.Proxy", through(adapt.Proxy(new(repool.Slices[byte])))},
+		{"repool adapt.Proxy", through(adapt.Proxy(new(repool.Slices[byte])))},
 	}
 }
 
@@ -61,7 +61,7 @@ func websocketBuffers() []entrant {
 	}
 	return []entrant{
 		{"sync.Pool", through(new(sync.Pool))},
-		{"adapt.WebSocket", through(adapt.WebSocket(new(repool.Pool[any])))},
-		{"Pool[any], without Size", through(new(repool.Pool[any]))},
+		{"repool adapt.WebSocket", through(adapt.WebSocket(new(repool.Pool[any])))},
+		{"repool.Pool[any], without Size", through(new(repool.Pool[any]))},
 	}
 }

@@ -16,16 +16,18 @@ import (
 	"github.com/repool-go/repool"
 )
 
-// mixedSlices asks for sizes spread evenly over the doublings from 1<<low to 1<<high.
+// spread returns sizes that are spread evenly over the doublings from 1<<low to 1<<high.
+func spread(low, high float64) (sizes [1024]int) {
+	random := rand.New(rand.NewPCG(1, 2))
+	for i := range sizes {
+		sizes[i] = int(math.Exp2(low + (high-low)*random.Float64()))
+	}
+	return sizes
+}
+
 func mixedSlices(low, high float64) func() []entrant {
 	return func() []entrant {
-		var sizes [1024]int
-		random := rand.New(rand.NewPCG(1, 2))
-		for i := range sizes {
-			sizes[i] = int(math.Exp2(low + (high-low)*random.Float64()))
-		}
-		pool, zeroed := new(repool.Slices[byte]), new(repool.Slices[byte])
-		p2p, grpc := new(libp2p.BufferPool), mem.DefaultBufferPool()
+		sizes, pool, p2p := spread(low, high), new(repool.Slices[byte]), new(libp2p.BufferPool)
 		return []entrant{
 			{"mcache", func(n int) {
 				for i := range n {
@@ -41,21 +43,29 @@ func mixedSlices(low, high float64) func() []entrant {
 					p2p.Put(b)
 				}
 			}},
-			{"Slices.Get", func(n int) {
+			{"repool.Slices.Get", func(n int) {
 				for i := range n {
 					b := pool.Get(sizes[i%len(sizes)])
 					b[0]++
 					pool.Put(b)
 				}
 			}},
-			{"grpc (zeroed)", func(n int) {
+		}
+	}
+}
+
+func zeroedSlices(low, high float64) func() []entrant {
+	return func() []entrant {
+		sizes, zeroed, grpc := spread(low, high), new(repool.Slices[byte]), mem.DefaultBufferPool()
+		return []entrant{
+			{"grpc's default", func(n int) {
 				for i := range n {
 					b := grpc.Get(sizes[i%len(sizes)])
 					(*b)[0]++
 					grpc.Put(b)
 				}
 			}},
-			{"Slices.Make (zeroed)", func(n int) {
+			{"repool.Slices.Make", func(n int) {
 				for i := range n {
 					b := zeroed.Make(sizes[i%len(sizes)])
 					b[0]++
@@ -86,7 +96,7 @@ func buffers() []entrant {
 				std.Put(b)
 			}
 		}},
-		{"Buffers", func(n int) {
+		{"repool.Buffers", func(n int) {
 			for range n {
 				b := pool.Get()
 				b.Write(payload)

@@ -3,11 +3,13 @@
 package main
 
 import (
+	"runtime"
 	"sync"
 
 	"github.com/bytedance/gopkg/lang/syncx"
 
 	"github.com/repool-go/repool"
+	"github.com/repool-go/repool/bench/internal/usual"
 	"github.com/repool-go/repool/internal/proc"
 )
 
@@ -20,13 +22,18 @@ type item struct {
 	_    [120]byte
 }
 
-func newItem() *item { return new(item) }
-func newAny() any    { return new(item) }
+// ceiling is the name of an entrant that is no pool: the least that one can do.
+const ceiling = "pinning alone"
+
+func newItem() *item   { return new(item) }
+func newAny() any      { return new(item) }
+func newSlice() []byte { return make([]byte, 128) }
 
 func getPut() []entrant {
 	std, sx := &sync.Pool{New: newAny}, &syncx.Pool{New: newAny}
 	pool, behind := &repool.Pool[*item]{New: newItem}, &repool.Pool[*item]{New: newItem}
-	slices := &repool.Pool[[]byte]{New: func() []byte { return make([]byte, 128) }}
+	slices := &repool.Pool[[]byte]{New: newSlice}
+	generic, boxing := usual.NewGeneric(newItem), usual.NewGeneric(newSlice)
 	reset := &repool.Pool[*item]{New: newItem, Reset: func(v *item) { v.uses = 0 }}
 	return []entrant{
 		{"sync.Pool", func(n int) {
@@ -36,6 +43,20 @@ func getPut() []entrant {
 				std.Put(v)
 			}
 		}},
+		{"generic wrapper", func(n int) {
+			for range n {
+				v := generic.Get()
+				v.uses++
+				generic.Put(v)
+			}
+		}},
+		{"generic wrapper of []byte", func(n int) {
+			for range n {
+				v := boxing.Get()
+				v[0]++
+				boxing.Put(v)
+			}
+		}},
 		{"syncx.Pool", func(n int) {
 			for range n {
 				v := sx.Get().(*item)
@@ -43,16 +64,16 @@ func getPut() []entrant {
 				sx.Put(v)
 			}
 		}},
-		{"Pool", getPutOn(pool)},
-		{"Pool[[]byte]", func(n int) {
+		{"repool.Pool", getPutOn(pool)},
+		{"repool.Pool[[]byte]", func(n int) {
 			for range n {
 				v := slices.Get()
 				v[0]++
 				slices.Put(v)
 			}
 		}},
-		{"Pool with Reset", getPutOn(reset)},
-		{"Local", func(n int) {
+		{"repool.Pool with Reset", getPutOn(reset)},
+		{"repool.Local", func(n int) {
 			local := behind.Local()
 			for range n {
 				v := local.Get()
@@ -61,7 +82,7 @@ func getPut() []entrant {
 			}
 			local.Flush()
 		}},
-		{"pinning alone", func(n int) {
+		{ceiling, func(n int) {
 			for range n {
 				proc.Unpin(proc.Pin())
 				proc.Unpin(proc.Pin())
@@ -84,7 +105,8 @@ func getPutOn(pool *repool.Pool[*item]) func(int) {
 func batches() []entrant {
 	std, sx := &sync.Pool{New: newAny}, &syncx.Pool{New: newAny}
 	pool, bulk := &repool.Pool[*item]{New: newItem}, &repool.Pool[*item]{New: newItem}
-	slices := &repool.Pool[[]byte]{New: func() []byte { return make([]byte, 128) }}
+	slices := &repool.Pool[[]byte]{New: newSlice}
+	generic, channel := usual.NewGeneric(newItem), usual.NewChannel(batch*runtime.GOMAXPROCS(0), newItem)
 	return []entrant{
 		{"sync.Pool", func(n int) {
 			var held [batch]*item
@@ -94,6 +116,28 @@ func batches() []entrant {
 				}
 				for _, v := range &held {
 					std.Put(v)
+				}
+			}
+		}},
+		{"generic wrapper", func(n int) {
+			var held [batch]*item
+			for range n / batch {
+				for i := range held {
+					held[i] = generic.Get()
+				}
+				for _, v := range &held {
+					generic.Put(v)
+				}
+			}
+		}},
+		{"buffered channel", func(n int) {
+			var held [batch]*item
+			for range n / batch {
+				for i := range held {
+					held[i] = channel.Get()
+				}
+				for _, v := range &held {
+					channel.Put(v)
 				}
 			}
 		}},
@@ -108,7 +152,7 @@ func batches() []entrant {
 				}
 			}
 		}},
-		{"Pool", func(n int) {
+		{"repool.Pool", func(n int) {
 			var held [batch]*item
 			for range n / batch {
 				for i := range held {
@@ -119,7 +163,7 @@ func batches() []entrant {
 				}
 			}
 		}},
-		{"Pool[[]byte]", func(n int) {
+		{"repool.Pool[[]byte]", func(n int) {
 			var held [batch][]byte
 			for range n / batch {
 				for i := range held {
@@ -130,63 +174,13 @@ func batches() []entrant {
 				}
 			}
 		}},
-		{"GetMany, PutMany", func(n int) {
+		{"repool.Pool, GetMany and PutMany", func(n int) {
 			var held [batch]*item
 			for range n / batch {
 				bulk.GetMany(held[:])
 				bulk.PutMany(held[:])
 			}
 		}},
-	}
-}
-
-func handOver(size int) func() []entrant {
-	return func() []entrant {
-		std, pool := &sync.Pool{New: newAny}, &repool.Pool[*item]{New: newItem}
-		return []entrant{
-			{"sync.Pool", pipeline(size, func(tray []*item) {
-				for i := range tray {
-					tray[i] = std.Get().(*item)
-				}
-			}, func(tray []*item) {
-				for _, v := range tray {
-					std.Put(v)
-				}
-			})},
-			{"Pool", pipeline(size, func(tray []*item) {
-				for i := range tray {
-					tray[i] = pool.Get()
-				}
-			}, func(tray []*item) {
-				for _, v := range tray {
-					pool.Put(v)
-				}
-			})},
-		}
-	}
-}
-
-// pipeline has one goroutine fill trays, and another empty them.
-func pipeline(size int, produce, consume func([]*item)) func(int) {
-	const trays = 8
-	empty := make(chan []*item, trays)
-	for range trays {
-		empty <- make([]*item, size)
-	}
-	return func(n int) {
-		filled := make(chan []*item, trays)
-		go func() {
-			for range n / size {
-				tray := <-empty
-				produce(tray)
-				filled <- tray
-			}
-			close(filled)
-		}()
-		for tray := range filled {
-			consume(tray)
-			empty <- tray
-		}
 	}
 }
 
@@ -216,8 +210,8 @@ func bounded() []entrant {
 				std.Put(v)
 			}
 		}},
-		{"Pool with MaxIdle", getPutOn(&repool.Pool[*item]{New: newItem, MaxIdle: limit})},
-		{"Pool with Budget", getPutOn(&repool.Pool[*item]{
+		{"repool.Pool with MaxIdle", getPutOn(&repool.Pool[*item]{New: newItem, MaxIdle: limit})},
+		{"repool.Pool with Budget", getPutOn(&repool.Pool[*item]{
 			New:    newItem,
 			Size:   func(*item) int { return 128 },
 			Budget: repool.NewBudget(limit * 128),

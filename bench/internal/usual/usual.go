@@ -1,4 +1,4 @@
-// Package usual has the pools that libraries are given when there is no repool.
+// Package usual has the pools that programs use when there is no repool.
 package usual
 
 import (
@@ -6,6 +6,42 @@ import (
 
 	"google.golang.org/grpc/mem"
 )
+
+// Generic is the typed wrapper of sync.Pool that many projects write for themselves.
+type Generic[T any] struct{ pool sync.Pool }
+
+func NewGeneric[T any](fresh func() T) *Generic[T] {
+	return &Generic[T]{sync.Pool{New: func() any { return fresh() }}}
+}
+
+func (g *Generic[T]) Get() T  { return g.pool.Get().(T) }
+func (g *Generic[T]) Put(v T) { g.pool.Put(v) }
+
+// Channel is a bounded pool on a buffered channel.
+type Channel[T any] struct {
+	idle  chan T
+	fresh func() T
+}
+
+func NewChannel[T any](limit int, fresh func() T) *Channel[T] {
+	return &Channel[T]{make(chan T, limit), fresh}
+}
+
+func (c *Channel[T]) Get() T {
+	select {
+	case v := <-c.idle:
+		return v
+	default:
+		return c.fresh()
+	}
+}
+
+func (c *Channel[T]) Put(v T) {
+	select {
+	case c.idle <- v:
+	default:
+	}
+}
 
 // GRPC returns a new, empty pool with the tiers of mem.DefaultBufferPool.
 func GRPC() mem.BufferPool {

@@ -20,6 +20,8 @@ var contests = []contest{
 	{"Limits not reached, all processors", 0, onAll(bounded)},
 	{"Slices of mixed sizes, 64 B to 64 KiB", 1, mixedSlices(6, 16)},
 	{"Slices of mixed sizes, 64 B to 4 MiB", 1, mixedSlices(6, 22)},
+	{"Zeroed slices, 64 B to 64 KiB", 1, zeroedSlices(6, 16)},
+	{"Zeroed slices, 64 B to 4 MiB", 1, zeroedSlices(6, 22)},
 	{"Buffers: Get, write 200 B, Put", 1, buffers},
 	{"Adapters: gRPC, 2,000 B", 1, grpcBuffers(2000)},
 	{"Adapters: gRPC, 16 KiB", 1, grpcBuffers(16 << 10)},

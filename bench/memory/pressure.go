@@ -5,34 +5,9 @@ import (
 	"runtime"
 	"runtime/debug"
 
-	"github.com/bytedance/gopkg/lang/mcache"
-	libp2p "github.com/libp2p/go-buffer-pool"
-	"google.golang.org/grpc/mem"
-
 	"github.com/repool-go/repool"
 	"github.com/repool-go/repool/bench/internal/board"
 )
-
-func waste(t *board.Table) {
-	pool, grpc := new(repool.Slices[byte]), mem.DefaultBufferPool()
-	t.Row("", "mean", "worst")
-	for _, p := range []struct {
-		name     string
-		capacity func(n int) int
-	}{
-		{"mcache", func(n int) int { b := mcache.Malloc(n); defer mcache.Free(b); return cap(b) }},
-		{"go-buffer-pool", func(n int) int { b := libp2p.Get(n); defer libp2p.Put(b); return cap(b) }},
-		{"grpc", func(n int) int { b := grpc.Get(n); defer grpc.Put(b); return cap(*b) }},
-		{"Slices", func(n int) int { b := pool.Get(n); defer pool.Put(b); return cap(b) }},
-	} {
-		var sum, count, worst float64
-		for n := 128; n <= 4<<20; n += 1 + n/1000 {
-			ratio := float64(p.capacity(n)) / float64(n)
-			sum, count, worst = sum+ratio, count+1, max(worst, ratio)
-		}
-		t.Row(p.name, fmt.Sprintf("%.2f", sum/count), fmt.Sprintf("%.2f", worst))
-	}
-}
 
 // A node gives the collector a pointer to follow.
 type node struct {
@@ -71,8 +46,8 @@ func pressure(t *board.Table) {
 			pool.Clear()
 		}
 	}
-	t.Row("", "collector CPU", "collections", "idle at the end")
-	for i, name := range []string{"no pool", "Slices"} {
+	t.Row("pool", "collector CPU", "collections", "idle at the end")
+	for i, name := range []string{"no pool", "repool.Slices"} {
 		t.Row(name,
 			fmt.Sprintf("%.2f s", board.Quantile(cpu[i], 0.5)),
 			fmt.Sprintf("%.0f", board.Quantile(cycles[i], 0.5)),

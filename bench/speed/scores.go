@@ -1,0 +1,116 @@
+//go:build !race
+
+package main
+
+import (
+	"cmp"
+	"encoding/json"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/repool-go/repool/bench/internal/board"
+)
+
+// contestVariable has a build of this program run one contest, and print its result.
+const contestVariable = "REPOOL_CONTEST"
+
+// scores gathers the results of contests from several builds of this program.
+type scores struct {
+	builds   uint
+	dir      string
+	programs []board.Program
+	leads    []lead
+}
+
+// A lead is how one of repool's entrants did against its fastest rival.
+type lead struct {
+	contest, entrant, rival string
+	speedup
+}
+
+// A speedup is the ratios of two entrants' times.
+type speedup struct{ byRound, byBuild []float64 }
+
+func speedupOf(results []result, entrant, rival int) (s speedup) {
+	for _, times := range results {
+		ratios := board.Speedups(times[rival], times[entrant])
+		s.byRound, s.byBuild = append(s.byRound, ratios...), append(s.byBuild, board.Quantile(ratios, 0.5))
+	}
+	return s
+}
+
+func (s speedup) median() float64 { return board.Quantile(s.byRound, 0.5) }
+
+func byLead(a, b lead) int { return cmp.Compare(a.median(), b.median()) }
+
+func (e entrant) ours() bool { return strings.HasPrefix(e.name, "repool") }
+
+// add runs a contest, and prints its table.
+func (s *scores) add(t *board.Table, c contest) {
+	entrants, results := c.entrants(), s.run(c)
+	t.Row("pool", "ns a value", "times faster", "by build")
+	for i, e := range entrants {
+		var times []float64
+		for _, r := range results {
+			times = append(times, r[i]...)
+		}
+		gain := speedupOf(results, i, 0)
+		t.Row(e.name, board.Median(times), board.Median(gain.byRound), board.Range(gain.byBuild, 0))
+	}
+	s.leads = append(s.leads, leadsIn(c.name, entrants, results)...)
+}
+
+func leadsIn(contest string, entrants []entrant, results []result) (leads []lead) {
+	for i, e := range entrants {
+		var overEach []lead
+		for j, rival := range entrants {
+			if e.ours() && !rival.ours() && rival.name != ceiling {
+				overEach = append(overEach, lead{contest, e.name, rival.name, speedupOf(results, i, j)})
+			}
+		}
+		if overEach != nil {
+			leads = append(leads, slices.MinFunc(overEach, byLead))
+		}
+	}
+	return leads
+}
+
+// rank prints the leads of all the contests so far.
+func (s *scores) rank(t *board.Table) {
+	slices.SortStableFunc(s.leads, byLead)
+	t.Row("work", "pool", "its fastest rival", "times faster", "by build")
+	for _, l := range s.leads {
+		t.Row(l.contest, l.entrant, l.rival, board.Median(l.byRound), board.Range(l.byBuild, 0))
+	}
+}
+
+func (s *scores) run(c contest) []result {
+	if s.builds == 0 {
+		return []result{c.run()}
+	}
+	if s.programs == nil {
+		s.build()
+	}
+	board.Must(os.Setenv(contestVariable, c.name))
+	results := make([]result, len(s.programs))
+	for i, p := range s.programs {
+		out, err := p.Output()
+		board.Must(err)
+		board.Must(json.Unmarshal(out, &results[i]))
+	}
+	return results
+}
+
+func (s *scores) build() {
+	var err error
+	s.dir, err = os.MkdirTemp("", "speed")
+	board.Must(err)
+	for layout := range int(s.builds) {
+		p, err := board.Build(s.dir, "speed", layout)
+		board.Must(err)
+		s.programs = append(s.programs, p)
+	}
+}
+
+func (s *scores) removeBuilds() { board.Must(os.RemoveAll(s.dir)) }
