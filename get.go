@@ -19,11 +19,7 @@ func (e *engine[T]) get(orMake bool) (v T, hit bool) {
 	if e.has(id) {
 		s := e.at(id)
 		if old := s.load(); old.held() > 0 {
-			slot, w := s.pop(unsafe.Sizeof(v)), old+getStep
-			if e.sized {
-				w += word(s.sizeAt(w.held())) << bytesShift
-			}
-			if s.swap(old, w) { // if not, the stack is sealed and its top means nothing
+			if slot := s.pop(unsafe.Sizeof(v)); s.swap(old, s.afterGet(old)) { // if not, the stack is sealed and its top means nothing
 				v = take[T](slot)
 				proc.Unpin(id)
 				return v, true

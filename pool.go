@@ -55,8 +55,8 @@ type Pool[T any] struct {
 	// is five seconds. If it is negative, values do not age.
 	IdleTimeout time.Duration
 
-	stacks   stackTable  // the engine's, if they can be private and have no sizes
-	hookless atomic.Bool // started, with no limit and no Keep, Reset or Size
+	stacks   stackTable  // the engine's, unless they can be private and have sizes
+	hookless atomic.Bool // started, with no Keep, Reset or Size
 	engine   atomic.Pointer[engine[T]]
 	starting sync.Mutex
 	nilable  bool // T has a nil; set before engine
@@ -67,12 +67,20 @@ func (p *Pool[T]) Get() (v T) {
 	if p.stacks.has(0) {
 		id := proc.Pin()
 		if p.stacks.has(id) {
-			if s := p.stacks.at(id); s.canPop() {
+			s := p.stacks.at(id)
+			if s.canPop() {
 				slot := s.pop(unsafe.Sizeof(v))
 				s.gets.add(1)
 				v = take[T](slot)
 				proc.Unpin(id)
 				return v
+			}
+			if old := s.load(); old.held() > 0 {
+				if slot := s.pop(unsafe.Sizeof(v)); s.swap(old, s.afterGet(old)) {
+					v = take[T](slot)
+					proc.Unpin(id)
+					return v
+				}
 			}
 		}
 		proc.Unpin(id)
@@ -110,22 +118,30 @@ func (p *Pool[T]) Put(v T) {
 			p.Reset(v)
 		}
 		if p.Size != nil {
+			if e.privateDepth == 0 && p.stacks.outgrown(&e.stackTable) {
+				e.share(&p.stacks) // for Get
+			}
 			e.put(v, checkSize(p.Size(v)))
-			return
-		}
-		if e.privateDepth == 0 {
-			e.put(v, 0)
 			return
 		}
 	}
 	id := proc.Pin()
 	if p.stacks.has(id) {
-		if s := p.stacks.at(id); s.canPush() {
+		s := p.stacks.at(id)
+		if s.canPush() {
 			slot := s.push(unsafe.Sizeof(v))
 			s.puts.add(1)
 			store(slot, v)
 			proc.Unpin(id)
 			return
+		}
+		if old := s.load(); old.afterPut(0).fits() {
+			slot := s.push(unsafe.Sizeof(v))
+			if store(slot, v); s.swap(old, old.afterPut(0)) {
+				proc.Unpin(id)
+				return
+			}
+			take[T](slot) // sealed in the meantime
 		}
 	}
 	proc.Unpin(id)
@@ -220,6 +236,6 @@ func (p *Pool[T]) start() *engine[T] {
 	})
 	p.nilable = canBeNil[T]()
 	p.engine.Store(e)
-	p.hookless.Store(!e.books.limited && p.Keep == nil && p.Reset == nil && p.Size == nil)
+	p.hookless.Store(p.Keep == nil && p.Reset == nil && p.Size == nil)
 	return e
 }

@@ -15,14 +15,12 @@ func (e *engine[T]) put(v T, size int) {
 	id := proc.Pin()
 	if e.has(id) && size <= maxByteRoom {
 		s := e.at(id)
-		old := s.load()
-		if w := old + putStep - word(size)<<bytesShift; w&overflow == 0 {
+		if old := s.load(); old.afterPut(size).fits() {
 			slot := s.push(unsafe.Sizeof(v))
 			if e.sized {
 				s.setSize(old.held(), size)
 			}
-			store(slot, v)
-			if s.swap(old, w) {
+			if store(slot, v); s.swap(old, old.afterPut(size)) {
 				proc.Unpin(id)
 				return
 			}

@@ -43,6 +43,20 @@ func makeWord(held, room int, byteRoom int64) word {
 func (w word) held() int       { return int(uint8(w)) }
 func (w word) byteRoom() int64 { return int64(w >> bytesShift) }
 
+// afterPut returns the word with one more value, of at most maxByteRoom bytes.
+// The Put may go on if that fits.
+func (w word) afterPut(size int) word { return w + putStep - word(size)<<bytesShift }
+func (w word) fits() bool             { return w&overflow == 0 }
+
+// afterGet returns the word without the top value.
+func (s *stack) afterGet(old word) word {
+	w := old + getStep
+	if s.sized() {
+		w += word(s.sizeAt(w.held())) << bytesShift
+	}
+	return w
+}
+
 // since returns the tally of a stack that was opened with the word from, and
 // with values of so many bytes.
 func (w word) since(from word, bytes int64) tally {

@@ -42,11 +42,16 @@ type Slices[E any] struct {
 	IdleTimeout time.Duration
 
 	// The largest capacities that Get and Put can handle by themselves: 0 until
-	// classes is set, and wherever there is more to do than to pop or push.
+	// the pool has started, and wherever there is more to do than to pop or push.
 	quickGet, quickPut atomic.Uintptr
 
-	started  atomic.Bool // the next four are set
-	classes  []class     // by sizeclass.Of; class 0 keeps nothing, and counts what fits no other
+	// The classes, by sizeclass.Of. Class 0 keeps nothing, and counts what fits no
+	// other. Those up to 64 MiB lie here and not behind a pointer, which made Get
+	// and Put a tenth slower.
+	classes [usualClasses]class
+	huge    []class
+
+	started  atomic.Bool // the classes and the next four are set
 	maxCap   int         // 0 for elements of no size, which need no pool
 	wipe     bool        // Put zeroes
 	checked  *check.Pool
@@ -54,13 +59,23 @@ type Slices[E any] struct {
 	starting sync.Mutex // held to start, or to make an engine
 }
 
-const defaultMaxBytes = 64 << 20
+const (
+	defaultMaxBytes = 64 << 20
+	usualClasses    = 86 // those up to defaultMaxBytes
+)
 
 // A class pools arrays of one capacity, each as a pointer to its first element.
 type class struct {
 	stacks   stackTable // the engine's
 	capacity int
 	engine   atomic.Pointer[engine[unsafe.Pointer]] // made at first use
+}
+
+func (s *Slices[E]) class(i int) *class {
+	if i < usualClasses {
+		return &s.classes[i]
+	}
+	return &s.huge[i-usualClasses]
 }
 
 // Get returns a slice of length n, which may hold an earlier user's data. Get(0)
@@ -105,7 +120,7 @@ func (s *Slices[E]) get(n int) (b []E, dirty bool) {
 		}
 		return b, false
 	}
-	k := &s.classes[classOf[E](n)]
+	k := s.class(classOf[E](n))
 	array, hit := s.engineOf(k).get(true)
 	return sliceAt[E](array, n, k.capacity), hit && !s.wipe
 }
@@ -145,13 +160,13 @@ func (s *Slices[E]) put(b []E) {
 	i := 0
 	if cap(b) <= s.maxCap {
 		i = classOf[E](cap(b))
-		if s.classes[i].capacity > cap(b) {
+		if s.class(i).capacity > cap(b) {
 			// Large elements can give several classes one capacity. Get
 			// looks in the first of them.
-			i = classOf[E](s.classes[i-1].capacity)
+			i = classOf[E](s.class(i - 1).capacity)
 		}
 	}
-	k := &s.classes[i]
+	k := s.class(i)
 	e, array := s.engineOf(k), arrayOf(b)
 	switch {
 	case i == 0:
@@ -183,8 +198,8 @@ func (s *Slices[E]) engines() (engines []*engine[unsafe.Pointer]) {
 	if !s.started.Load() {
 		return nil
 	}
-	for i := range s.classes {
-		if e := s.classes[i].engine.Load(); e != nil {
+	for i := range usualClasses + len(s.huge) {
+		if e := s.class(i).engine.Load(); e != nil {
 			engines = append(engines, e)
 		}
 	}
@@ -204,18 +219,20 @@ func (s *Slices[E]) start() {
 	if size > 0 {
 		s.maxCap = min(cmp.Or(s.MaxCap, defaultMaxBytes/size), (math.MaxInt/2+1)/size) // no class's size may overflow
 	}
-	s.classes = make([]class, classOf[E](s.maxCap)+1)
-	for i := 1; i < len(s.classes); i++ {
-		s.classes[i].capacity = min(sizeclass.Size(i)/size, s.maxCap)
+	last := classOf[E](s.maxCap)
+	s.huge = make([]class, max(last+1-usualClasses, 0))
+	for i := 1; i <= last; i++ {
+		s.class(i).capacity = min(sizeclass.Size(i)/size, s.maxCap)
 	}
 	s.wipe = s.Wipe || holdsPointers(reflect.TypeFor[E]())
 	s.checked = checkedPool(s.Name, "Slices["+reflect.TypeFor[E]().String()+"]")
 	s.watcher = watcherOf(s, "repool.Slices", s.Name)
 	s.started.Store(true)
 	if s.Budget == nil {
-		s.quickGet.Store(uintptr(s.maxCap))
+		quick := uintptr(s.classes[min(last, usualClasses-1)].capacity)
+		s.quickGet.Store(quick)
 		if !s.wipe {
-			s.quickPut.Store(uintptr(s.maxCap))
+			s.quickPut.Store(quick)
 		}
 	}
 }

@@ -112,6 +112,9 @@ func (s *stack) pop(slotSize uintptr) unsafe.Pointer {
 }
 
 //go:norace
+func (s *stack) sized() bool { return s.sizes != 0 }
+
+//go:norace
 func (s *stack) size(i int) *uint32 {
 	return (*uint32)(unsafe.Add(*(*unsafe.Pointer)(unsafe.Pointer(&s.sizes)), 4*i))
 }
