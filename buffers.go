@@ -38,8 +38,9 @@ func (b *Buffers) Get() *bytes.Buffer {
 		id := proc.Pin()
 		if b.stacks.has(id) {
 			if s := b.stacks.at(id); s.canPop() {
-				buf := take[*bytes.Buffer](s.pop(pointerSize))
-				s.countSizedGet()
+				slot := s.pop(pointerSize)
+				s.gets.add(1)
+				buf := take[*bytes.Buffer](slot)
 				proc.Unpin(id)
 				return buf
 			}
@@ -62,9 +63,9 @@ func (b *Buffers) Put(buf *bytes.Buffer) {
 	if size <= alwaysKeptBytes && b.stacks.has(0) {
 		id := proc.Pin()
 		if b.stacks.has(id) {
-			if s := b.stacks.at(id); s.canPush() && s.fits(size) {
+			if s := b.stacks.at(id); s.canPush() && s.noteSize(size) {
 				slot := s.push(pointerSize)
-				s.countSizedPut(size)
+				s.puts.add(1)
 				store(slot, buf)
 				proc.Unpin(id)
 				return

@@ -17,8 +17,7 @@ type cache[T any] struct {
 	*ledger
 
 	// Guarded by the ledger's lock.
-	slots []T      // the stack's; zero from its top on
-	sizes []uint32 // of the values in slots, if the engine is sized
+	slots []T // the stack's; zero from its top on
 	shelf shelf[T]
 	marks watermarks
 
@@ -28,7 +27,7 @@ type cache[T any] struct {
 	waited   int        // while closing: periods of ageing since then
 	stranded int        // while closing: values on the stack when the gate was shut
 
-	_ [40]byte
+	_ [64]byte
 }
 
 const (
@@ -164,7 +163,7 @@ func (c *cache[T]) open(s *stack, as state, load, depth int) {
 	c.state, c.load = as, tally{held: len(values), bytes: total(sizes)}
 	fill(c.slots, values)
 	floor, slotSize := uintptr(unsafe.Pointer(&c.slots[0])), unsafe.Sizeof(c.slots[0])
-	s.point(floor+uintptr(len(values))*slotSize, uintptr(unsafe.Pointer(unsafe.SliceData(c.sizes))))
+	s.point(floor+uintptr(len(values))*slotSize, uintptr(unsafe.Pointer(unsafe.SliceData(c.sums))))
 	for i, size := range sizes {
 		s.setSize(i, size)
 	}
@@ -173,7 +172,7 @@ func (c *cache[T]) open(s *stack, as state, load, depth int) {
 	}
 
 	if as == private {
-		s.openGate(floor, floor+uintptr(depth)*slotSize, c.load.held, c.load.bytes)
+		s.openGate(floor, floor+uintptr(depth)*slotSize, c.load.held)
 		return
 	}
 	room := c.spareCredit(valueQuota, int64(depth-len(values)))
@@ -198,7 +197,7 @@ func (c *cache[T]) growSlots() {
 	if n > len(c.slots) {
 		c.slots = make([]T, n)
 		if c.shelf.sized {
-			c.sizes = make([]uint32, max(n, cacheLine/4))
+			c.sums = make([]uint32, max(n, cacheLine/4))
 		}
 	}
 }

@@ -28,7 +28,7 @@ func TestProcessorsShareNoCacheLine(t *testing.T) {
 			"cache":  {uintptr(unsafe.Pointer(c)), unsafe.Sizeof(*c)},
 			"ledger": {uintptr(unsafe.Pointer(c.ledger)), unsafe.Sizeof(*c.ledger)},
 			"slots":  {uintptr(unsafe.Pointer(&c.slots[0])), uintptr(len(c.slots)) * pointerSize},
-			"sizes":  {uintptr(unsafe.Pointer(&c.sizes[0])), uintptr(len(c.sizes)) * 4},
+			"sums":   {uintptr(unsafe.Pointer(&c.sums[0])), uintptr(len(c.sums)) * 4},
 		} {
 			if pointerSize == 8 && (block[0]%cacheLine != 0 || block[1]%cacheLine != 0) {
 				t.Errorf("%s: %d B at %#x", name, block[1], block[0])

@@ -25,12 +25,9 @@ func (e *engine[T]) get(orMake bool) (v T, hit bool) {
 				return v, true
 			}
 		} else if s.canPop() {
-			v = take[T](s.pop(unsafe.Sizeof(v)))
-			if e.sized {
-				s.countSizedGet()
-			} else {
-				s.gets.add(1)
-			}
+			slot := s.pop(unsafe.Sizeof(v))
+			s.gets.add(1)
+			v = take[T](slot)
 			proc.Unpin(id)
 			return v, true
 		}

@@ -30,9 +30,10 @@ type ledgerFields struct {
 	mu      sync.Mutex // guards the rest, and the cache
 	balance            // as of the stack's opening
 	state   state
-	load    tally // what the stack was opened with
-	opened  word  // likewise, if it is shared
-	left    int   // values in the slots of a sealed stack
+	load    tally    // what the stack was opened with
+	opened  word     // likewise, if it is shared
+	left    int      // values in the slots of a sealed stack
+	sums    []uint32 // bytes in the stack's first 0, 1, 2... slots, if the engine is sized
 	loans   [quotaKinds]loan
 }
 
@@ -68,7 +69,7 @@ func (l *ledger) plus(t tally) balance {
 // tally reads the stack, without disturbing it.
 func (l *ledger) tally() tally {
 	if l.state >= private {
-		return l.stack.Load().since(l.load.held)
+		return l.stack.Load().since(l.load.held, l.sums)
 	}
 	return l.stack.Load().load().since(l.opened, l.load.bytes)
 }
@@ -91,7 +92,7 @@ func (l *ledger) seal() {
 	case shared:
 		t = word(s.word.Swap(0)).since(l.opened, l.load.bytes)
 	default:
-		t = s.since(l.load.held)
+		t = s.since(l.load.held, l.sums)
 		s.shutGate()
 		s.puts.set(s.gets.plain()) // it holds nothing
 	}

@@ -55,7 +55,7 @@ type Pool[T any] struct {
 	// is five seconds. If it is negative, values do not age.
 	IdleTimeout time.Duration
 
-	stacks   stackTable  // the engine's, unless they can be private and have sizes
+	stacks   stackTable  // the engine's
 	hookless atomic.Bool // started, with no Keep, Reset or Size
 	engine   atomic.Pointer[engine[T]]
 	starting sync.Mutex
@@ -118,7 +118,7 @@ func (p *Pool[T]) Put(v T) {
 			p.Reset(v)
 		}
 		if p.Size != nil {
-			if e.privateDepth == 0 && p.stacks.outgrown(&e.stackTable) {
+			if p.stacks.outgrown(&e.stackTable) {
 				e.share(&p.stacks) // for Get
 			}
 			e.put(v, checkSize(p.Size(v)))

@@ -14,7 +14,7 @@ import (
 type privateState struct {
 	// puts starts at the number of values that the stack was opened with, so
 	// that it holds puts-gets.
-	puts, gets, bytes counter
+	puts, gets counter
 
 	// The gate: Get needs top above floor, and Put below limit. A plain load of
 	// either sees the gate as it is or as it was, and both are safe.
@@ -55,10 +55,9 @@ func (c *counter) set(n uint64) {
 // the lock, so nobody else can be writing.
 //
 //go:norace
-func (s *privateState) openGate(floor, limit uintptr, held int, bytes int64) {
+func (s *privateState) openGate(floor, limit uintptr, held int) {
 	s.puts.set(uint64(held))
 	s.gets.set(0)
-	s.bytes.set(uint64(bytes))
 	s.floor, s.limit = floor, limit
 }
 
@@ -74,33 +73,29 @@ func (s *stack) canPop() bool { return uintptr(s.topSlot()) > s.floor }
 //go:norace
 func (s *stack) canPush() bool { return uintptr(s.topSlot()) < s.limit }
 
-// fits reports whether the stack may hide size more bytes.
-func (s *stack) fits(size int) bool { return size <= privateBytes-int(s.bytes.plain()) }
-
-// countSizedGet and countSizedPut count an operation of a sized engine.
-func (s *stack) countSizedGet() {
-	s.gets.add(1)
-	s.bytes.add(-s.sizeAt(int(s.puts.plain() - s.gets.plain())))
-}
-
-func (s *stack) countSizedPut(size int) {
-	s.setSize(int(s.puts.plain()-s.gets.plain()), size)
-	s.bytes.add(size)
-	s.puts.add(1)
+// noteSize notes the size of the next value to be pushed, and reports whether the
+// stack may hide that much more. There must be a slot for it.
+//
+//go:norace
+func (s *stack) noteSize(size int) bool {
+	below := s.sum(int(s.puts.plain() - s.gets.plain()))
+	*(*uint32)(unsafe.Add(unsafe.Pointer(below), 4)) = *below + uint32(size)
+	return size <= privateBytes-int(*below)
 }
 
 // occupied guesses whether the stack is private and holds a value.
 func (s *privateState) occupied() bool { return s.gets.Load() != s.puts.Load() }
 
 // since returns the tally of a stack that was opened with so many values. While
-// the stack is in use, held is only a guess.
-func (s *privateState) since(opened int) tally {
+// the stack is in use, held and bytes are only guesses.
+//
+//go:norace
+func (s *privateState) since(opened int, sums []uint32) tally {
 	gets := s.gets.Load() // first, so that puts is no less
 	puts := s.puts.Load()
-	return tally{
-		held:  int(min(max(int64(puts-gets), 0), maxDepth)),
-		bytes: int64(s.bytes.Load()),
-		puts:  puts - uint64(opened),
-		gets:  gets,
+	t := tally{held: int(min(max(int64(puts-gets), 0), maxDepth)), puts: puts - uint64(opened), gets: gets}
+	if sums != nil {
+		t.bytes = int64(min(sums[min(t.held, len(sums)-1)], privateBytes))
 	}
+	return t
 }

@@ -25,13 +25,9 @@ func (e *engine[T]) put(v T, size int) {
 				return
 			}
 			take[T](slot) // sealed in the meantime
-		} else if s.canPush() && s.fits(size) {
+		} else if s.canPush() && (!e.sized || s.noteSize(size)) {
 			slot := s.push(unsafe.Sizeof(v))
-			if e.sized {
-				s.countSizedPut(size)
-			} else {
-				s.puts.add(1)
-			}
+			s.puts.add(1)
 			store(slot, v)
 			proc.Unpin(id)
 			return

@@ -191,8 +191,8 @@ func TestPrivateStacksHideFewSlicesAndBuffers(t *testing.T) {
 			s.Put(slices[i])
 			b.Put(buffers[i])
 			for _, stacks := range []*stackTable{&s.classes[classOf[byte](size)].stacks, &b.stacks} {
-				if stacks.has(0) && stacks.at(0).since(0).held*size > privateBytes {
-					t.Fatalf("a private stack hides %d values", stacks.at(0).since(0).held)
+				if stacks.has(0) && stacks.at(0).since(0, nil).held*size > privateBytes {
+					t.Fatalf("a private stack hides %d values", stacks.at(0).since(0, nil).held)
 				}
 			}
 		}

@@ -25,9 +25,9 @@ type stack struct {
 
 	// These are no pointers, so that moving top needs no write barrier, and so that
 	// the allocator aligns a table of stacks. The heap does not move, and the
-	// cache keeps both arrays alive.
-	top   uintptr // of the first empty slot
-	sizes uintptr // of a uint32 for each slot, if the engine is sized
+	// cache keeps both arrays alive for as long as anyone can Get or Put.
+	top  uintptr // of the first empty slot
+	sums uintptr // of the ledger's sums, if the engine is sized
 
 	_ [cacheLine - unsafe.Sizeof(privateState{}) - 8 - 2*pointerSize]byte
 }
@@ -85,10 +85,10 @@ func (t *stackTable) grow(n int) {
 // does no harm: it leads to stacks that are still in use, or sealed for good.
 func (t *stackTable) outgrown(from *stackTable) bool { return t.n.Load() < from.n.Load() }
 
-// point tells a sealed stack where its top and its sizes are.
+// point tells a sealed stack where its top and its sums are.
 //
 //go:norace
-func (s *stack) point(top, sizes uintptr) { s.top, s.sizes = top, sizes }
+func (s *stack) point(top, sums uintptr) { s.top, s.sums = top, sums }
 
 // topSlot is top as a pointer. The last slot is never filled, so it is a valid one.
 //
@@ -112,18 +112,23 @@ func (s *stack) pop(slotSize uintptr) unsafe.Pointer {
 }
 
 //go:norace
-func (s *stack) sized() bool { return s.sizes != 0 }
+func (s *stack) sized() bool { return s.sums != 0 }
 
+// sum returns where the bytes of the n lowest values are noted. With running
+// sums in place of sizes, a private Get has nothing to subtract.
+//
 //go:norace
-func (s *stack) size(i int) *uint32 {
-	return (*uint32)(unsafe.Add(*(*unsafe.Pointer)(unsafe.Pointer(&s.sizes)), 4*i))
+func (s *stack) sum(n int) *uint32 {
+	return (*uint32)(unsafe.Add(*(*unsafe.Pointer)(unsafe.Pointer(&s.sums)), 4*n))
 }
 
 //go:norace
-func (s *stack) sizeAt(i int) int { return int(*s.size(i)) }
+func (s *stack) sizeAt(i int) int { return int(*s.sum(i + 1) - *s.sum(i)) }
 
+// setSize notes the size of slot i. Those below it must have theirs.
+//
 //go:norace
-func (s *stack) setSize(i, size int) { *s.size(i) = uint32(size) }
+func (s *stack) setSize(i, size int) { *s.sum(i + 1) = *s.sum(i) + uint32(size) }
 
 // store fills a slot.
 //

@@ -19,15 +19,16 @@ func WebSocket(pool *repool.Pool[any]) *repool.Pool[any] {
 	return pool
 }
 
-// wrappedBytes returns the capacity of the byte slices in a struct, which is how
-// gorilla/websocket wraps its buffers. The type is not exported.
+// wrappedBytes returns the capacity of the slices in a struct, which is how
+// gorilla/websocket wraps its bytes. The type is not exported. Asking what the
+// elements are would add 6% to a Get and Put.
 func wrappedBytes(wrapper any) (size int) {
 	v := reflect.ValueOf(wrapper)
 	if v.Kind() != reflect.Struct {
 		return 0
 	}
 	for i := range v.NumField() {
-		if f := v.Field(i); f.Type() == reflect.TypeFor[[]byte]() {
+		if f := v.Field(i); f.Kind() == reflect.Slice {
 			size += f.Cap()
 		}
 	}
