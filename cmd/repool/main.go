@@ -1,4 +1,5 @@
-// Repool shows where pooling memory pays, and where it is misused.
+// Repool shows where pooling memory pays, where it is misused, what a program's
+// pools do, and how to size them.
 package main
 
 import (
@@ -12,6 +13,7 @@ import (
 
 	"github.com/repool-go/repool/cmd/repool/internal/bench"
 	"github.com/repool-go/repool/cmd/repool/internal/profile"
+	"github.com/repool-go/repool/cmd/repool/internal/version"
 	"github.com/repool-go/repool/cmd/repool/internal/vet/driver"
 )
 
@@ -20,17 +22,26 @@ func main() {
 	os.Exit(run(context.Background(), os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
 }
 
-// run is the whole command, and returns its exit status.
-func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
+func command() *cobra.Command {
 	root := &cobra.Command{
-		Use:           "repool",
-		Short:         "Measure and check memory pools in Go programs",
+		Use:   "repool",
+		Short: "Measure, check and size memory pools in Go programs",
+		Example: `  repool bench --quick
+  repool vet ./...
+  repool profile -- go test ./...
+  repool tune --sizes access.csv --column bytes`,
+		Version:       version.String(),
 		SilenceUsage:  true,
 		SilenceErrors: true,
 	}
-	root.AddCommand(bench.Command())
-	root.AddCommand(driver.Command())
-	root.AddCommand(profile.Command())
+	root.SetVersionTemplate("{{.Version}}\n")
+	root.AddCommand(bench.Command(), driver.Command(), profile.Command(), version.Command())
+	return root
+}
+
+// run is the whole command, and returns its exit status.
+func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
+	root := command()
 	root.SetArgs(args)
 	root.SetIn(stdin)
 	root.SetOut(stdout)

@@ -4,6 +4,8 @@ import (
 	"context"
 	"fmt"
 	"log"
+	"maps"
+	"slices"
 	"testing"
 
 	sdk "go.opentelemetry.io/otel/sdk/metric"
@@ -11,6 +13,7 @@ import (
 
 	"github.com/repool-go/repool"
 	"github.com/repool-go/repool/contrib/repoolotel"
+	"github.com/repool-go/repool/internal/released"
 	"github.com/repool-go/repool/internal/scrape/scrapetest"
 )
 
@@ -63,6 +66,15 @@ func TestRegister(t *testing.T) {
 	if left := collect(t, reader); len(left) > 0 {
 		t.Errorf("after Unregister: %v", left)
 	}
+}
+
+func TestReleasedInstruments(t *testing.T) {
+	reader := sdk.NewManualReader()
+	if _, err := repoolotel.Register(sdk.NewMeterProvider(sdk.WithReader(reader))); err != nil {
+		t.Fatal(err)
+	}
+	pool := scrapetest.WithEveryMetric(t)
+	released.Check(t, "../../api/metrics-opentelemetry.txt", slices.Collect(maps.Keys(read(t, reader, pool))))
 }
 
 func collect(t *testing.T, reader sdk.Reader) (all []metricdata.Metrics) {

@@ -3,7 +3,9 @@ package repoolprom_test
 import (
 	"fmt"
 	"log"
+	"maps"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 
@@ -12,6 +14,7 @@ import (
 
 	"github.com/repool-go/repool"
 	"github.com/repool-go/repool/contrib/repoolprom"
+	"github.com/repool-go/repool/internal/released"
 	"github.com/repool-go/repool/internal/scrape/scrapetest"
 )
 
@@ -48,6 +51,13 @@ func TestCollector(t *testing.T) {
 		InUse: "repool_in_use_values", Idle: "repool_idle_values", IdleBytes: "repool_idle_bytes", MaxIdle: "repool_max_idle_values",
 		BudgetLimit: "repool_budget_limit_bytes", BudgetUsed: "repool_budget_used_bytes",
 	}.Test(t)
+}
+
+func TestReleasedMetrics(t *testing.T) {
+	registry := prometheus.NewRegistry()
+	registry.MustRegister(repoolprom.NewCollector())
+	pool := scrapetest.WithEveryMetric(t)
+	released.Check(t, "../../api/metrics-prometheus.txt", slices.Collect(maps.Keys(lintAndRead(t, registry, pool))))
 }
 
 func lintAndRead(t *testing.T, registry prometheus.Gatherer, pool string) map[string]int64 {

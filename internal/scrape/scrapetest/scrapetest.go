@@ -98,3 +98,12 @@ func (e Exporter) testInvalidNames(t *testing.T) {
 		}
 	}
 }
+
+// WithEveryMetric uses a pool that has every limit, and returns its name. The pool
+// lives until the test ends.
+func WithEveryMetric(t *testing.T) string {
+	pool := &repool.Pool[int]{Name: t.Name(), MaxIdle: 1, Budget: repool.NewBudget(1), Size: func(int) int { return 1 }}
+	pool.Put(1)
+	t.Cleanup(pool.Clear)
+	return pool.Name
+}

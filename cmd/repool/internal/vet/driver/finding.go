@@ -16,6 +16,12 @@ import (
 // jsonVersion changes when a key is removed or changes its meaning.
 const jsonVersion = 1
 
+// A document is what --json prints.
+type document struct {
+	Version  int       `json:"version"`
+	Findings []finding `json:"findings"`
+}
+
 type finding struct {
 	position
 	Kind    string    `json:"kind"`
@@ -96,8 +102,5 @@ func writeJSON(w io.Writer, findings []finding) error {
 	out := json.NewEncoder(w)
 	out.SetIndent("", "  ")
 	out.SetEscapeHTML(false)
-	return out.Encode(struct {
-		Version  int       `json:"version"`
-		Findings []finding `json:"findings"`
-	}{jsonVersion, append([]finding{}, findings...)})
+	return out.Encode(document{jsonVersion, append([]finding{}, findings...)})
 }

@@ -1,0 +1,11 @@
+package driver
+
+import (
+	"testing"
+
+	"github.com/repool-go/repool/internal/released"
+)
+
+func TestReleasedKeys(t *testing.T) {
+	released.Check(t, "../../../../../api/json-vet.txt", released.JSONKeys[document]())
+}
