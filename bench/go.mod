@@ -9,6 +9,7 @@ require (
 	github.com/libp2p/go-buffer-pool v0.1.0
 	github.com/repool-go/repool v0.0.0
 	github.com/valyala/bytebufferpool v1.0.0
+	github.com/yuin/goldmark v1.8.7
 	google.golang.org/grpc v1.85.0
 	google.golang.org/protobuf v1.36.12
 )

@@ -28,6 +28,7 @@ func main() {
 		{Name: "Processors; for each processor, except Get and Put", Run: processors},
 		{Name: "A pool for each request, whose values point back to it", Run: throwaway},
 		{Name: "Stops of the world", Run: stops},
+		{Name: "Size of a binary, with its debug information", Run: binaries},
 	}}.Main()
 }
 

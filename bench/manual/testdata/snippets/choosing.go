@@ -1,0 +1,94 @@
+package snippets
+
+import (
+	"bytes"
+	"io"
+	"sync"
+
+	"github.com/repool-go/repool"
+	"github.com/valyala/bytebufferpool"
+)
+
+type Parser struct{}
+
+func newParser() *Parser { return new(Parser) }
+
+func _() {
+	var requests = sync.Pool{
+		New: func() any { return new(Request) },
+	}
+
+	r := requests.Get().(*Request)
+	defer func() {
+		r.Reset()
+		requests.Put(r)
+	}()
+}
+
+func _() {
+	var requests = repool.Pool[*Request]{
+		New:   func() *Request { return new(Request) },
+		Reset: (*Request).Reset,
+	}
+
+	r := requests.Get()
+	defer requests.Put(r)
+}
+
+func _(w io.Writer, s string) {
+	var pool = sync.Pool{New: func() any {
+		return new(bytes.Buffer)
+	}}
+
+	buf := pool.Get().(*bytes.Buffer)
+	buf.WriteString(s)
+	w.Write(buf.Bytes())
+	if buf.Cap() <= 64<<10 {
+		buf.Reset()
+		pool.Put(buf)
+	}
+}
+
+func _(w io.Writer, s string) {
+	var pool bytebufferpool.Pool
+
+	buf := pool.Get()
+	buf.WriteString(s)
+	w.Write(buf.B)
+	pool.Put(buf)
+}
+
+func _(w io.Writer, s string) {
+	var pool repool.Buffers
+
+	buf := pool.Get()
+	buf.WriteString(s)
+	w.Write(buf.Bytes())
+	pool.Put(buf)
+}
+
+func _(conn io.Reader, n int) error {
+	var frames repool.Slices[byte]
+
+	frame := frames.Get(n) // may hold an earlier user's data; Make(n) is zeroed
+	defer frames.Put(frame)
+	_, err := io.ReadFull(conn, frame)
+	return err
+}
+
+func _(jobs chan int, handle func(int, *Request)) {
+	local := requests.Local()
+	defer local.Flush()
+	for job := range jobs {
+		r := local.Get()
+		handle(job, r)
+		local.Put(r)
+	}
+}
+
+var (
+	memory  = repool.NewBudget(64 << 20)
+	frames  = repool.Slices[byte]{Budget: memory}
+	replies = repool.Buffers{Budget: memory}
+	parsers = repool.Pool[*Parser]{New: newParser, MaxIdle: 32}
+)
