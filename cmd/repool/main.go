@@ -13,6 +13,7 @@ import (
 
 	"github.com/repool-go/repool/cmd/repool/internal/bench"
 	"github.com/repool-go/repool/cmd/repool/internal/profile"
+	"github.com/repool-go/repool/cmd/repool/internal/tune"
 	"github.com/repool-go/repool/cmd/repool/internal/version"
 	"github.com/repool-go/repool/cmd/repool/internal/vet/driver"
 )
@@ -35,7 +36,7 @@ func command() *cobra.Command {
 		SilenceErrors: true,
 	}
 	root.SetVersionTemplate("{{.Version}}\n")
-	root.AddCommand(bench.Command(), driver.Command(), profile.Command(), version.Command())
+	root.AddCommand(bench.Command(), driver.Command(), profile.Command(), tune.Command(), version.Command())
 	return root
 }
 

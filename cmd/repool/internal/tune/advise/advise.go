@@ -1,0 +1,145 @@
+// Package advise decides: which candidates to replay, which of them to recommend
+// and why, and how much memory that will take.
+package advise
+
+import (
+	"slices"
+
+	"github.com/repool-go/repool/cmd/repool/internal/tune/input"
+	"github.com/repool-go/repool/cmd/repool/internal/tune/replay"
+	"github.com/repool-go/repool/cmd/repool/internal/tune/workload"
+)
+
+// Conditions are what the user knows besides the sizes.
+type Conditions struct {
+	Load   replay.Load // zero if it is not known
+	Memory int64       // that the load may take; 0: any
+}
+
+// A Source says where a load's figures come from.
+type Source string
+
+const (
+	Given    Source = "given"
+	Profiled Source = "profile"
+	Assumed  Source = "assumed"
+)
+
+// assumedLoad is a service that is busy enough for pooling to be a question.
+var assumedLoad = replay.Load{Rate: 1000, Latency: 0.01}
+
+// Advice is all that is to be said of one workload.
+type Advice struct {
+	Name, Type string // of the pool, in a profile
+	Workload   *workload.Workload
+	Conditions
+	Source   Source // of the Load
+	Replayed int    // requests
+	Scale    float64
+
+	Options  []Option // having no pool is the first
+	Choice   Option
+	Knee     *Option // nil if no limit that was tried is enough
+	Reason   string
+	Caveats  []string
+	Forecast *Forecast // if the load was given
+
+	opaque bool // the values are not byte buffers
+}
+
+// An Option is a candidate that has been replayed.
+type Option struct {
+	replay.Result
+	Unbeaten bool // no other holds less without allocating more, or the reverse
+}
+
+// On returns advice on the workload of a file, or on each of its pools.
+func On(f *input.File, c Conditions) ([]*Advice, error) {
+	if err := replay.Usable(); err != nil {
+		return nil, err
+	}
+	all := []*Advice{{Workload: f.Workload, Conditions: c}}
+	if f.Workload == nil {
+		all = ofPools(f.Pools, c)
+	}
+	replay.Isolated(func() {
+		for _, a := range all {
+			a.workOut(max(workload.MaxSample/len(all), 1<<10))
+		}
+	})
+	return all, nil
+}
+
+// bufferTypes are the types that Buffers or Slices can take the place of.
+var bufferTypes = []string{"*bytes.Buffer", "[]uint8", "*[]uint8"}
+
+// ofPools gives each pool its own load, unless one was given, and a share of the
+// memory in proportion to its need.
+func ofPools(pools []input.Pool, c Conditions) (all []*Advice) {
+	inUse := func(p input.Pool) float64 { return float64(min(max(p.PeakInUse, 1), MaxInUse)) }
+	need := func(p input.Pool) float64 { return max(p.Workload.Mean, 1) * inUse(p) }
+	var total float64
+	for _, p := range pools {
+		total += need(p)
+	}
+	for _, p := range pools {
+		a := &Advice{Name: p.Name, Type: p.Type, Workload: p.Workload, Conditions: c, opaque: p.Mixed || !slices.Contains(bufferTypes, p.Type)}
+		if c.Memory > 0 {
+			a.Memory = max(int64(float64(c.Memory)*need(p)/total), 1)
+		}
+		switch {
+		case c.Load.Rate > 0:
+		case p.Rate > 0:
+			a.Load, a.Source = replay.Peaking(min(max(p.Rate, MinRate), MaxRate), inUse(p)), Profiled
+		default:
+			a.Load, a.Source = replay.Peaking(assumedLoad.Rate, inUse(p)), Assumed
+		}
+		all = append(all, a)
+	}
+	return all
+}
+
+// The bounds of a load.
+const (
+	MinRate, MaxRate = 1e-6, 1e9
+	MaxInUse         = 1e6
+)
+
+func (a *Advice) workOut(mostRequests int) {
+	if a.Load.Rate == 0 {
+		a.Load, a.Source = assumedLoad, Assumed
+	} else if a.Source == "" {
+		a.Source = Given
+	}
+	script := replay.NewScript(a.Workload.Sample, a.Load, mostRequests)
+	a.Replayed, a.Scale = script.Len(), script.Scale
+	a.tryCandidates(script)
+	a.choose()
+	if a.Source == Given {
+		a.forecast(mostRequests)
+	}
+	a.addCaveats()
+}
+
+// Curve returns the options of one kind that differ only in their limit, the
+// lowest limit first, and the option that has none.
+func (a *Advice) Curve(kind replay.Kind) (limited []Option, unlimited Option) {
+	for _, o := range slices.Backward(a.Options) {
+		switch {
+		case o.Kind != kind || o.MaxCap > 0:
+		case o.Limit() > 0:
+			limited = append(limited, o)
+		default:
+			unlimited = o
+		}
+	}
+	return limited, unlimited
+}
+
+// LimitedKinds returns the kinds of pool that were tried under limits.
+func (a *Advice) LimitedKinds() []replay.Kind {
+	if a.opaque {
+		return []replay.Kind{replay.Pool}
+	}
+	return []replay.Kind{replay.Slices, replay.Buffers}
+}

@@ -1,0 +1,95 @@
+package advise
+
+import (
+	"fmt"
+	"strconv"
+
+	"github.com/repool-go/repool/cmd/repool/internal/tune/replay"
+	"github.com/repool-go/repool/internal/lab/unit"
+)
+
+// Name returns a candidate's kind and settings, in a few words.
+func Name(c replay.Candidate) string {
+	name := string(c.Kind)
+	if c.FirstCap > 0 {
+		name += ", first " + bytes(float64(c.FirstCap))
+	}
+	switch {
+	case c.MaxCap > 0 && c.Kind == replay.SyncPool:
+		name += ", cap " + bytes(float64(c.MaxCap))
+	case c.MaxCap > 0:
+		name += ", MaxCap " + bytes(float64(c.MaxCap))
+	case c.Budget > 0:
+		name += ", Budget " + bytes(float64(c.Budget))
+	case c.MaxIdle > 0:
+		name += ", MaxIdle " + strconv.FormatInt(c.MaxIdle, 10)
+	}
+	return name
+}
+
+func (a *Advice) tooTiny() string {
+	return fmt.Sprintf("Values are %s on average. Below %s, one is allocated about as fast as it is pooled and reset, and may not reach the heap at all.",
+		bytes(a.Workload.Mean), bytes(tinyValue))
+}
+
+func (a *Advice) tooRare(best Option) string {
+	return fmt.Sprintf("At %s requests a second, values are too rare to be reused before they age, in %d seconds. The best pool (%s) spares only %s of requests their allocation.",
+		Rate(a.Load.Rate), replay.IdleTimeout, Name(best.Candidate), percent(best.Reuse))
+}
+
+func (a *Advice) noRoom(best Option) string {
+	return fmt.Sprintf("Within %s, no pool has the room to spare half of the requests or of the bytes. Requests in progress take up to %s, and the best pool (%s) would raise that to %s.",
+		bytes(float64(a.Memory)), bytes(a.Options[0].Peak), Name(best.Candidate), bytes(best.Peak))
+}
+
+func (a *Advice) tooLittle(best Option) string {
+	return fmt.Sprintf("At %s requests a second, the best pool (%s) saves only %s a second, which is less than one collection a minute.",
+		Rate(a.Load.Rate), Name(best.Candidate), bytes(a.saving(best)))
+}
+
+func (a *Advice) pays() string {
+	c, none := a.Choice, a.Options[0]
+	reason := fmt.Sprintf("It serves %s of requests without allocating, and allocates %s a request against %s with no pool. It holds %s on average and %s at most",
+		percent(c.Reuse), bytes(c.Allocated), bytes(none.Allocated), bytes(c.Held), bytes(c.Peak))
+	if a.Memory > 0 && !a.overfull() {
+		reason += fmt.Sprintf(", which leaves the collector a third or more of %s", bytes(float64(a.Memory)))
+	}
+	reason += "."
+	if plain := a.Options[1]; plain.Held > 1.5*c.Held {
+		reason += fmt.Sprintf(" A plain sync.Pool holds %s on average.", bytes(plain.Held))
+	}
+	return reason
+}
+
+// fewRequests is how many it takes for P99 to differ from the maximum.
+const fewRequests = 100
+
+func (a *Advice) addCaveats() {
+	add := func(format string, args ...any) { a.Caveats = append(a.Caveats, fmt.Sprintf(format, args...)) }
+	if a.overfull() {
+		add("The load does not fit in %s: requests in progress alone take up to %s, and the collector needs half as much again. No pool cures that: limit how many run at once, or stream the large ones.",
+			bytes(float64(a.Memory)), bytes(a.Options[0].Peak))
+	} else if f := a.Forecast; f != nil && a.Memory > 0 && f.High > float64(a.Memory) {
+		add("Left alone, the load may add more than %s. Set GOMEMLIMIT, and expect more collections.", bytes(float64(a.Memory)))
+	}
+	if a.Choice.Kind == replay.Slices {
+		if buffers, found := a.bestOf(func(o Option) bool { return o.Kind == replay.Buffers && a.fits(o) }); found {
+			add("Slices needs the length before it is written. If you do not know it, take %s: it allocates %s a request and holds %s on average.",
+				Name(buffers.Candidate), bytes(buffers.Allocated), bytes(buffers.Held))
+		}
+	}
+	if a.Workload.Count < fewRequests {
+		add("This rests on fewer than %d sizes, which say little of the rare large ones.", fewRequests)
+	}
+}
+
+// Rate writes a number that may be far below 1.
+func Rate(n float64) string {
+	if n < 0.1 {
+		return strconv.FormatFloat(n, 'g', 2, 64)
+	}
+	return unit.Count.Format(n)
+}
+
+func bytes(n float64) string       { return unit.Bytes.Format(n) }
+func percent(share float64) string { return unit.Percent.Format(100 * share) }

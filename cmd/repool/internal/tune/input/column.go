@@ -1,0 +1,103 @@
+package input
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// words splits a name such as "bodySize (KiB)" into body, size and kib.
+func words(name string) []string {
+	var spaced strings.Builder
+	var previous rune
+	for _, r := range strings.ReplaceAll(name, "iB", "ib") {
+		if unicode.IsLower(previous) && unicode.IsUpper(r) && r != 'B' {
+			spaced.WriteByte(' ')
+		}
+		spaced.WriteRune(unicode.ToLower(r))
+		previous = r
+	}
+	return strings.FieldsFunc(spaced.String(), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+}
+
+// cutUnit returns the words of a name but for a unit at their end, and the bytes
+// in that unit, or 0.
+func cutUnit(name string) (rest []string, scale float64) {
+	rest = words(name)
+	if last := len(rest) - 1; last >= 0 && units[rest[last]] > 0 {
+		return rest[:last], units[rest[last]]
+	}
+	return rest, 0
+}
+
+func scaleOf(name string) float64 {
+	_, scale := cutUnit(name)
+	return cmp.Or(scale, 1)
+}
+
+// suggestsSize reports whether a column's name says that it holds sizes.
+func suggestsSize(name string) bool {
+	return scaleOf(name) > 1 || slices.ContainsFunc(words(name), func(word string) bool {
+		return word == "len" || strings.Contains(word, "size") || strings.Contains(word, "byte") || strings.Contains(word, "length")
+	})
+}
+
+// named returns the places of the names that come closest to want. If want is
+// empty, they are those that suggest a size.
+func named(names []string, want string) []int {
+	if want == "" {
+		return where(names, suggestsSize)
+	}
+	wanted := strings.Join(words(want), "")
+	for _, matches := range []func(string) bool{
+		func(name string) bool { return name == want },
+		func(name string) bool { return wanted != "" && strings.Join(words(name), "") == wanted },
+		func(name string) bool {
+			rest, _ := cutUnit(name)
+			return wanted != "" && strings.Join(rest, "") == wanted
+		},
+	} {
+		if places := where(names, matches); places != nil {
+			return places
+		}
+	}
+	return nil
+}
+
+func where[T any](all []T, matches func(T) bool) (places []int) {
+	for i, v := range all {
+		if matches(v) {
+			places = append(places, i)
+		}
+	}
+	return places
+}
+
+func ambiguous(line int64, names []string, places []int) error {
+	var rivals []string
+	for _, i := range places {
+		rivals = append(rivals, names[i])
+	}
+	return fmt.Errorf("line %d is ambiguous: more than one column could be the size (%s). Choose one with --column, by name or, in a table, by number", line, list(rivals))
+}
+
+func notFound(line int64, names []string, want string) error {
+	if want == "" {
+		return fmt.Errorf("line %d: no column looks like a size among %s. Choose one with --column", line, list(names))
+	}
+	return fmt.Errorf("line %d: there is no column %s, only %s", line, quote(want), list(names))
+}
+
+func list(names []string) string {
+	const most = 20
+	var quoted []string
+	for _, name := range names[:min(len(names), most)] {
+		quoted = append(quoted, quote(name))
+	}
+	if len(names) > most {
+		quoted = append(quoted, "…")
+	}
+	return strings.Join(quoted, ", ")
+}

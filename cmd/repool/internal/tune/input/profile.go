@@ -1,0 +1,64 @@
+package input
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/repool-go/repool/cmd/repool/internal/profile/record"
+	"github.com/repool-go/repool/cmd/repool/internal/tune/workload"
+)
+
+// maxPools is how many pools of a profile are tuned: all that one process can have.
+const maxPools = 1024
+
+// A Pool is a pool of a profile.
+type Pool struct {
+	*record.Pool
+	Workload *workload.Workload
+	Rate     float64 // Gets a second in one process, or 0 if that is unknown
+}
+
+// isProfile tells a profile, of which head may be only the start, from a log.
+func isProfile(head []byte) bool {
+	has := func(key string) bool { return gjson.GetBytes(head, key).Exists() }
+	return has("pools") && (has("version") || has("faults")) || has("version") && has("processes")
+}
+
+// poolsOf returns the pools of p, those that handle the most bytes first.
+func poolsOf(p *record.Profile) (*File, error) {
+	f := &File{Format: "profile"}
+	pools := slices.DeleteFunc(slices.Clone(p.Pools), func(pool *record.Pool) bool { return pool.Sizes.Count() == 0 && (pool.NewBytes == 0 || pool.Gets == 0) })
+	f.skip(NoSize, 0, int64(len(p.Pools)-len(pools)))
+	if len(pools) == 0 {
+		return nil, errors.New("no pool in this profile was seen with a value")
+	}
+	traffic := func(pool *record.Pool) float64 { return float64(pool.Gets) * pool.ValueBytes() }
+	slices.SortStableFunc(pools, func(a, b *record.Pool) int { return cmp.Compare(traffic(b), traffic(a)) })
+	f.skip(QuietPool, 0, int64(len(pools)-maxPools))
+	pools = pools[:min(len(pools), maxPools)]
+
+	for _, pool := range pools {
+		bins := []workload.Bin{{Size: pool.NewBytes, Count: pool.Gets}}
+		if pool.Sizes.Count() > 0 {
+			bins = nil
+			for _, b := range pool.Sizes {
+				bins = append(bins, workload.Bin{Size: b.Bytes, Count: b.Count})
+			}
+		}
+		for _, b := range bins {
+			if b.Size > workload.MaxSize {
+				return nil, fmt.Errorf("pool %s: a value of %d bytes is above the limit of %s", quote(pool.Name), b.Size, formatBytes(workload.MaxSize))
+			}
+		}
+		tuned := Pool{Pool: pool, Workload: workload.Shuffled(bins, workload.MaxSample/len(pools))}
+		if u := p.Usage; u != nil && u.Nanoseconds > 0 {
+			tuned.Rate = float64(pool.Gets) / float64(u.Nanoseconds) * 1e9
+		}
+		f.Pools = append(f.Pools, tuned)
+	}
+	return f, nil
+}

@@ -1,0 +1,133 @@
+// Package present lays advice out: as a report for people, and as JSON.
+package present
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/repool-go/repool/cmd/repool/internal/tune/advise"
+	"github.com/repool-go/repool/cmd/repool/internal/tune/input"
+	"github.com/repool-go/repool/cmd/repool/internal/tune/replay"
+	"github.com/repool-go/repool/internal/lab/report"
+	"github.com/repool-go/repool/internal/lab/unit"
+)
+
+// Findings are a file, and the advice on it.
+type Findings struct {
+	Path   string
+	File   *input.File
+	Advice []*advise.Advice
+}
+
+func (f Findings) ofProfile() bool { return f.File.Workload == nil }
+
+// Report returns the report for the page.
+func (f Findings) Report() *report.Report {
+	r := f.heading()
+	if f.ofProfile() {
+		r.Sections = []report.Section{overview(f.Advice)}
+		for rank, a := range f.Advice[:min(len(f.Advice), maxDetailed)] {
+			r.Details = append(r.Details, poolDetail(rank, a))
+		}
+		return r
+	}
+	a := f.Advice[0]
+	advice := adviceOn(a)
+	advice.Tables = []report.Table{codeTable(a)}
+	r.Sections = append([]report.Section{advice}, evidenceFor(a)...)
+	return r
+}
+
+// Print writes the report for a terminal, where the advice is best seen last.
+func (f Findings) Print(p report.Printer) {
+	p.Header(f.heading())
+	if f.ofProfile() {
+		p.Section(overview(f.Advice))
+	} else {
+		for _, s := range evidenceFor(f.Advice[0]) {
+			p.Section(s)
+		}
+	}
+	for rank, a := range f.Advice {
+		s := adviceOn(a)
+		if f.ofProfile() {
+			s = adviceOnPool(rank, a)
+		}
+		p.Section(s)
+		fmt.Fprintln(p.Out, a.Code()) // as it is, to be copied
+	}
+}
+
+func (f Findings) heading() *report.Report {
+	r := &report.Report{
+		Title: "repool tune",
+		Facts: []report.Fact{{Name: "File", Value: f.Path + " (" + f.File.Format + ")"}},
+		Notes: []string{"repool's engine, limits and size classes are the library's own code, run on stand-ins that have a size but no memory. " +
+			"Buffer growth, ageing, the rule by which Buffers lets go, sync.Pool and the collector are modelled."},
+	}
+	fact := func(name, value string) { r.Facts = append(r.Facts, report.Fact{Name: name, Value: value}) }
+	if f.File.Column != "" {
+		fact("Column", f.File.Column)
+	}
+	if f.File.Dashes > 0 {
+		fact("Read as 0 B", plural(f.File.Dashes, "dash", "dashes"))
+	}
+	if f.File.Skipped != nil {
+		fact("Skipped", f.skipped())
+	}
+	if f.ofProfile() {
+		r.Notes = append(r.Notes, "A profile has the capacities of values as they were Put, which can be far above what was asked for, and not their order: they are replayed shuffled.")
+	}
+	return r
+}
+
+func (f Findings) skipped() string {
+	var all []string
+	for _, s := range f.File.Skipped {
+		switch {
+		case f.ofProfile():
+			all = append(all, fmt.Sprintf("%s (%s)", plural(s.Count, "pool", "pools"), s.Reason))
+		case s.Count == 1:
+			all = append(all, fmt.Sprintf("line %d (%s)", s.FirstLine, s.Reason))
+		default:
+			all = append(all, fmt.Sprintf("%s rows from line %d on (%s)", count(s.Count), s.FirstLine, s.Reason))
+		}
+	}
+	return strings.Join(all, ", ")
+}
+
+func headline(a *advise.Advice) string {
+	if a.Choice.Kind == replay.NoPool {
+		return "Do not pool."
+	}
+	return "Use " + advise.Name(a.Choice.Candidate) + "."
+}
+
+func count(n int64) string         { return unit.Count.Format(float64(n)) }
+func percent(share float64) string { return unit.Percent.Format(100 * share) }
+
+func size[N int64 | float64](n N) string { return unit.Bytes.Format(float64(n)) }
+
+func plural(n int64, one, many string) string {
+	if n == 1 {
+		return "1 " + one
+	}
+	return count(n) + " " + many
+}
+
+// table returns a table whose columns are of numbers, after the first few of text.
+func table(title string, text int, headings []string, blocks ...[]report.Row) report.Table {
+	t := report.Table{Title: title, Blocks: blocks}
+	for i, name := range headings {
+		t.Columns = append(t.Columns, report.Column{Name: name, Numeric: i >= text})
+	}
+	return t
+}
+
+func row(tone report.Tone, texts ...string) report.Row {
+	r := make(report.Row, len(texts))
+	for i, text := range texts {
+		r[i] = report.Cell{Text: text, Tone: tone}
+	}
+	return r
+}

@@ -1,0 +1,136 @@
+// Package replay runs a workload through a pool's settings, on a clock of its own
+// and without allocating what the requests ask for.
+//
+// repool's pools are the library's own engine, limits and size classes, filled
+// with stand-ins that have a size but no memory. What depends on memory, time or
+// chance is a model: the growth of a bytes.Buffer, ageing, the rule by which
+// Buffers lets a large buffer go, sync.Pool, and the collector.
+package replay
+
+import (
+	"errors"
+	"math"
+	"math/rand/v2"
+	"runtime"
+	"runtime/debug"
+	"sync"
+
+	"github.com/repool-go/repool/cmd/repool/internal/tune/workload"
+	"github.com/repool-go/repool/internal/check"
+)
+
+// A Result is what a candidate did. Shares are of the requests for any bytes.
+type Result struct {
+	Candidate
+	HitRate   float64 // share that found an idle value
+	Reuse     float64 // share that allocated nothing
+	Regrowths float64 // of a buffer, for each request
+	Allocated float64 // bytes for each request
+	Held      float64 // mean bytes, in use or idle
+	Peak      float64 // most bytes at once, in use or idle
+	PeakIdle  float64
+}
+
+// A Script is a workload laid out in time.
+type Script struct {
+	requests []request
+	warmUp   int     // so many requests come first, and are not counted
+	hold     float64 // seconds from a Get to its Put
+
+	// Scale is how many values each one in the replay stands for. Above 1, the
+	// rate is so many times lower than the load's.
+	Scale float64
+}
+
+type request struct {
+	workload.Request
+	at float64 // seconds
+}
+
+const (
+	// A script lasts for about this many seconds, within bounds on its length.
+	duration      = 60
+	leastRequests = 1 << 13
+
+	// Each value in use is replaced at least so often in a script.
+	leastTurnover = 64
+)
+
+// NewScript lays out a sample under a load, again and again if it is short. It
+// takes about most requests at most, unless the sample alone has more.
+func NewScript(sample []workload.Request, load Load, most int) *Script {
+	s := &Script{hold: load.Latency, Scale: max(load.InUse()*leastTurnover/float64(most), 1)}
+	want := min(max(load.Rate*duration, load.InUse()*leastTurnover, leastRequests), float64(most))
+	n := len(sample) * max(int(want)/len(sample), 1)
+	s.warmUp = max(n, int(want)) / 4
+
+	arrivals := newRand()
+	s.requests = make([]request, s.warmUp+n)
+	now := 0.0
+	for i := range s.requests {
+		gap := s.Scale / load.Rate
+		if !load.Even {
+			gap *= arrivals.ExpFloat64()
+		}
+		now += gap
+		// The warm-up is the end of the sample, so that the count begins at its start.
+		s.requests[i] = request{sample[((i-s.warmUp)%len(sample)+len(sample))%len(sample)], now}
+	}
+	return s
+}
+
+// Len returns the number of requests that are counted.
+func (s *Script) Len() int { return len(s.requests) - s.warmUp }
+
+func newRand() *rand.Rand { return rand.New(rand.NewPCG(2, 2)) }
+
+// Usable reports why the library's pools would not behave as in production.
+func Usable() error {
+	if check.On() {
+		return errors.New("REPOOL_CHECK makes pools hold values back, which would falsify the replay: unset it")
+	}
+	return nil
+}
+
+var alone sync.Mutex
+
+// Isolated runs f, which may call [Script.Run], on one processor and without a
+// memory limit. A real pool then answers by its own history alone.
+func Isolated(f func()) {
+	alone.Lock()
+	defer alone.Unlock()
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
+	defer debug.SetMemoryLimit(debug.SetMemoryLimit(math.MaxInt64))
+	f()
+}
+
+// Run replays the script through c. The result is always the same, if [Isolated].
+func (s *Script) Run(c Candidate) Result {
+	var h heap
+	var m meter
+	p := c.scaledDown(s.Scale).newPool(&h)
+	values := make([]value, len(s.requests))
+	done := 0
+	for i, req := range s.requests {
+		if i == s.warmUp {
+			m = meter{}
+		}
+		for ; done < i && s.requests[done].at+s.hold <= req.at; done++ {
+			if v := values[done]; v.size > 0 {
+				p.advance(s.requests[done].at + s.hold)
+				h.inUse -= v.capacity
+				p.put(v)
+				m.peakIdle = max(m.peakIdle, h.idle)
+			}
+		}
+		p.advance(req.at)
+		before, hit := h, false
+		if req.Size > 0 {
+			values[i], hit = p.get(req.Size)
+			values[i].size = req.Size
+			h.inUse += values[i].capacity
+		}
+		m.count(req.Request, hit, before, h)
+	}
+	return m.result(c, s.Scale)
+}

@@ -1,0 +1,102 @@
+// Package workload sums up any number of requests in bounded memory: how their
+// sizes are distributed, and a sample that keeps their order.
+package workload
+
+import (
+	"math"
+	"math/bits"
+)
+
+// MaxSize is the largest request.
+const MaxSize = 64 << 30
+
+// A Workload is the sizes of one or more requests.
+type Workload struct {
+	Count    int64
+	Min, Max int64
+	Mean     float64
+	Bins     []Bin // in ascending order, none empty
+	Rounded  bool  // there were too many different sizes: see [MaxError]
+
+	// Sample is all the requests in their order or, if they are many, some.
+	Sample []Request
+}
+
+// A Bin counts the requests of one size.
+type Bin struct{ Size, Count int64 }
+
+// A Request of a sample stands for Weight of the workload's.
+type Request struct {
+	Size   int64
+	Weight float64
+}
+
+// Percentile returns the least size that p percent of the requests do not exceed.
+func (w *Workload) Percentile(p int64) int64 {
+	rank := (w.Count*p + 99) / 100
+	for _, b := range w.Bins {
+		if rank -= b.Count; rank <= 0 {
+			return b.Size
+		}
+	}
+	return w.Max
+}
+
+// A Builder makes a Workload of requests that come one by one. The zero value is ready.
+type Builder struct {
+	tally   tally
+	sampler sampler
+}
+
+// Add adds a request of 0 to MaxSize bytes.
+func (b *Builder) Add(size int64) {
+	b.tally.add(size, 1)
+	b.sampler.add(size)
+}
+
+// Workload returns the sum of the requests, or nil if there were none.
+func (b *Builder) Workload() *Workload {
+	return b.tally.workload(b.sampler.sample())
+}
+
+// Shuffled returns the workload of a histogram, with a sample of about n requests
+// in a random order that is always the same. It is nil if there are no requests.
+func Shuffled(bins []Bin, n int) *Workload {
+	var t tally
+	for _, b := range bins {
+		if b.Count > 0 {
+			t.add(b.Size, b.Count)
+		}
+	}
+	var sample []int64
+	share := min(float64(n)/float64(t.count), 1)
+	for _, b := range bins {
+		for range int(math.Ceil(share * float64(b.Count))) {
+			sample = append(sample, b.Size)
+		}
+	}
+	newRand().Shuffle(len(sample), func(i, j int) { sample[i], sample[j] = sample[j], sample[i] })
+	return t.workload(sample)
+}
+
+// A stratum is a quarter of a doubling of size. Each is weighed on its own, so a
+// rare size counts for what it is, however often the sample happens to have it.
+const strata = 4 * 36
+
+func stratumOf(size int64) int {
+	shift := max(bits.Len64(uint64(size))-3, 0)
+	return 4*shift + int(size>>shift)
+}
+
+func weigh(sample []int64, all *[strata]int64) []Request {
+	var sampled [strata]int64
+	for _, size := range sample {
+		sampled[stratumOf(size)]++
+	}
+	requests := make([]Request, len(sample))
+	for i, size := range sample {
+		s := stratumOf(size)
+		requests[i] = Request{size, float64(all[s]) / float64(sampled[s])}
+	}
+	return requests
+}
