@@ -53,7 +53,19 @@ func (s Scatter) SVG() (string, error) {
 func dotsOf(s Style) *plotter.Scatter {
 	_, dots := lineOf(s)
 	dots.Radius = 3.5
+	if dots.Shape == (draw.CrossGlyph{}) {
+		dots.Shape = boldCross{}
+	}
 	return dots
+}
+
+// boldCross can be seen without a line through it, which the library's cannot.
+type boldCross struct{}
+
+func (boldCross) DrawGlyph(c *draw.Canvas, style draw.GlyphStyle, at vg.Point) {
+	pen, r := draw.LineStyle{Color: style.Color, Width: 1.5}, 0.75*style.Radius
+	c.StrokeLine2(pen, at.X-r, at.Y-r, at.X+r, at.Y+r)
+	c.StrokeLine2(pen, at.X-r, at.Y+r, at.X+r, at.Y-r)
 }
 
 func coordinates(points []Point) plotter.XYs {

@@ -6,18 +6,50 @@ import (
 	"github.com/repool-go/repool/cmd/repool/internal/tune/replay"
 )
 
-// A Forecast is what a load adds to the peak resident memory of a program that
-// takes the advice.
+// A Forecast is what a load adds to the peak resident memory of an idle program
+// that takes the advice, in the long run and with GOGC=100.
 type Forecast struct {
-	Low, High   float64
-	MemoryLimit int64 // for GOMEMLIMIT
+	Steady      float64 // if requests come at an even pace
+	Low, High   float64 // from a little under that, to bursts of random arrivals
+	MemoryLimit int64   // for GOMEMLIMIT
 }
 
+// These were fitted to the calibration loads of docs/sizing.md.
+const (
+	// perRequest is what is live for a request in progress besides its value:
+	// net/http's connection, its buffers and the stacks of its goroutines.
+	perRequest = 24 << 10
+
+	// busyRuntime is what any traffic adds: threads, the collector's own
+	// structures, and pages of the program that were not yet touched.
+	busyRuntime = 3 << 20
+
+	// misfit is how far those loads lay from the steady forecast.
+	misfit = 0.1
+)
+
+// resident returns the memory of a heap that grows to goal.
+func resident(goal float64) float64 { return busyRuntime + max(goal, minHeap) }
+
+// forecast follows the collector, which lets the heap grow to twice what it last
+// found live. Idle values are live, and garbage from anywhere fills the rest in
+// time, so a pool's bytes count twice however little it allocates.
 func (a *Advice) forecast(mostRequests int) {
-	even := a.Load
-	even.Even = true
-	steady := replay.NewScript(a.Workload.Sample, even, mostRequests).Run(a.Choice.Candidate)
-	f := &Forecast{Low: 2 * steady.Held, High: 2 * a.Choice.Peak}
-	f.MemoryLimit = int64(math.Ceil(f.High/(1<<20))) << 20
+	pace := a.Load
+	pace.Even = true
+	even := replay.NewScript(a.Workload.Sample, pace, mostRequests).Run(a.Choice.Candidate)
+
+	// Few collections come at the very peak: the highest is taken to find what
+	// lies halfway between that and the mean.
+	f := &Forecast{Steady: resident(2 * ((even.Held+even.Peak)/2 + perRequest*a.Load.InUse()))}
+	f.Low = (1 - misfit) * f.Steady
+	f.High = max((1+misfit)*f.Steady, resident(2*(a.Choice.Peak+perRequest*a.Load.PeakInUse())))
+
+	// A limit also counts what the runtime takes before any load.
+	const idleRuntime, mebibyte = 8 << 20, 1 << 20
+	f.MemoryLimit = int64(math.Ceil((f.High+idleRuntime)/mebibyte)) * mebibyte
+	if a.Memory > 0 {
+		f.MemoryLimit = min(f.MemoryLimit, a.Memory)
+	}
 	a.Forecast = f
 }

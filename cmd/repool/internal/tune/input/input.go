@@ -64,14 +64,14 @@ func Read(r io.Reader, column string) (*File, error) {
 		return nil, err
 	}
 	var c collector
-	switch start := bytes.TrimSpace(head); {
+	switch object := firstObject(head); {
 	case bytes.IndexByte(head, 0) >= 0:
 		return nil, errors.New("not text: if it is compressed or a workbook, unpack it or save it as CSV")
-	case isJSONArray(start):
+	case isJSONArray(bytes.TrimSpace(head)):
 		return nil, errors.New("a JSON array, not JSON Lines: convert it with jq -c '.[]'")
-	case !bytes.HasPrefix(start, []byte("{")):
+	case object == nil:
 		err = c.readTable(text, head, column)
-	case !isProfile(start):
+	case !isProfile(object):
 		err = c.readJSONLines(text, column)
 	case column != "":
 		return nil, errors.New("a profile has no columns: leave out --column")

@@ -27,6 +27,21 @@ func isJSONArray(head []byte) bool {
 	return found && len(rest) > 0 && strings.IndexByte(`{["0123456789`, rest[0]) >= 0
 }
 
+// firstObject returns head from where a JSON object begins, on its first line or
+// below a short title, or else nil.
+func firstObject(head []byte) []byte {
+	const mostTitleLines = 8
+	for i := range mostTitleLines {
+		head = bytes.TrimSpace(head)
+		line, rest, _ := bytes.Cut(head, []byte("\n"))
+		if bytes.HasPrefix(line, []byte("{")) && (i == 0 || len(line) == 1 || gjson.ValidBytes(line)) {
+			return head
+		}
+		head = rest
+	}
+	return nil
+}
+
 // A search looks for the field that holds the size.
 type search struct {
 	want     string
@@ -60,6 +75,9 @@ func (c *collector) takeJSON(data []byte, line int64, s *search) error {
 	switch {
 	case len(data) == 0:
 		c.skip(EmptyRow, line, 1)
+		return nil
+	case data[0] != '{' && s.searched == 0 && !looksLikeSize(string(data)):
+		c.skip(Title, line, 1)
 		return nil
 	case data[0] == '#':
 		c.skip(Comment, line, 1)

@@ -2,12 +2,12 @@ package input
 
 import (
 	"bytes"
-	"errors"
 	"fmt"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 )
 
 // layoutRows is how many rows are looked at to find a table's layout.
@@ -25,7 +25,7 @@ type layout struct {
 // findLayout finds the layout of the table that begins with head.
 func findLayout(head []byte, want string) (layout, error) {
 	var l layout
-	top, err := l.split(head)
+	top, err := l.split(head, want)
 	if len(top) > 0 {
 		if placeErr := l.place(top, want); placeErr == nil || err == nil {
 			return l, placeErr // a bad row is reported when its turn comes
@@ -39,7 +39,7 @@ var separatorHint = regexp.MustCompile(`^(?i)"?sep=([,;|:\t ])`)
 
 // split sets the separator that gives the most rows of one width, and returns the
 // first rows. If none splits half of them, the file is a list.
-func (l *layout) split(head []byte) (top []row, err error) {
+func (l *layout) split(head []byte, want string) (top []row, err error) {
 	if hint := separatorHint.FindSubmatch(head); hint != nil {
 		l.separator = rune(hint[1][0])
 		top, err = firstRows(head, l.separator)
@@ -53,11 +53,12 @@ func (l *layout) split(head []byte) (top []row, err error) {
 	for _, separator := range "\t;|," {
 		rows, splitErr := firstRows(head, separator)
 		width, n := usualWidth(rows)
-		// Commas that only ever stand within numbers separate nothing.
+		// Commas that only ever stand within numbers separate nothing, unless the
+		// user counts columns.
 		parts := func(r row) bool {
 			return len(r.cells) == width && !looksLikeSize(strings.Join(r.cells, string(separator)))
 		}
-		if width > 1 && n > most && slices.ContainsFunc(rows, parts) {
+		if width > 1 && n > most && (isDigits(want) || slices.ContainsFunc(rows, parts)) {
 			l.separator, l.width, most, top, err = separator, width, n, rows, splitErr
 		}
 	}
@@ -78,10 +79,14 @@ func firstRows(head []byte, separator rune) (top []row, err error) {
 	return top, nil
 }
 
-// isComment tells a remark from a header whose first column is called #.
+// isComment tells a remark from a header whose first column is called #, and from
+// a spreadsheet's error, such as #DIV/0!.
 func isComment(r row) bool {
-	return strings.HasPrefix(r.cell(0), "#") && r.width() == 1 && !isUnknown(r.cell(0))
+	text := r.cell(0)
+	return strings.HasPrefix(text, "#") && r.width() == 1 && !spreadsheetError.MatchString(text)
 }
+
+var spreadsheetError = regexp.MustCompile(`^#([A-Z/0]+[!?]|N/A)$`)
 
 // usualWidth returns the commonest number of cells, and how many rows have it.
 // Titles come first, so a tie goes to the later rows.
@@ -94,7 +99,10 @@ func usualWidth(rows []row) (width, n int) {
 			}
 		}
 	}
-	return max(width, 1), n
+	if counts[1] == n {
+		width = 1
+	}
+	return width, n
 }
 
 // place sets the header and the column.
@@ -129,7 +137,7 @@ func (l *layout) place(top []row, want string) error {
 	case want != "" || named(names, want) != nil && l.width > 1:
 		return l.settle(named(names, want), names, line, want)
 	case l.width == 1:
-		return l.refuseLostValues(top[:data])
+		return refuseLostValues(top[:data])
 	}
 	var numeric []int
 	for column := range l.width {
@@ -145,19 +153,26 @@ func (l *layout) settle(places []int, names []string, line int64, want string) e
 	case 0:
 		return notFound(line, names, want)
 	case 1:
-		l.column, l.width = places[0], max(l.width, l.header.width())
+		l.column = places[0]
+		if l.width > 1 && len(l.header.cells) > 1 {
+			l.width = len(l.header.cells) // or a column of 1,024s would pass for two
+		}
 		return nil
 	}
 	return ambiguous(line, names, places)
 }
 
-// refuseLostValues keeps the first values of a list from passing for its title
-// because they are mistyped.
-func (l *layout) refuseLostValues(above []row) error {
-	for _, r := range above {
-		if first := r.cell(0); isDigits(first[:min(len(first), 1)]) && len(strings.Fields(first)) <= 2 {
-			return badValue(r.line, first, errors.New("is neither a size nor a name: correct it, or put a header below it"))
+// refuseLostValues keeps the first values of a list from passing for its title or
+// header because they are mistyped.
+func refuseLostValues(above []row) error {
+	belowHeader := false
+	for i, r := range above {
+		text := r.cell(0)
+		hasNumber := strings.ContainsFunc(text, unicode.IsDigit) && !suggestsSize(text)
+		if belowHeader || hasNumber && (i == len(above)-1 || len(words(text)) == 1) {
+			return badValue(r.line, text, errNotASize)
 		}
+		belowHeader = suggestsSize(text) && len(words(text)) == 1
 	}
 	return nil
 }

@@ -54,7 +54,7 @@ func (c *collector) readTable(r io.Reader, head []byte, column string) error {
 
 func (t *table) take(r row) error {
 	switch width := r.width(); {
-	case width == 0:
+	case width == 0 || t.width > 1 && isRule(r):
 		t.skip(EmptyRow, r.line, 1)
 	case r.line == t.header.line:
 	case isComment(r):
@@ -78,6 +78,19 @@ func (t *table) take(r row) error {
 		t.sum, t.prior, t.last = t.sum+t.last, t.last, float64(size)
 	}
 	return nil
+}
+
+// isRule reports whether r is a line drawn in dashes, and not a request with no body.
+func isRule(r row) bool {
+	drawn := 0
+	for i := range r.cells {
+		if cell := r.cell(i); strings.Trim(cell, "-=") != "" {
+			return false
+		} else if cell != "" {
+			drawn++
+		}
+	}
+	return drawn > 1
 }
 
 var summaryLabels = []string{"total", "totals", "grand total", "subtotal", "sum", "average", "mean"}

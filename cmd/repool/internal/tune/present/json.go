@@ -74,6 +74,7 @@ type recommendation struct {
 
 type forecast struct {
 	Low         float64 `json:"low_bytes"`
+	Steady      float64 `json:"steady_bytes"`
 	High        float64 `json:"high_bytes"`
 	MemoryLimit string  `json:"gomemlimit"`
 }
@@ -116,7 +117,7 @@ func (f Findings) tuningOf(a *advise.Advice) *tuning {
 		t.Knee = advise.Name(a.Knee.Candidate)
 	}
 	if f := a.Forecast; f != nil {
-		t.Forecast = &forecast{math.Round(f.Low), math.Round(f.High), memoryLimit(f)}
+		t.Forecast = &forecast{math.Round(f.Low), math.Round(f.Steady), math.Round(f.High), memoryLimit(f)}
 	}
 	return t
 }

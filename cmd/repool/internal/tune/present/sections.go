@@ -144,11 +144,11 @@ func forecastOf(a *advise.Advice) report.Section {
 		Name:  "forecast",
 		Title: "How much memory the load adds",
 		Method: "Peak resident memory above that of the idle program, with the advice taken, GOGC=100 and a net/http connection for each request in progress. " +
-			"The low end is for requests at an even pace, and the high end for requests that come at random.",
+			"The high end is for the bursts of requests that come independently of each other.",
 		Verdict: []string{
-			fmt.Sprintf("The load adds %s to %s at its peak.", size(f.Low), size(f.High)),
+			fmt.Sprintf("The load adds %s to %s at its peak: about %s if requests come at an even pace.", size(f.Low), size(f.High), size(f.Steady)),
 			fmt.Sprintf("Values in use at once: %s on average, and %s in a burst.", advise.Rate(a.Load.InUse()), unit.Count.Format(a.Load.PeakInUse())),
-			fmt.Sprintf("Set GOMEMLIMIT=%s, plus twice the heap that the program keeps when idle.", memoryLimit(f)),
+			fmt.Sprintf("Set GOMEMLIMIT=%s. If the program keeps a heap of its own, add twice that.", memoryLimit(f)),
 		},
 	}
 }

@@ -17,7 +17,10 @@ func (l Load) InUse() float64 { return l.Rate * l.Latency }
 const burst = 4
 
 // PeakInUse returns the number of values in use in a burst.
-func (l Load) PeakInUse() float64 { return math.Ceil(l.InUse() + burst*math.Sqrt(l.InUse())) }
+func (l Load) PeakInUse() float64 {
+	const roundingError = 1e-9
+	return max(math.Ceil(l.InUse()+burst*math.Sqrt(l.InUse())-roundingError), 1)
+}
 
 // Peaking returns the load of a rate whose bursts have so many values in use.
 func Peaking(rate, peak float64) Load {

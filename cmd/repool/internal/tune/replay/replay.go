@@ -13,6 +13,7 @@ import (
 	"math/rand/v2"
 	"runtime"
 	"runtime/debug"
+	"slices"
 	"sync"
 
 	"github.com/repool-go/repool/cmd/repool/internal/tune/workload"
@@ -57,26 +58,37 @@ const (
 )
 
 // NewScript lays out a sample under a load, again and again if it is short. It
-// takes about most requests at most, unless the sample alone has more.
+// counts no more than most requests, unless the sample alone has more.
 func NewScript(sample []workload.Request, load Load, most int) *Script {
 	s := &Script{hold: load.Latency, Scale: max(load.InUse()*leastTurnover/float64(most), 1)}
-	want := min(max(load.Rate*duration, load.InUse()*leastTurnover, leastRequests), float64(most))
-	n := len(sample) * max(int(want)/len(sample), 1)
-	s.warmUp = max(n, int(want)) / 4
+	want := int(min(max(load.Rate*duration, load.InUse()*leastTurnover, leastRequests), float64(most)))
+	random := newRand()
+	counted := repeat(sample, max(want/len(sample), 1), random)
 
-	arrivals := newRand()
-	s.requests = make([]request, s.warmUp+n)
+	// The warm-up is the end of the script, so that the count begins at its start.
+	s.warmUp = len(counted) / 4
+	s.requests = make([]request, 0, s.warmUp+len(counted))
 	now := 0.0
-	for i := range s.requests {
+	for _, r := range slices.Concat(counted[len(counted)-s.warmUp:], counted) {
 		gap := s.Scale / load.Rate
 		if !load.Even {
-			gap *= arrivals.ExpFloat64()
+			gap *= random.ExpFloat64()
 		}
 		now += gap
-		// The warm-up is the end of the sample, so that the count begins at its start.
-		s.requests[i] = request{sample[((i-s.warmUp)%len(sample)+len(sample))%len(sample)], now}
+		s.requests = append(s.requests, request{r, now})
 	}
 	return s
+}
+
+// repeat returns a sample so many times over. Traffic never repeats exactly, so
+// after the first time neighbours change places. Phases stay as they are.
+func repeat(sample []workload.Request, times int, random *rand.Rand) []workload.Request {
+	const neighbours = 256
+	all := slices.Repeat(sample, times)
+	for near := range slices.Chunk(all[len(sample):], neighbours) {
+		random.Shuffle(len(near), func(i, j int) { near[i], near[j] = near[j], near[i] })
+	}
+	return all
 }
 
 // Len returns the number of requests that are counted.

@@ -1,0 +1,141 @@
+package advise
+
+import (
+	"math"
+	"math/rand/v2"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/repool-go/repool/cmd/repool/internal/tune/replay"
+	"github.com/repool-go/repool/cmd/repool/internal/tune/workload"
+)
+
+// adviseOn returns advice on a thousand requests whose sizes draw gives.
+func adviseOn(c Conditions, draw func(i int, random float64) float64) *Advice {
+	var b workload.Builder
+	random := rand.New(rand.NewPCG(1, 2))
+	for i := range 1000 {
+		b.Add(int64(draw(i, random.Float64())))
+	}
+	a := &Advice{Workload: b.Workload(), Conditions: c}
+	replay.Isolated(func() { a.workOut(8000) })
+	return a
+}
+
+func always(size float64) func(int, float64) float64 {
+	return func(int, float64) float64 { return size }
+}
+
+func wide(_ int, random float64) float64 { return math.Exp2(12 + 8*random) }
+
+func at(rate, latency float64) Conditions {
+	return Conditions{Load: replay.Load{Rate: rate, Latency: latency}}
+}
+
+func TestAdvice(t *testing.T) {
+	oneHuge := func(i int, _ float64) float64 {
+		if i == 500 {
+			return 1 << 30
+		}
+		return 4096
+	}
+	for name, c := range map[string]struct {
+		Conditions
+		draw   func(int, float64) float64
+		kind   replay.Kind
+		reason string
+	}{
+		"alike":      {Conditions{}, always(4096), replay.Buffers, "against 4 KiB with no pool"},
+		"wide":       {at(500, 0.2), wide, replay.Slices, "A plain sync.Pool holds"},
+		"one huge":   {Conditions{}, oneHuge, replay.Slices, "1 GiB at most"},
+		"tiny":       {Conditions{}, always(24), replay.NoPool, "24 B on average"},
+		"empty":      {Conditions{}, always(0), replay.NoPool, "0 B on average"},
+		"rare":       {at(0.02, 0.1), always(8 << 20), replay.NoPool, "too rare"},
+		"slow":       {at(5, 0.1), always(1024), replay.NoPool, "saves only"},
+		"huge, full": {Conditions{Memory: 1 << 20}, always(1 << 20), replay.NoPool, "Within 1 MiB"},
+	} {
+		a := adviseOn(c.Conditions, c.draw)
+		if a.Choice.Kind != c.kind || !strings.Contains(a.Reason, c.reason) {
+			t.Errorf("%s: %s. %s", name, Name(a.Choice.Candidate), a.Reason)
+		}
+	}
+}
+
+func TestMemoryIsRespected(t *testing.T) {
+	for _, memory := range []int64{1 << 20, 20 << 20, 32 << 20, 1 << 30} {
+		c := at(1000, 0.02)
+		c.Memory = memory
+		a := adviseOn(c, wide)
+		if a.Forecast.MemoryLimit > memory || a.Choice.Kind != replay.NoPool && (a.Choice.Budget == 0 || a.Choice.Budget > memory) {
+			t.Errorf("within %d B: %s, and GOMEMLIMIT=%d", memory, Name(a.Choice.Candidate), a.Forecast.MemoryLimit)
+		}
+		warned := len(a.Caveats) > 0 && strings.Contains(a.Caveats[0], "does not fit")
+		if tooSmall := memory == 1<<20; warned != tooSmall || !tooSmall && (a.Choice.Peak > liveShare*float64(memory) || a.Choice.Kind == replay.NoPool) {
+			t.Errorf("within %d B: %+v, %q", memory, a.Choice, a.Caveats)
+		}
+	}
+}
+
+func TestTheKneeIsTheLowestLimitThatIsEnough(t *testing.T) {
+	a := adviseOn(at(1000, 0.02), wide)
+	limited, unlimited := a.Curve(a.Knee.Kind)
+	sawHalf := false
+	for _, o := range limited {
+		sawHalf = sawHalf || o.Budget == a.Knee.Budget/2
+		if enough := o.HitRate >= 0.98*unlimited.HitRate; enough != (o.Budget >= a.Knee.Budget) {
+			t.Errorf("the knee is at %d, but %d hits %v of %v", a.Knee.Budget, o.Budget, o.HitRate, unlimited.HitRate)
+		}
+	}
+	if !sawHalf {
+		t.Error("half the knee was not tried")
+	}
+}
+
+func TestEveryKindOfCodeCompiles(t *testing.T) {
+	library, err := filepath.Abs("../../../../..")
+	if err != nil {
+		t.Fatal(err)
+	}
+	module := t.TempDir()
+	write := func(name, text string) {
+		name = filepath.Join(module, name)
+		if err := os.MkdirAll(filepath.Dir(name), 0o777); err != nil {
+			t.Fatal(err)
+		}
+		if err := os.WriteFile(name, []byte(text), 0o666); err != nil {
+			t.Fatal(err)
+		}
+	}
+	write("go.mod", "module user\ngo 1.26.0\nrequire github.com/repool-go/repool v0.0.0\nreplace github.com/repool-go/repool => "+strconv.Quote(library))
+	const name = "a\"}\nfunc `b` */ \x1b\xff"
+	for i, c := range []struct {
+		replay.Candidate
+		want string
+	}{
+		{replay.Candidate{Kind: replay.NoPool}, "make([]byte, n)"},
+		{replay.Candidate{Kind: replay.NoPool, Opaque: true}, "new(T)"},
+		{replay.Candidate{Kind: replay.SyncPool}, "new(bytes.Buffer)"},
+		{replay.Candidate{Kind: replay.SyncPool, FirstCap: 512, MaxCap: 64 << 10}, "buf.Cap() > 64<<10"},
+		{replay.Candidate{Kind: replay.SyncPool, Opaque: true}, "fresh()"},
+		{replay.Candidate{Kind: replay.Buffers}, strconv.Quote(name)},
+		{replay.Candidate{Kind: replay.Buffers, Budget: 6 << 30}, "NewBudget(6 << 30)"},
+		{replay.Candidate{Kind: replay.Slices, MaxCap: 1 << 20}, "MaxCap: 1 << 20"},
+		{replay.Candidate{Kind: replay.Slices, Budget: 1536}, "NewBudget(1536)"},
+		{replay.Candidate{Kind: replay.Pool, MaxIdle: 48, Opaque: true}, "MaxIdle: 48"},
+	} {
+		a := Advice{Name: name, Choice: Option{Result: replay.Result{Candidate: c.Candidate}}}
+		if !strings.Contains(a.Code(), c.want) {
+			t.Errorf("no %s in:\n%s", c.want, a.Code())
+		}
+		write(filepath.Join(strconv.Itoa(i), "pool.go"), a.Code())
+	}
+	build := exec.Command("go", "build", "./...")
+	build.Dir, build.Env = module, append(os.Environ(), "GOWORK=off")
+	if out, err := build.CombinedOutput(); err != nil {
+		t.Errorf("%v\n%s", err, out)
+	}
+}

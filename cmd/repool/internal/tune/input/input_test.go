@@ -1,0 +1,200 @@
+package input
+
+import (
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"testing"
+	"testing/iotest"
+
+	"golang.org/x/text/encoding/unicode"
+
+	"github.com/repool-go/repool/cmd/repool/internal/tune/workload"
+)
+
+func utf16(text string) string {
+	encoded, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(text)
+	return encoded
+}
+
+// Each of these has the sizes 512, 0 and 4096.
+var saved = []struct{ name, text, column, skipped string }{
+	{"list", "512\n0\n4096\n", "", ""},
+	{"no final newline", "512\n0\n4096", "", ""},
+	{"BOM and CRLF", "\ufeff512\r\n0\r\n4096\r\n", "", ""},
+	{"CR", "512\r0\r4096\r", "", ""},
+	{"UTF-16", utf16("path\tSize\r\n/é\t512\r\n/\t0\r\n/\t4096\r\n"), "size", ""},
+	{"units", "512 B\n-\n4 KiB\n", "", ""},
+	{"decimal units", "0.512kB\n0 bytes\n4,0 kib\n", "", ""},
+	{"spelled by a spreadsheet", "5.12E+02\n0.00\n4\u00a0096\n", "", ""},
+	{"both marks", "512\n0\n4,096.00\n", "", ""},
+	{"empty lines", "\n512\n  \n0\n\n4096\n\n", "", "empty 4@1"},
+	{"comment", "# bytes, 2026\n512\n0\n4096\n", "", "comment 1@1"},
+	{"list with a title", "Sizes of responses, March 2026\n\nvalue\n512\n0\n4096\n", "", "title 1@1, empty 1@2"},
+	{"unknown first", "size\nNaN\n512\n0\n4096\n", "", "no size 1@2"},
+	{"list with a total", "512\n0\n4096\nTotal: 4608\n", "", "total 1@4"},
+	{"CSV", "id,status,bodyBytes\n1,200,512\n2,204,-\n3,200,4096\n", "", ""},
+	{"all numbers", "status,size\n200,512\n204,0\n200,4096\n", "", ""},
+	{"another case", "Bytes In,Bytes Out\n1,512\n2,0\n3,4096\n", "bytes_out", ""},
+	{"unit in the name", "path,Size (KiB)\n/,0.5\n/,0\n/,4\n", "size", ""},
+	{"row of units", "path,status,size\n,-,-\n/,200,512\n/,200,0\n/,200,4096\n", "", "empty 1@2"},
+	{"semicolons", "time;size\n0,5;512\n1,5;0\n2,5;4096\n", "", ""},
+	{"sep", "sep=;\npath;size\na,b;512\nc,d;0\ne,f;4096\n", "", "title 1@1"},
+	{"quotes", "\"path\", \"size\"\n\"a,\"\"b\"\"\n9\", \"512\"\n\"\",\"0\"\n\"c\",\"4096\"\n", "", ""},
+	{"quote in TSV", "agent\tsize\nsay \"hi\"\t512\n\t0\nb\t4096\n", "", ""},
+	{"padded title", "Response sizes,,\nExported,2026,\n,,\nid,size,note\n1,512,\n2,0,\n3,4096,\nTotal,4608,\n", "", "title 2@1, empty 1@3, total 1@8"},
+	{"two files joined", "id,size\n1,512\nid,size\n2,0\n3,\n4\n5,4096\n", "", "repeated header 1@3, no size 2@5"},
+	{"one column of numbers", "/a,512\n/b,0\n/c,4096\n", "", ""},
+	{"column by number", "7,512\n8,0\n9,4096\n", "2", ""},
+	{"a name that only sounds like it", "size_class,length\nsmall,512\nnone,0\nlarge,4096\n", "", ""},
+	{"JSON Lines", `{"size":512,"version":1}` + "\n" + `{"size":"-"}` + "\n" + `{"size":"4 KiB"}`, "", ""},
+	{"nested", "// exported\n" + `{"msg":"up"}` + "\n" + `{"Resp":{"n":512.000}}` + "\n\n" + `{"Resp":{"n":null}}` + "\n" +
+		`{"Resp":{"n":0}}` + "\n" + `{"Resp":{"n":"4096"}}` + "\n", "resp.n", "title 1@1, no size 2@2, empty 1@4"},
+	{"dot in a key", `{"a.b*":512}` + "\n" + `{"a.b*":0}` + "\n" + `{"a.b*":4096}`, "a.b*", ""},
+}
+
+func sizesOf(f *File) (sizes []int64) {
+	for _, r := range f.Workload.Sample {
+		sizes = append(sizes, r.Size)
+	}
+	return sizes
+}
+
+func TestFilesAsPeopleSaveThem(t *testing.T) {
+	for _, c := range saved {
+		f, err := Read(iotest.OneByteReader(strings.NewReader(c.text)), c.column)
+		if err != nil {
+			t.Errorf("%s: %v", c.name, err)
+			continue
+		}
+		var skipped []string
+		for _, s := range f.Skipped {
+			skipped = append(skipped, fmt.Sprintf("%s %d@%d", s.Reason, s.Count, s.FirstLine))
+		}
+		if got := sizesOf(f); !slices.Equal(got, []int64{512, 0, 4096}) || strings.Join(skipped, ", ") != c.skipped {
+			t.Errorf("%s: read %v and skipped %q", c.name, got, skipped)
+		}
+	}
+}
+
+var refused = []struct{ text, column, want string }{
+	{"", "", "no sizes"},
+	{"path,size\n", "", "no sizes"},
+	{"1,024\n2,048\n", "", `line 1: "1,024" is ambiguous`},
+	{"size\n512\n1,024\n", "", `line 3: "1,024" is ambiguous`},
+	{"path;size\n/;1.024\n", "", `line 2: "1.024" is ambiguous`},
+	{"path,size\n/,5\n/,1,024\n", "", `line 3 is ambiguous: "/,1,024" has 3 cells`},
+	{"path,size\n/,1,024\n/,2,048\n", "", `line 2 is ambiguous: "/,1,024" has 3 cells`},
+	{"5\n4K\n", "", `line 2: "4K" is ambiguous: write KiB`},
+	{"Log\nbytes_in,bytes_out\n1,2\n", "", `line 2 is ambiguous: more than one column could be the size ("bytes_in", "bytes_out")`},
+	{"size,size\n1,2\n", "size", "line 1 is ambiguous"},
+	{"a,1,2\nb,3,4\n", "", "line 1 is ambiguous"},
+	{"path,status\n/,200\n", "size", `line 1: there is no column "size", only "path", "status"`},
+	{"5\n6\n", "size", "line 1 is not a header"},
+	{"1\n20\n300\n4\n50\n375\n", "", "line 6 is ambiguous: 375 is the sum"},
+	{"5\n-1\n", "", `line 2: "-1" is negative`},
+	{"5\n1.5\n", "", `line 2: "1.5" is not a whole number`},
+	{"5\n65 GiB\n", "", "line 2: \"65 GiB\" is above the limit of 64 GiB"},
+	{"5\n1e999\n", "", "above the limit"},
+	{"5\n1,02,4\n", "", "line 2"},
+	{"51x\n4096\n", "", `line 1: "51x" is not a size`},
+	{"size\nabout 512\n4096\n", "", `line 2: "about 512" is not a size`},
+	{"size\n５１２\n4096\n", "", "line 2"},
+	{"size\ninf\n4096\n", "", `line 2: "inf"`},
+	{"size\n5\n#DIV/0!\n", "", "line 3"},
+	{"path,size\n\"/a,5\n/b,6\n", "", "line 2"},
+	{"path\tsize\n/\t4\n\"/a\t5\n/b\"\t6\n", "", "line 3 opens a quote"},
+	{"\x1f\x8b\x08\x00", "", "not text"},
+	{`[{"size":1}]`, "", "jq -c"},
+	{`{"size":1}` + "\n" + `{"size":`, "", "line 2"},
+	{`{"size":1.024}`, "", "not a whole number"},
+	{`{"size":true}`, "size", `line 1: "true" is not a size`},
+	{`{"in":{"bytes":1},"out":{"bytes":2}}`, "", `("in.bytes", "out.bytes")`},
+	{`{"n":1}`, "size", `there is no column "size", only "n"`},
+	{`{"version":2,"pools":{}}`, "", "version 2 is newer"},
+	{`{"version":1,"pools":[]}`, "size", "no columns"},
+	{`{"version":1,"pools":[{"name":"p"}]}`, "", "no pool"},
+	{`{"version":1,"pools":[{"name":"p","gets":1,"new_bytes":1099511627776}]}`, "", `pool "p": a value of 1099511627776 bytes is above`},
+}
+
+func TestDoubtIsRefusedByLine(t *testing.T) {
+	for _, c := range refused {
+		if _, err := Read(strings.NewReader(c.text), c.column); err == nil || !strings.Contains(err.Error(), c.want) {
+			t.Errorf("%q: got %v, want %q", c.text, err, c.want)
+		}
+	}
+}
+
+// endless repeats a text.
+type endless string
+
+func (e endless) Read(p []byte) (int, error) {
+	return copy(p, strings.Repeat(string(e), len(p)/len(e)+1)), nil
+}
+
+func TestAnEndlessLineIsRefused(t *testing.T) {
+	for start, rest := range map[string]endless{"1\n": "9", "a,size\n\"": "x\n", "{\"size\":1}\n": "["} {
+		_, err := Read(io.MultiReader(strings.NewReader(start), rest), "")
+		if err == nil || !strings.Contains(err.Error(), "line 2 is longer than the limit of 1 MiB") {
+			t.Errorf("%q, then %q: %v", start, rest, err)
+		}
+	}
+}
+
+func FuzzRead(f *testing.F) {
+	for _, c := range saved {
+		f.Add(c.text, c.column)
+	}
+	for _, c := range refused {
+		f.Add(c.text, c.column)
+	}
+	f.Fuzz(func(t *testing.T, text, column string) {
+		file, err := Read(strings.NewReader(text), column)
+		if err != nil {
+			if strings.ContainsAny(err.Error(), "\x1b\r\n") {
+				t.Errorf("the message is not one line of text: %q", err)
+			}
+			return
+		}
+		w := file.Workload
+		if w == nil {
+			return
+		}
+		if w.Min < 0 || w.Min > w.Percentile(50) || w.Percentile(99) > w.Max || w.Max > workload.MaxSize {
+			t.Errorf("%+v", w)
+		}
+		// Where a line is a row, each is a size, the header, or counted as skipped.
+		if plain := strings.ToValidUTF8(text, "") == text && !strings.ContainsAny(text, "\"\r\ufeff"); plain {
+			unexplained := int64(strings.Count(strings.TrimSuffix(text, "\n"), "\n")+1) - w.Count
+			for _, s := range file.Skipped {
+				unexplained -= s.Count
+			}
+			if unexplained < 0 || unexplained > 1 {
+				t.Errorf("%d lines are not accounted for: %+v", unexplained, file)
+			}
+		}
+	})
+}
+
+func BenchmarkRead(b *testing.B) {
+	const rows = 1_000_000
+	for _, c := range [][3]string{
+		{"list", "", "%d\n"},
+		{"CSV", "path,status,bytes\n", "/objects/7,200,%d\n"},
+		{"JSONLines", "", `{"path":"/objects/7","status":200,"response":{"bytes":%d}}` + "\n"},
+	} {
+		text := []byte(c[1])
+		for i := range int64(rows) {
+			text = fmt.Appendf(text, c[2], i*i%1_000_003)
+		}
+		b.Run("format="+c[0], func(b *testing.B) {
+			for b.Loop() {
+				if _, err := Read(strings.NewReader(string(text)), ""); err != nil {
+					b.Fatal(err)
+				}
+			}
+			b.ReportMetric(float64(b.Elapsed())/float64(b.N)/rows, "ns/row")
+		})
+	}
+}
