@@ -83,7 +83,7 @@ func (o *options) run(stdin io.Reader, stdout io.Writer) error {
 			return err
 		}
 	}
-	if f.Advice, err = advise.On(f.File, o.conditions); err != nil {
+	if f.Advice, err = advise.On(f.File, o.conditions, advise.Thorough); err != nil {
 		return err
 	}
 	return o.publish(stdout, f)

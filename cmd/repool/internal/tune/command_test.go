@@ -136,7 +136,7 @@ func FuzzProfile(f *testing.F) {
 	f.Add(mustRead(f, savedProfile), uint32(0), false)
 	for _, pool := range []string{
 		`"gets":1,"sizes":[{"bytes":0,"count":1}]`,
-		`"type":"[]uint8","peak_in_use":9007199254740992,"sizes":[{"bytes":68719476736,"count":9007199254740992},{"bytes":1,"count":1}]`,
+		`"type":"[]uint8","peak_in_use":9007199254740992,"sizes":[{"bytes":68719476736,"count":9007199254740000},{"bytes":1,"count":1}]`,
 	} {
 		f.Add(`{"version":1,"usage":{"nanoseconds":1},"pools":[{"name":"p",`+pool+`}]}`, uint32(1024), true)
 	}
@@ -160,7 +160,7 @@ func FuzzProfile(f *testing.F) {
 		if loaded {
 			conditions.Load = replay.Load{Rate: 100, Latency: 0.1}
 		}
-		if findings.Advice, err = advise.On(findings.File, conditions); err != nil {
+		if findings.Advice, err = advise.On(findings.File, conditions, 0); err != nil {
 			t.Fatal(err)
 		}
 		if _, err := findings.JSON(); err != nil {

@@ -14,10 +14,10 @@ type Bucket struct {
 	Count int64 `json:"count"`
 }
 
-// Count returns the number of values.
+// Count returns the number of values, or MaxCount if there are more.
 func (h Histogram) Count() (n int64) {
 	for _, b := range h {
-		n += b.Count
+		add(&n, b.Count)
 	}
 	return n
 }

@@ -122,7 +122,7 @@ func (p *Profile) trimStacks() {
 	}
 }
 
-func add(to *int64, n int64) { *to = min(*to+n, maxCount) }
+func add(to *int64, n int64) { *to = min(*to+n, MaxCount) }
 
 func union(a, b []string) []string {
 	a = append(a, b...)

@@ -30,7 +30,7 @@ func (p *Profile) WriteMisses(w io.Writer) error {
 	for _, pool := range p.Pools {
 		sample := func(misses int64, stack Stack) {
 			s := &profile.Sample{
-				Value:    []int64{misses, int64(min(float64(misses)*pool.ValueBytes(), maxCount))},
+				Value:    []int64{misses, int64(min(float64(misses)*pool.ValueBytes(), MaxCount))},
 				Label:    map[string][]string{"pool": {pool.Name}},
 				Location: []*profile.Location{locate(Frame{Function: "pool " + pool.Name})},
 			}

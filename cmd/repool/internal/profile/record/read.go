@@ -21,7 +21,10 @@ const (
 	maxPools     = 16384
 	maxFaults    = 1024
 	maxBuckets   = 1024
-	maxCount     = 1 << 53 // beyond which JSON's readers round
+	maxValues    = 1 << 22 // in all: three bytes of a list can take forty of memory
+
+	// MaxCount is the highest count, beyond which JSON's readers round.
+	MaxCount = 1 << 53
 )
 
 // Read returns the sum of files. A directory stands for the .json files in it.
@@ -85,6 +88,8 @@ func Decode(r io.Reader) (*Profile, error) {
 		return nil, fmt.Errorf("larger than a profile may be, %d MiB", maxFileBytes>>20)
 	case len(bytes.TrimSpace(data)) == 0:
 		return nil, errors.New("the file is empty")
+	case bytes.Count(data, []byte(",")) > maxValues:
+		return nil, fmt.Errorf("more than the %d values that a profile may have", maxValues)
 	}
 
 	// The version comes first: in a later one, anything else may have changed.
@@ -190,7 +195,7 @@ func (p *Pool) validate() error {
 
 func inRange(counts ...int64) error {
 	for _, n := range counts {
-		if n < 0 || n > maxCount {
+		if n < 0 || n > MaxCount {
 			return fmt.Errorf("a count of %d is not from 0 to 2^53", n)
 		}
 	}

@@ -101,6 +101,7 @@ func TestBadFilesNameTheCause(t *testing.T) {
 		{pool(`{"name":"p","puts":-1}`), "-1"},
 		{pool(`{"name":"p","gets":1,"misses":2}`), "2 misses of only 1"},
 		{pool(strings.Repeat(`{},`, maxPools) + `{}`), "more than 16384 pools"},
+		{pool(`{"name":"p","sizes":[` + strings.Repeat(`{},`, maxValues) + `{}]}`), "values that a profile may have"},
 		{`{"version":1,"pools":[],"faults":[{"kind":"odd"}]}`, "fault 1"},
 		{`{"version":1,"pools":[],"comparison":{}}`, "rounds"},
 	} {
@@ -118,6 +119,12 @@ func TestHistogram(t *testing.T) {
 	got := []int64{h.Quantile(0), h.Quantile(0.5), h.Quantile(0.51), h.Quantile(1), int64(h.Mean()), int64(Histogram{}.Mean())}
 	if want := []int64{10, 10, 20, 1000, 113, 0}; !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
+	}
+}
+
+func TestCountDoesNotOverflow(t *testing.T) {
+	if got := slices.Repeat(Histogram{{1, MaxCount}}, maxBuckets).Count(); got != MaxCount {
+		t.Errorf("got %d", got)
 	}
 }
 

@@ -53,8 +53,12 @@ type Option struct {
 	Unbeaten bool // no other holds less without allocating more, or the reverse
 }
 
-// On returns advice on the workload of a file, or on each of its pools.
-func On(f *input.File, c Conditions) ([]*Advice, error) {
+// Thorough is an effort that takes a few seconds at most.
+const Thorough = 4 * workload.MaxSample
+
+// On returns advice on the workload of a file, or on each of its pools. The effort
+// is about how many requests to replay, in all, through each candidate.
+func On(f *input.File, c Conditions, effort int) ([]*Advice, error) {
 	if err := replay.Usable(); err != nil {
 		return nil, err
 	}
@@ -62,9 +66,10 @@ func On(f *input.File, c Conditions) ([]*Advice, error) {
 	if f.Workload == nil {
 		all = ofPools(f.Pools, c)
 	}
+	const leastRequests = 512
 	replay.Isolated(func() {
 		for _, a := range all {
-			a.workOut(max(workload.MaxSample/len(all), 1<<10))
+			a.workOut(min(max(effort/len(all), leastRequests), workload.MaxSample))
 		}
 	})
 	return all, nil
@@ -118,7 +123,7 @@ func (a *Advice) workOut(mostRequests int) {
 	if a.Source == Given {
 		a.forecast(mostRequests)
 	}
-	a.addCaveats()
+	a.addCaveats(script)
 }
 
 // Curve returns the options of one kind that differ only in their limit, the

@@ -27,9 +27,13 @@ func (a *Advice) tryCandidates(script *replay.Script) {
 	}
 
 	median, p95, p99 := powerOfTwo(w.Percentile(50)), powerOfTwo(w.Percentile(95)), powerOfTwo(w.Percentile(99))
+	syncCap := max(p99, usualCap)
+	if syncCap >= w.Max { // it would turn nothing away
+		syncCap = max(p95, usualCap)
+	}
 	for _, first := range slices.Compact([]int64{0, median, p95}) {
 		try(replay.Candidate{Kind: replay.SyncPool, FirstCap: first})
-		try(replay.Candidate{Kind: replay.SyncPool, FirstCap: first, MaxCap: max(p99, usualCap)})
+		try(replay.Candidate{Kind: replay.SyncPool, FirstCap: first, MaxCap: syncCap})
 	}
 	for _, kind := range []replay.Kind{replay.Buffers, replay.Slices} {
 		unlimited := try(replay.Candidate{Kind: kind})

@@ -64,7 +64,7 @@ func (a *Advice) pays() string {
 // fewRequests is how many it takes for P99 to differ from the maximum.
 const fewRequests = 100
 
-func (a *Advice) addCaveats() {
+func (a *Advice) addCaveats(script *replay.Script) {
 	add := func(format string, args ...any) { a.Caveats = append(a.Caveats, fmt.Sprintf(format, args...)) }
 	if a.overfull() {
 		add("The load does not fit in %s: requests in progress alone take up to %s, and the collector needs half as much again. No pool cures that: limit how many run at once, or stream the large ones.",
@@ -74,8 +74,9 @@ func (a *Advice) addCaveats() {
 	}
 	if a.Choice.Kind == replay.Slices {
 		if buffers, found := a.bestOf(func(o Option) bool { return o.Kind == replay.Buffers && a.fits(o) }); found {
-			add("Slices needs the length before it is written. If you do not know it, take %s: it allocates %s a request and holds %s on average.",
-				Name(buffers.Candidate), bytes(buffers.Allocated), bytes(buffers.Held))
+			unpooled := script.Run(replay.Candidate{Kind: replay.SyncPool, MaxCap: 1}) // keeps nothing
+			add("Slices needs the length before it is written. If you do not know it, the best is %s: it holds %s on average, and allocates %s a request against %s for a new bytes.Buffer each time.",
+				Name(buffers.Candidate), bytes(buffers.Held), bytes(buffers.Allocated), bytes(unpooled.Allocated))
 		}
 	}
 	if a.Workload.Count < fewRequests {

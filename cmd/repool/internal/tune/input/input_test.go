@@ -114,6 +114,7 @@ var refused = []struct{ text, column, want string }{
 	{`{"n":1}`, "size", `there is no column "size", only "n"`},
 	{`{"version":2,"pools":{}}`, "", "version 2 is newer"},
 	{`{"version":1,"pools":[]}`, "size", "no columns"},
+	{`{"version":1,"pools":[{"name":"p","sizes":[{"bytes":1,"count":9007199254740992},{"bytes":2,"count":1}]}]}`, "", "2^53"},
 	{`{"version":1,"pools":[{"name":"p"}]}`, "", "no pool"},
 	{`{"version":1,"pools":[{"name":"p","gets":1,"new_bytes":1099511627776}]}`, "", `pool "p": a value of 1099511627776 bytes is above`},
 }

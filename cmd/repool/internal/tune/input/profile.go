@@ -54,6 +54,9 @@ func poolsOf(p *record.Profile) (*File, error) {
 				return nil, fmt.Errorf("pool %s: a value of %d bytes is above the limit of %s", quote(pool.Name), b.Size, formatBytes(workload.MaxSize))
 			}
 		}
+		if pool.Sizes.Count() == record.MaxCount {
+			return nil, fmt.Errorf("pool %s: its sizes count 2^53 values or more", quote(pool.Name))
+		}
 		tuned := Pool{Pool: pool, Workload: workload.Shuffled(bins, workload.MaxSample/len(pools))}
 		if u := p.Usage; u != nil && u.Nanoseconds > 0 {
 			tuned.Rate = float64(pool.Gets) / float64(u.Nanoseconds) * 1e9
