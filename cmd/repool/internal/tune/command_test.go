@@ -72,7 +72,10 @@ func TestEachPoolOfAProfileIsTuned(t *testing.T) {
 		Pools []struct {
 			Name           string
 			Sizes          struct{ Count, P50, Max int64 }
-			Recommendation struct{ Code string }
+			Recommendation struct {
+				Code    string
+				Caveats []string
+			}
 		}
 	}
 	dir := t.TempDir()
@@ -86,6 +89,9 @@ func TestEachPoolOfAProfileIsTuned(t *testing.T) {
 	}
 	if !strings.Contains(buffers.Recommendation.Code, `Name: "main.bufPool"`) || !strings.Contains(readers.Recommendation.Code, "[T any]") {
 		t.Errorf("%+v", got)
+	}
+	if caveats := strings.Join(readers.Recommendation.Caveats, " "); !strings.Contains(caveats, "2 Puts for 40 Gets") {
+		t.Errorf("of a pool that gets nothing back: %q", caveats)
 	}
 	if page := mustRead(t, dir, report.PageName); strings.Contains(page, "<script>") || strings.Count(page, "<svg") != 6 || mustRead(t, dir, jsonName) != out {
 		t.Errorf("the page:\n%s", page)

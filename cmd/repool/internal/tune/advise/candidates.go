@@ -63,20 +63,23 @@ func (a *Advice) tryLimits(script *replay.Script, unlimited replay.Result, limit
 const (
 	usualCap      = 64 << 10 // that of fmt's buffers, which everyone copies
 	largestMaxCap = 1 << 30  // fits an int everywhere
-	leastBudget   = 1 << 10
+	leastBudget   = 64
 )
 
 // ladder returns limits in descending order: powers of two from one that holds
-// enough down to about least, and room itself if it is not above them all.
+// enough down to about least, and as much of room as could be of use.
 func ladder(least int64, enough, room float64) (limits []int64) {
-	const mostSteps = 7
+	const (
+		mostSteps = 7
+		headroom  = 4 // for the traffic to grow into
+	)
 	top := powerOfTwo(max(int64(math.Ceil(enough)), least))
 	shift := max((bits.Len64(uint64(top/least))+mostSteps-2)/mostSteps, 1)
 	for limit := top; limit >= least; limit >>= shift {
 		limits = append(limits, limit)
 	}
-	if 1 <= room && room < float64(top) {
-		limits = append(limits, roundDown(int64(room)))
+	if 1 <= room && !math.IsInf(room, 1) {
+		limits = append(limits, roundDown(int64(min(room, headroom*float64(top)))))
 	}
 	slices.Sort(limits)
 	slices.Reverse(limits)

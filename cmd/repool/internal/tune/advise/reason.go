@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strconv"
 
+	"github.com/repool-go/repool/cmd/repool/internal/tune/input"
 	"github.com/repool-go/repool/cmd/repool/internal/tune/replay"
 	"github.com/repool-go/repool/internal/lab/unit"
 )
@@ -59,6 +60,11 @@ func (a *Advice) pays() string {
 		reason += fmt.Sprintf(" A plain sync.Pool holds %s on average.", bytes(plain.Held))
 	}
 	return reason
+}
+
+func fewPuts(p input.Pool) string {
+	return fmt.Sprintf("The replay puts every value back, but the profile saw only %s Puts for %s Gets. Mend that first.",
+		unit.Count.Format(float64(p.Puts)), unit.Count.Format(float64(p.Gets)))
 }
 
 // fewRequests is how many it takes for P99 to differ from the maximum.

@@ -30,6 +30,11 @@ func ParseSize(text string, limit int64) (int64, error) {
 
 // parseSize takes a number without a unit of its own to be in units of scale.
 func parseSize(text string, scale float64, limit int64) (int64, error) {
+	if isDigits(text) { // as nearly all are
+		if n, err := strconv.Atoi(text); err == nil {
+			return toBytes(float64(n), scale, limit)
+		}
+	}
 	number := strings.TrimRightFunc(text, unicode.IsLetter)
 	suffix := text[len(number):]
 	n, err := parseNumber(strings.TrimSpace(number))

@@ -84,7 +84,7 @@ func (t *table) take(r row) error {
 func isRule(r row) bool {
 	drawn := 0
 	for i := range r.cells {
-		if cell := r.cell(i); strings.Trim(cell, "-=") != "" {
+		if cell := r.cell(i); strings.TrimLeft(cell, "-") != "" {
 			return false
 		} else if cell != "" {
 			drawn++
@@ -103,13 +103,20 @@ func isSummary(r row) bool {
 		if cell == "" || isDigits(cell[:1]) || isDash(cell) {
 			continue
 		}
-		label := strings.TrimRight(cell, "0123456789,.:= ")
-		if labelled || !slices.ContainsFunc(summaryLabels, func(s string) bool { return strings.EqualFold(s, label) }) {
+		if labelled || !isSummaryLabel(cell) {
 			return false
 		}
 		labelled = true
 	}
 	return labelled
+}
+
+// isSummaryLabel reports whether cell is a label, alone or as in "Total: 512".
+func isSummaryLabel(cell string) bool {
+	return slices.ContainsFunc(summaryLabels, func(label string) bool {
+		n := min(len(label), len(cell))
+		return strings.EqualFold(cell[:n], label) && strings.TrimLeft(cell[n:], "0123456789,.:= ") == ""
+	})
 }
 
 // refuseBareTotal refuses a last size that is the sum of the others, unless they

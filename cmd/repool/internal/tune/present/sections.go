@@ -29,7 +29,7 @@ func loadOf(a *advise.Advice) string {
 	case advise.Assumed:
 		return text + ". That load is assumed: give yours with --rate and --latency, and get a forecast too."
 	case advise.Profiled:
-		return text + ", which matches the profile's Gets and its peak in use."
+		return text + ". That load matches the profile's Gets and its peak in use."
 	}
 	return text + "."
 }
@@ -88,7 +88,7 @@ func candidates(a *advise.Advice) report.Section {
 			unbeaten++
 		}
 	}
-	s.Verdict = []string{kneeOf(a), fmt.Sprintf("No other beats %d of the %d candidates on both allocation and memory held.", unbeaten, len(a.Options))}
+	s.Verdict = []string{kneeOf(a), fmt.Sprintf("Of the %[2]d candidates, %[1]d are unbeaten: no other does clearly better on allocation or on memory held without doing worse on the other.", unbeaten, len(a.Options))}
 	return s
 }
 

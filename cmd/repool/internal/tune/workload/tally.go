@@ -10,22 +10,23 @@ const (
 	// MaxDistinct is how many different sizes are counted exactly.
 	MaxDistinct = 1 << 18
 
-	// Beyond that, sizes are rounded up to so many significant bits, which
-	// leaves fewer than MaxDistinct of them up to MaxSize.
-	keptBits = 14
+	// Beyond that, each doubling of size is cut into so many equal steps, and a
+	// size is rounded up to the next.
+	stepBits = 13
+	steps    = 1 << stepBits
 
 	// MaxError is how far above the truth a percentile can then be, as a share of it.
-	MaxError = 1.0 / (1 << (keptBits - 1))
+	MaxError = 1.0 / steps
 )
 
-// A tally counts sizes.
+// A tally counts sizes: each for itself while they are few, and then by steps.
 type tally struct {
 	count    int64
 	min, max int64
 	bytes    float64
 	strata   [strata]int64
 	bySize   map[int64]int64
-	rounded  bool
+	byStep   []int64
 }
 
 func (t *tally) add(size, n int64) {
@@ -37,21 +38,26 @@ func (t *tally) add(size, n int64) {
 	t.bytes += float64(size) * float64(n)
 	t.strata[stratumOf(size)] += n
 
-	if t.rounded {
-		size = roundUp(size)
-	}
-	if t.bySize[size] += n; len(t.bySize) > MaxDistinct {
-		exact := t.bySize
-		t.bySize, t.rounded = map[int64]int64{}, true
-		for size, n := range exact {
-			t.bySize[roundUp(size)] += n
+	if t.byStep != nil {
+		t.byStep[stepOf(size)] += n
+	} else if t.bySize[size] += n; len(t.bySize) > MaxDistinct {
+		t.byStep = make([]int64, stepOf(MaxSize)+1)
+		for size, n := range t.bySize {
+			t.byStep[stepOf(size)] += n
 		}
+		t.bySize = nil
 	}
 }
 
-func roundUp(size int64) int64 {
-	dropped := int64(1)<<max(bits.Len64(uint64(size))-keptBits, 0) - 1
-	return (size + dropped) &^ dropped
+// stepOf returns the first step that is size or more.
+func stepOf(size int64) int {
+	shift := max(bits.Len64(uint64(size))-1-stepBits, 0)
+	return shift*steps + int((size+1<<shift-1)>>shift)
+}
+
+func sizeOf(step int) int64 {
+	shift := max(step/steps-1, 0)
+	return int64(step-shift*steps) << shift
 }
 
 func (t *tally) workload(sample []int64) *Workload {
@@ -60,10 +66,15 @@ func (t *tally) workload(sample []int64) *Workload {
 	}
 	w := &Workload{
 		Count: t.count, Min: t.min, Max: t.max, Mean: t.bytes / float64(t.count),
-		Rounded: t.rounded, Sample: weigh(sample, &t.strata),
+		Rounded: t.byStep != nil, Sample: weigh(sample, &t.strata),
 	}
 	for _, size := range slices.Sorted(maps.Keys(t.bySize)) {
-		w.Bins = append(w.Bins, Bin{min(size, t.max), t.bySize[size]})
+		w.Bins = append(w.Bins, Bin{size, t.bySize[size]})
+	}
+	for step, n := range t.byStep {
+		if n > 0 {
+			w.Bins = append(w.Bins, Bin{min(sizeOf(step), t.max), n})
+		}
 	}
 	return w
 }
