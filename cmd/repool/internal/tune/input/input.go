@@ -118,9 +118,12 @@ func (c *collector) parse(value string, line int64) (size int64, ok bool, err er
 }
 
 func (f *File) skip(why Reason, line, n int64) {
+	if n <= 0 {
+		return
+	}
 	if i := slices.IndexFunc(f.Skipped, func(s Skip) bool { return s.Reason == why }); i >= 0 {
 		f.Skipped[i].Count += n
-	} else if n > 0 {
+	} else {
 		f.Skipped = append(f.Skipped, Skip{why, n, line})
 	}
 }

@@ -30,6 +30,7 @@ var saved = []struct{ name, text, column, skipped string }{
 	{"spelled by a spreadsheet", "5.12E+02\n0.00\n4\u00a0096\n", "", ""},
 	{"both marks", "512\n0\n4,096.00\n", "", ""},
 	{"empty lines", "\n512\n  \n0\n\n4096\n\n", "", "empty 4@1"},
+	{"an empty line, and no final newline", "512\n\n0\n4096", "", "empty 1@2"},
 	{"comment", "# bytes, 2026\n512\n0\n4096\n", "", "comment 1@1"},
 	{"list with a title", "Sizes of responses, March 2026\n\nvalue\n512\n0\n4096\n", "", "title 1@1, empty 1@2"},
 	{"unknown first", "size\nNaN\n512\n0\n4096\n", "", "no size 1@2"},

@@ -15,6 +15,9 @@ import (
 // maxPools is how many pools of a profile are tuned: all that one process can have.
 const maxPools = 1024
 
+// maxPoolSample is small because a histogram has no order for a longer one to keep.
+const maxPoolSample = 1 << 13
+
 // A Pool is a pool of a profile.
 type Pool struct {
 	*record.Pool
@@ -57,7 +60,7 @@ func poolsOf(p *record.Profile) (*File, error) {
 		if pool.Sizes.Count() == record.MaxCount {
 			return nil, fmt.Errorf("pool %s: its sizes count 2^53 values or more", quote(pool.Name))
 		}
-		tuned := Pool{Pool: pool, Workload: workload.Shuffled(bins, workload.MaxSample/len(pools))}
+		tuned := Pool{Pool: pool, Workload: workload.Shuffled(bins, min(workload.MaxSample/len(pools), maxPoolSample))}
 		if u := p.Usage; u != nil && u.Nanoseconds > 0 {
 			tuned.Rate = float64(pool.Gets) / float64(u.Nanoseconds) * 1e9
 		}
