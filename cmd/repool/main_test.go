@@ -27,7 +27,11 @@ func TestReleasedCommandLine(t *testing.T) {
 	for _, cmd := range command().Commands() {
 		names = append(names, cmd.Name())
 		cmd.Flags().VisitAll(func(f *pflag.Flag) {
-			names = append(names, fmt.Sprintf("%s --%s %s, default %q", cmd.Name(), f.Name, f.Value.Type(), f.DefValue))
+			name := cmd.Name() + " --" + f.Name
+			if takesValue := f.NoOptDefVal == ""; takesValue {
+				name += fmt.Sprintf("=%q", f.DefValue)
+			}
+			names = append(names, name)
 		})
 		for _, arg := range cmd.ValidArgs {
 			names = append(names, cmd.Name()+" "+arg)

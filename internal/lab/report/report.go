@@ -34,6 +34,7 @@ type Section struct {
 	Title   string
 	Method  string   // what was done
 	Verdict []string // what it showed, the main finding first
+	Code    string   // what to write, ready to be copied
 	Figures []Figure
 	Tables  []Table
 }

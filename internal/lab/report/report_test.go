@@ -16,7 +16,7 @@ import (
 // saying returns a report that has s wherever text can go.
 func saying(s string) *Report {
 	section := Section{
-		Name: s, Title: s, Method: s, Verdict: []string{s},
+		Name: s, Title: s, Method: s, Verdict: []string{s}, Code: s,
 		Tables: []Table{{Title: s, Columns: []Column{{Name: s}}, Blocks: [][]Row{{{{Text: s, Tone: Good}}}}}},
 		Figures: []Figure{{"figure", chart.Bars{
 			Title: s, By: s, Groups: []string{s},
@@ -50,6 +50,7 @@ func TestSectionAsText(t *testing.T) {
 	Printer{Out: &out}.Section(Section{
 		Name: "name", Title: "Title", Method: "Method.",
 		Verdict: []string{strings.Repeat("word ", 16) + "end."},
+		Code:    "if x {\n\ty()\n}\n",
 		Tables: []Table{{
 			Title:   "Table",
 			Columns: []Column{{Name: "pool"}, {Name: "time", Numeric: true}},
@@ -67,6 +68,10 @@ longer  100 ns
 
 > word word word word word word word word word word word word word word word
   word end.
+
+if x {
+	y()
+}
 
 `
 	if out.String() != want {

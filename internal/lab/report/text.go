@@ -48,6 +48,9 @@ func (p Printer) Section(s Section) {
 	for _, v := range s.Verdict {
 		p.paragraph("> ", v, bold)
 	}
+	if s.Code != "" {
+		p.code(s.Code)
+	}
 	fmt.Fprintln(p.Out)
 }
 
@@ -71,6 +74,15 @@ func (p Printer) paragraph(lead, s string, colors text.Colors) {
 	for line := range strings.SplitSeq(text.WrapSoft(Printable(s), max(proseWidth-indent, proseWidth/2)), "\n") {
 		fmt.Fprintln(p.Out, lead+p.paint(colors, strings.TrimRight(line, " ")))
 		lead = strings.Repeat(" ", indent)
+	}
+}
+
+// code prints s unwrapped, and with its tabs.
+func (p Printer) code(s string) {
+	fmt.Fprintln(p.Out)
+	for line := range strings.Lines(s) {
+		rest := strings.TrimLeft(line, "\t")
+		fmt.Fprintln(p.Out, line[:len(line)-len(rest)]+Printable(strings.TrimSuffix(rest, "\n")))
 	}
 }
 

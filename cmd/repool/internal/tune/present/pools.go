@@ -52,6 +52,6 @@ func adviceOnPool(rank int, a *advise.Advice) report.Section {
 func poolDetail(rank int, a *advise.Advice) report.Section {
 	s := adviceOnPool(rank, a)
 	s.Figures = append([]report.Figure{{Name: s.Name + "-sizes", Chart: histogram(a.Workload)}}, candidateFigures(s.Name+"-", a)...)
-	s.Tables = []report.Table{codeTable(a), sizeTable(a.Workload), candidateTable(a)}
+	s.Tables = []report.Table{sizeTable(a.Workload), candidateTable(a)}
 	return s
 }

@@ -32,9 +32,7 @@ func (f Findings) Report() *report.Report {
 		return r
 	}
 	a := f.Advice[0]
-	advice := adviceOn(a)
-	advice.Tables = []report.Table{codeTable(a)}
-	r.Sections = append([]report.Section{advice}, evidenceFor(a)...)
+	r.Sections = append([]report.Section{adviceOn(a)}, evidenceFor(a)...)
 	return r
 }
 
@@ -54,7 +52,6 @@ func (f Findings) Print(p report.Printer) {
 			s = adviceOnPool(rank, a)
 		}
 		p.Section(s)
-		fmt.Fprintln(p.Out, a.Code()) // as it is, to be copied
 	}
 }
 

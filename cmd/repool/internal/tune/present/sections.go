@@ -2,7 +2,6 @@ package present
 
 import (
 	"fmt"
-	"strings"
 
 	"github.com/repool-go/repool/cmd/repool/internal/tune/advise"
 	"github.com/repool-go/repool/cmd/repool/internal/tune/replay"
@@ -17,6 +16,7 @@ func adviceOn(a *advise.Advice) report.Section {
 		Title:   "What to use",
 		Method:  loadOf(a),
 		Verdict: append([]string{headline(a), a.Reason}, a.Caveats...),
+		Code:    a.Code(),
 	}
 }
 
@@ -32,16 +32,6 @@ func loadOf(a *advise.Advice) string {
 		return text + ". That load matches the profile's Gets and its peak in use."
 	}
 	return text + "."
-}
-
-func codeTable(a *advise.Advice) report.Table {
-	var lines []report.Row
-	for line := range strings.Lines(a.Code()) {
-		if line = strings.TrimSpace(line); line != "" {
-			lines = append(lines, row(report.Plain, line))
-		}
-	}
-	return table("Code", 1, []string{"pool.go"}, lines)
 }
 
 func evidenceFor(a *advise.Advice) []report.Section {

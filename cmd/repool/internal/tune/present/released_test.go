@@ -1,0 +1,11 @@
+package present
+
+import (
+	"testing"
+
+	"github.com/repool-go/repool/internal/released"
+)
+
+func TestReleasedKeys(t *testing.T) {
+	released.Check(t, "../../../../../api/json-tune.txt", released.JSONKeys[document]())
+}
