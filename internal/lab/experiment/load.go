@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"net"
 	"net/http"
-	"slices"
 	"sync"
 	"time"
 
@@ -61,7 +60,7 @@ func serveAndLoad(m *measure.Meter, made func() int64, handler http.Handler) (er
 	madeBefore := made()
 	m.Once(len(latencies), func() { err = drive(clients, latencies) })
 	m.Report(measure.Reuse, reusePercent(int(made()-madeBefore), len(latencies)))
-	reportLatencies(m, latencies)
+	m.ReportLatencies(latencies)
 	return err
 }
 
@@ -84,21 +83,6 @@ func drive(clients []*client, latencies []time.Duration) error {
 	}
 	wg.Wait()
 	return cmp.Or(errs...)
-}
-
-// reportLatencies also replaces Time, which at a fixed rate says only what the
-// rate was, with the mean latency.
-func reportLatencies(m *measure.Meter, latencies []time.Duration) {
-	slices.Sort(latencies)
-	var sum time.Duration
-	for _, l := range latencies {
-		sum += l
-	}
-	n := len(latencies)
-	m.Report(measure.Time, float64(sum)/float64(n))
-	m.Report(measure.P50, float64(latencies[n*50/100]))
-	m.Report(measure.P90, float64(latencies[n*90/100]))
-	m.Report(measure.P99, float64(latencies[n*99/100]))
 }
 
 // A client repeats one request on one connection. An http.Client would allocate

@@ -15,6 +15,7 @@ import (
 type Experiment struct {
 	Benchmark string // the first part of its entrants' names: "JSON"
 	Method    string // what the trials do, and what an operation is
+	Remote    bool   // its entrants run in other processes, and see to their own GOMAXPROCS
 	Groups    []*Group
 }
 

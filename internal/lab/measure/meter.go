@@ -1,16 +1,19 @@
 package measure
 
 import (
+	"context"
 	"runtime"
 	"runtime/debug"
 	"runtime/metrics"
+	"slices"
 	"sync"
 	"time"
 )
 
 // A Meter takes one sample. An entrant sets up, calls one of Loop, Parallel and
-// Once, and may then Report what only it knows.
+// Once, and may then Report what only it knows. A remote one calls Charge instead.
 type Meter struct {
+	ctx          context.Context
 	effort       Effort
 	firstWeighed time.Time
 	baseHeap     int64
@@ -71,28 +74,34 @@ func (m *Meter) Once(ops int, body func()) {
 // may have taken a twentieth of the time. They can make allocation five times
 // as dear as it is in a program that has been running for a while.
 func (m *Meter) measure(ops int, body func()) (took time.Duration, cold bool) {
-	var before, after runtime.MemStats
-	gcBefore := gcSeconds()
-	runtime.ReadMemStats(&before)
+	before := ReadUsage()
 	start := time.Now()
 	body()
 	took = max(time.Since(start), 1) // a coarse clock may not have ticked
-	runtime.ReadMemStats(&after)
-	gcShare := (gcSeconds() - gcBefore) / (took.Seconds() * float64(runtime.GOMAXPROCS(0)))
+	after := ReadUsage()
+	m.Charge(ops, took, before, after)
 
+	const faultTimePerByte = time.Nanosecond // 4 µs a page, as in a virtual machine
+	return took, time.Duration(after.Mapped-before.Mapped)*faultTimePerByte > took/20
+}
+
+// Charge reports what ops operations cost a process, given its usage around them.
+func (m *Meter) Charge(ops int, took time.Duration, before, after Usage) {
+	gcShare := (after.GCSeconds - before.GCSeconds) / (took.Seconds() * float64(after.Procs))
 	m.sample.Ops = ops
 	perOp := func(total uint64) float64 { return float64(total) / float64(ops) }
 	m.Report(Time, perOp(uint64(took)))
-	m.Report(Bytes, perOp(after.TotalAlloc-before.TotalAlloc))
-	m.Report(Allocs, perOp(after.Mallocs-before.Mallocs))
-	m.Report(GCPause, perOp(after.PauseTotalNs-before.PauseTotalNs))
-	m.Report(Collections, float64(after.NumGC-before.NumGC)/took.Seconds())
+	m.Report(Bytes, perOp(after.Bytes-before.Bytes))
+	m.Report(Allocs, perOp(after.Allocs-before.Allocs))
+	m.Report(GCPause, perOp(after.PauseNs-before.PauseNs))
+	m.Report(Collections, float64(after.Collections-before.Collections)/took.Seconds())
 	// A collection is billed when it ends, perhaps for time before the start.
 	m.Report(GCShare, 100*min(gcShare, 1))
+}
 
-	const faultTimePerByte = time.Nanosecond // 4 µs a page, as in a virtual machine
-	mapped := func(s *runtime.MemStats) int64 { return int64(s.HeapSys - s.HeapReleased) }
-	return took, time.Duration(mapped(&after)-mapped(&before))*faultTimePerByte > took/20
+// Context ends when the run is interrupted. A long sample should heed it.
+func (m *Meter) Context() context.Context {
+	return m.ctx
 }
 
 // Script returns how long a sample that follows the clock should last.
@@ -103,6 +112,21 @@ func (m *Meter) Script() time.Duration {
 // Report sets a value of the sample.
 func (m *Meter) Report(metric Metric, value float64) {
 	m.sample.Values[metric] = value
+}
+
+// ReportLatencies sorts latencies and reports their percentiles. It also replaces
+// Time, which at a fixed rate says only what the rate was, with their mean.
+func (m *Meter) ReportLatencies(latencies []time.Duration) {
+	slices.Sort(latencies)
+	var sum time.Duration
+	for _, l := range latencies {
+		sum += l
+	}
+	n := len(latencies)
+	m.Report(Time, float64(sum)/float64(n))
+	m.Report(P50, float64(latencies[n*50/100]))
+	m.Report(P90, float64(latencies[n*90/100]))
+	m.Report(P99, float64(latencies[n*99/100]))
 }
 
 // Fail ends the experiment with err, once the entrant returns.
@@ -134,20 +158,4 @@ func liveHeap() int64 {
 	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 	metrics.Read(live)
 	return int64(live[0].Value.Uint64())
-}
-
-// gcSeconds returns the processor time that collections have taken from the
-// program. Marking on an idle processor takes none.
-func gcSeconds() float64 {
-	classes := []metrics.Sample{
-		{Name: "/cpu/classes/gc/mark/assist:cpu-seconds"},
-		{Name: "/cpu/classes/gc/mark/dedicated:cpu-seconds"},
-		{Name: "/cpu/classes/gc/pause:cpu-seconds"},
-	}
-	metrics.Read(classes)
-	var sum float64
-	for _, c := range classes {
-		sum += c.Value.Float64()
-	}
-	return sum
 }

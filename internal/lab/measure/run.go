@@ -33,8 +33,11 @@ func Run(ctx context.Context, e *Experiment, effort Effort, progress func(done, 
 				return err
 			}
 			progress(done, total)
-			runtime.GOMAXPROCS(trial.Procs)
+			if !e.Remote {
+				runtime.GOMAXPROCS(trial.Procs)
+			}
 			m := newMeter(effort)
+			m.ctx = ctx
 			entrant.Run(m)
 			if m.err != nil {
 				return fmt.Errorf("%s: %w", e.benchmarkName(trial, entrant.Impl), m.err)

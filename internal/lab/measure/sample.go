@@ -37,5 +37,17 @@ const (
 	P99   Metric = "p99-ns"
 )
 
+// A service in a process of its own also has these.
+const (
+	Throughput Metric = "ops/s"
+	CPU        Metric = "cpu-ns/op" // the kernel's included
+	AllocRate  Metric = "alloc-B/s"
+	PeakRSS    Metric = "peak-rss-B"
+	IdleRSS    Metric = "idle-rss-B" // when warm, before the load
+)
+
 // allMetrics is in the order of a line of results.
-var allMetrics = []Metric{Time, Bytes, Allocs, Collections, GCShare, GCPause, Reuse, Held, P50, P90, P99}
+var allMetrics = []Metric{
+	Time, Bytes, Allocs, Collections, GCShare, GCPause, Reuse, Held, P50, P90, P99,
+	Throughput, CPU, AllocRate, PeakRSS, IdleRSS,
+}

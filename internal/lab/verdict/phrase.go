@@ -21,6 +21,11 @@ var units = map[measure.Metric]unit.Unit{
 	measure.P50:         unit.Nanoseconds,
 	measure.P90:         unit.Nanoseconds,
 	measure.P99:         unit.Nanoseconds,
+	measure.Throughput:  unit.Count,
+	measure.CPU:         unit.Nanoseconds,
+	measure.AllocRate:   unit.Bytes,
+	measure.PeakRSS:     unit.Bytes,
+	measure.IdleRSS:     unit.Bytes,
 }
 
 // amount writes e's median of m: "1.5 KiB".

@@ -14,8 +14,8 @@ type column struct {
 	cell func(*measure.Trial, *measure.Entrant) report.Cell
 }
 
-// costs are the columns that every experiment has.
-var costs = []column{
+// usualCosts are the columns of an experiment in one process.
+var usualCosts = []column{
 	medianColumn("time/op", measure.Time),
 	spreadColumn(measure.Time),
 	rivalColumn("repool is", measure.Time),

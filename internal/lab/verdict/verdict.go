@@ -15,12 +15,17 @@ type Judge struct {
 	Title    string // the question that the experiment asks
 	decide   func(*measure.Experiment) []string
 	draw     func(*measure.Experiment) []report.Figure
-	outcomes []column // what it measures besides the usual costs
+	outcomes []column // what it measures besides its costs
+	costs    []column // nil: the usual ones
 }
 
 // Section reports on e, which must have finished at least one round.
 func (j Judge) Section(e *measure.Experiment) report.Section {
 	s := report.Section{Name: e.Name(), Title: j.Title, Method: e.Method, Figures: j.draw(e)}
+	costs := j.costs
+	if costs == nil {
+		costs = usualCosts
+	}
 	for _, g := range e.Groups {
 		title := g.Title
 		if j.outcomes != nil {

@@ -12,6 +12,7 @@ import (
 
 	"github.com/repool-go/repool/internal/lab/measure"
 	"github.com/repool-go/repool/internal/lab/report"
+	"github.com/repool-go/repool/internal/lab/study"
 )
 
 func execute(ctx context.Context, args ...string) (string, error) {
@@ -59,7 +60,7 @@ func TestQuickRun(t *testing.T) {
 	machine := measure.ThisMachine()
 	contains(t, read(t, dir, report.PageName), machine.Go, machine.Arch, read(t, dir, "buffer-time.svg"), read(t, dir, "json-bytes.svg"))
 	for _, impl := range []string{"none", "sync", "repool"} {
-		if got := strings.Count(read(t, dir, resultsName), "\nBenchmarkBuffer/impl="+impl); got != quickEffort.Rounds {
+		if got := strings.Count(read(t, dir, study.ResultsName), "\nBenchmarkBuffer/impl="+impl); got != quickEffort.Rounds {
 			t.Errorf("%d samples of %s, want %d", got, impl, quickEffort.Rounds)
 		}
 	}
@@ -67,13 +68,13 @@ func TestQuickRun(t *testing.T) {
 
 func TestRefusedBeforeMeasuring(t *testing.T) {
 	t.Chdir(t.TempDir())
-	if err := errors.Join(os.WriteFile("file", nil, 0o666), os.MkdirAll("taken/"+resultsName, 0o777)); err != nil {
+	if err := errors.Join(os.WriteFile("file", nil, 0o666), os.MkdirAll("taken/"+study.ResultsName, 0o777)); err != nil {
 		t.Fatal(err)
 	}
 	for want, args := range map[string][]string{
 		`unknown experiment "size": choose from sizes, gc`: {"json", "size"},
 		"cannot write to file/dir":                         {"json", "--out", "file/dir"},
-		resultsName:                                        {"json", "--out", "taken"},
+		study.ResultsName:                                  {"json", "--out", "taken"},
 		"is empty":                                         {"json", "--out", ""},
 	} {
 		if out, err := execute(t.Context(), args...); err == nil || !strings.Contains(err.Error(), want) || out != "" {
@@ -103,21 +104,21 @@ func interrupted(t *testing.T, dir, name string, samples int) error {
 			}
 		}
 	}
-	return run{effort: quickEffort, dir: report.Dir(dir), console: newConsole(new(strings.Builder))}.conduct(ctx, studies)
+	return study.Run{Effort: quickEffort, Dir: report.Dir(dir), Out: new(strings.Builder)}.Conduct(ctx, studies)
 }
 
 func TestInterruptKeepsWhatFinished(t *testing.T) {
 	dir := t.TempDir()
-	if err := interrupted(t, dir, "buffer", 4); !errors.Is(err, errInterrupted) {
+	if err := interrupted(t, dir, "buffer", 4); !errors.Is(err, study.ErrInterrupted) {
 		t.Fatalf("got %v, want an interruption", err)
 	}
-	page, results := read(t, dir, report.PageName), read(t, dir, resultsName)
+	page, results := read(t, dir, report.PageName), read(t, dir, study.ResultsName)
 	contains(t, page, `id="json"`, `id="buffer"`, "buffer stopped after 1 of 6 rounds", "No verdict")
 	if strings.Count(results, "BenchmarkBuffer") != 4 || strings.Contains(results, "BenchmarkGC") {
 		t.Errorf("want four samples of buffer and none of gc:\n%s", results)
 	}
 
-	if err := interrupted(t, dir, "json", 1); !errors.Is(err, errInterrupted) {
+	if err := interrupted(t, dir, "json", 1); !errors.Is(err, study.ErrInterrupted) {
 		t.Fatalf("got %v, want an interruption", err)
 	}
 	if read(t, dir, report.PageName) != page {

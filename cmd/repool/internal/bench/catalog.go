@@ -6,32 +6,26 @@ import (
 	"strings"
 
 	"github.com/repool-go/repool/internal/lab/experiment"
-	"github.com/repool-go/repool/internal/lab/measure"
+	"github.com/repool-go/repool/internal/lab/study"
 	"github.com/repool-go/repool/internal/lab/verdict"
 )
 
-// A study is an experiment, and the judge that reads it.
-type study struct {
-	*measure.Experiment
-	judge verdict.Judge
-}
-
 // catalog returns every study, set up for procs processors.
-func catalog(procs int) []study {
-	return []study{
-		{experiment.Sizes(procs), verdict.Sizes},
-		{experiment.GC(procs), verdict.GC},
-		{experiment.JSON(procs), verdict.JSON},
-		{experiment.Buffer(procs), verdict.Buffer},
-		{experiment.Contention(procs), verdict.Contention},
-		{experiment.Padding(procs), verdict.Padding},
-		{experiment.Pinning(procs), verdict.Pinning},
-		{experiment.Saturation(procs), verdict.Saturation},
-		{experiment.HTTP(procs), verdict.HTTP},
+func catalog(procs int) []study.Study {
+	return []study.Study{
+		{Experiment: experiment.Sizes(procs), Judge: verdict.Sizes},
+		{Experiment: experiment.GC(procs), Judge: verdict.GC},
+		{Experiment: experiment.JSON(procs), Judge: verdict.JSON},
+		{Experiment: experiment.Buffer(procs), Judge: verdict.Buffer},
+		{Experiment: experiment.Contention(procs), Judge: verdict.Contention},
+		{Experiment: experiment.Padding(procs), Judge: verdict.Padding},
+		{Experiment: experiment.Pinning(procs), Judge: verdict.Pinning},
+		{Experiment: experiment.Saturation(procs), Judge: verdict.Saturation},
+		{Experiment: experiment.HTTP(procs), Judge: verdict.HTTP},
 	}
 }
 
-func namesOf(studies []study) []string {
+func namesOf(studies []study.Study) []string {
 	names := make([]string, len(studies))
 	for i, s := range studies {
 		names[i] = s.Name()
@@ -40,12 +34,12 @@ func namesOf(studies []study) []string {
 }
 
 // choose returns the named studies, each once, or all if none is named.
-func choose(all []study, names []string) ([]study, error) {
+func choose(all []study.Study, names []string) ([]study.Study, error) {
 	if len(names) == 0 {
 		return all, nil
 	}
 	known := namesOf(all)
-	var chosen []study
+	var chosen []study.Study
 	for i, name := range names {
 		at := slices.Index(known, name)
 		if at < 0 {

@@ -1,21 +1,17 @@
-// Package bench is the command repool bench. It has package measure run the
-// workloads of package experiment, package verdict read the samples, and
-// package report show the outcome.
+// Package bench is the command repool bench. It has package study conduct the
+// workloads of package experiment.
 package bench
 
 import (
-	"context"
 	"fmt"
-	"os"
-	"os/signal"
 	"strings"
-	"syscall"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/repool-go/repool/internal/lab/measure"
 	"github.com/repool-go/repool/internal/lab/report"
+	"github.com/repool-go/repool/internal/lab/study"
 )
 
 var (
@@ -44,32 +40,27 @@ func Command() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		r := run{machine, fullEffort, report.Dir(*out), newConsole(cmd.OutOrStdout())}
+		r := study.Run{Title: "repool bench", Machine: machine, Effort: fullEffort, Dir: report.Dir(*out), Out: cmd.OutOrStdout()}
 		if *quick {
-			r.effort = quickEffort
+			r.Effort = quickEffort
 			for _, s := range studies {
 				s.DropSlow()
 			}
 		}
-		if err := r.dir.Prepare(resultsName); err != nil {
-			return err
-		}
-
-		ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM)
+		ctx, stop := study.Interruptible(cmd.Context())
 		defer stop()
-		context.AfterFunc(ctx, stop) // a second Ctrl-C kills
-		return r.conduct(ctx, studies)
+		return r.Conduct(ctx, studies)
 	}
 	return cmd
 }
 
-func help(all []study) string {
+func help(all []study.Study) string {
 	var b strings.Builder
 	b.WriteString("Bench compares no pool, sync.Pool and repool in the named experiments.\n" +
 		"With no name it runs them all, in about three minutes. Ctrl-C keeps what\n" +
 		"has finished.\n\nExperiments:")
 	for _, s := range all {
-		fmt.Fprintf(&b, "\n  %-12s%s", s.Name(), s.judge.Title)
+		fmt.Fprintf(&b, "\n  %-12s%s", s.Name(), s.Judge.Title)
 	}
 	return b.String()
 }
