@@ -7,7 +7,6 @@ import (
 	"net/http"
 	"os"
 	"os/signal"
-	"runtime"
 	"time"
 
 	"github.com/repool-go/repool"
@@ -20,7 +19,7 @@ import (
 const childVariable = "REPOOL_EXAMPLE_CHILD"
 
 type query struct {
-	Collect bool // run a collection first
+	Cycles int // of the collector, to bring about with garbage before the reading
 }
 
 // A reading is a process's totals so far.
@@ -79,8 +78,8 @@ func serve[S any](start func(measure.Impl, S) (Service, error)) error {
 		if err := in.Decode(&q); err != nil {
 			return err
 		}
-		if q.Collect {
-			runtime.GC()
+		for range q.Cycles {
+			fillHeap()
 		}
 		stats := service.Stats()
 		r := reading{Usage: measure.ReadUsage(), Gets: stats.Gets, Misses: stats.Misses}

@@ -2,6 +2,7 @@ package rig
 
 import (
 	"context"
+	"math"
 	"math/rand/v2"
 	"time"
 
@@ -66,4 +67,10 @@ func (p batchPacer) Pace(elapsed time.Duration, hits uint64) (wait time.Duration
 // Draw returns a number below n that looks random, and depends only on id.
 func Draw(id, n int) int {
 	return rand.New(rand.NewPCG(uint64(id), 0)).IntN(n)
+}
+
+// DrawSize is Draw for a size from least to most, with every doubling as likely.
+func DrawSize(id, least, most int) int {
+	const steps = 1000
+	return int(float64(least) * math.Pow(float64(most)/float64(least), float64(Draw(id, steps+1))/steps))
 }

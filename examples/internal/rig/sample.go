@@ -10,7 +10,8 @@ import (
 
 // Method is what every example's own account of its method leaves out.
 const Method = "Each sample is of a new process. The load and the checks of every answer are in another, and are not counted. " +
-	"Latency runs from when a request was due, so it includes the lateness of the sender's timer."
+	"Latency runs from when a request was due, so it includes the lateness of the sender's timer. " +
+	"Long-run RSS is the peak once garbage has filled the heap to the collector's goal, as in time it would."
 
 // WarmUps is how many requests come before a service's idle RSS is read. They
 // have the lowest numbers.
@@ -46,15 +47,24 @@ func sample(m *measure.Meter, c *child, load Load) error {
 	leadIn := warmUp.next(load.requestsIn(m.Script()/4+load.Hold), load.Rate) // opens connections, and fills the pool
 	timed := leadIn.next(load.requestsIn(m.Script()), load.Rate)
 
-	var idle, before, after reading
-	if _, err := c.run(m.Context(), load, warmUp, query{Collect: true}, &idle); err != nil {
+	var idle, before, after, full reading
+	if _, err := c.run(m.Context(), load, warmUp, &idle); err != nil {
 		return err
 	}
-	if _, err := c.run(m.Context(), load, leadIn, query{}, &before); err != nil {
+	// The page faults of a new heap would be charged to whoever allocates most.
+	if err := ask(c, query{Cycles: 1}, &full); err != nil {
 		return err
 	}
-	trips, err := c.run(m.Context(), load, timed, query{}, &after)
+	if _, err := c.run(m.Context(), load, leadIn, &before); err != nil {
+		return err
+	}
+	trips, err := c.run(m.Context(), load, timed, &after)
 	if err != nil {
+		return err
+	}
+	// A short sample flatters a pool, whose little garbage is slow to fill the
+	// heap. One cycle sets the goal by what the pool holds, and the next meets it.
+	if err := ask(c, query{Cycles: 2}, &full); err != nil {
 		return err
 	}
 
@@ -70,17 +80,18 @@ func sample(m *measure.Meter, c *child, load Load) error {
 	m.Report(measure.AllocRate, float64(after.Bytes-before.Bytes)/took.Seconds())
 	m.Report(measure.PeakRSS, float64(after.PeakRSS))
 	m.Report(measure.IdleRSS, float64(idle.PeakRSS))
+	m.Report(measure.LongRunRSS, float64(full.PeakRSS))
 	m.Report(measure.Reuse, 100*(1-float64(after.Misses-before.Misses)/float64(max(after.Gets-before.Gets, 1))))
 	return nil
 }
 
 // run sends a batch, and then takes a reading.
-func (c *child) run(ctx context.Context, load Load, b Batch, q query, r *reading) ([]Trip, error) {
+func (c *child) run(ctx context.Context, load Load, b Batch, r *reading) ([]Trip, error) {
 	trips, err := load.Drive(ctx, c.addr, b)
 	if err != nil {
 		return nil, err
 	}
-	return trips, ask(c, q, r)
+	return trips, ask(c, query{}, r)
 }
 
 // timeTaken is as long as the trips took to send, plus as much as the service

@@ -43,11 +43,12 @@ const (
 	CPU        Metric = "cpu-ns/op" // the kernel's included
 	AllocRate  Metric = "alloc-B/s"
 	PeakRSS    Metric = "peak-rss-B"
-	IdleRSS    Metric = "idle-rss-B" // when warm, before the load
+	IdleRSS    Metric = "idle-rss-B"     // when warm, before the load
+	LongRunRSS Metric = "long-run-rss-B" // the peak, once garbage has filled the heap to its goal
 )
 
 // allMetrics is in the order of a line of results.
 var allMetrics = []Metric{
 	Time, Bytes, Allocs, Collections, GCShare, GCPause, Reuse, Held, P50, P90, P99,
-	Throughput, CPU, AllocRate, PeakRSS, IdleRSS,
+	Throughput, CPU, AllocRate, PeakRSS, IdleRSS, LongRunRSS,
 }

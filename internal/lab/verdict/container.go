@@ -16,9 +16,9 @@ func decideContainer(e *measure.Experiment) []string {
 	for _, t := range e.Groups[0].Trials {
 		settings = append(settings, setting{t, "at GOMAXPROCS " + t.Label})
 		_, sync, repool := three(t)
-		reuse = append(reuse, fmt.Sprintf("%s and %s at %s", amount(repool, measure.Reuse), amount(sync, measure.Reuse), t.Label))
+		reuse = append(reuse, fmt.Sprintf("%s at %s (sync.Pool %s)", amount(repool, measure.Reuse), t.Label, amount(sync, measure.Reuse)))
 	}
-	return append(worthOfPooling(settings), fmt.Sprintf("By GOMAXPROCS, repool and sync.Pool reuse %s.", list(reuse)))
+	return append(worthOfPooling(settings), fmt.Sprintf("By GOMAXPROCS, repool reuses %s.", list(reuse)))
 }
 
 func drawContainer(e *measure.Experiment) []report.Figure {

@@ -42,6 +42,14 @@ func decideHTTP(e *measure.Experiment) []string {
 }
 
 func bestCapacity(trials []*measure.Trial) string {
+	if ends, apart := extremesOfP99(trials); apart {
+		return fmt.Sprintf("With repool, P99 is %s.", ends)
+	}
+	return "With repool, what the first capacity does to P99 is within noise."
+}
+
+// extremesOfP99 completes "With repool, P99 is ...", and says if that stands out.
+func extremesOfP99(trials []*measure.Trial) (ends string, apart bool) {
 	var entrants []*measure.Entrant
 	labels := make(map[*measure.Entrant]string)
 	for _, t := range trials {
@@ -49,11 +57,8 @@ func bestCapacity(trials []*measure.Trial) string {
 		entrants, labels[e] = append(entrants, e), t.Label
 	}
 	best, worst, apart := standsOut(entrants, measure.P99)
-	if !apart {
-		return "With repool, what the first capacity does to P99 is within noise."
-	}
-	return fmt.Sprintf("With repool, P99 is best at %s (%s) and worst at %s (%s).",
-		labels[best], amount(best, measure.P99), labels[worst], amount(worst, measure.P99))
+	return fmt.Sprintf("best at %s (%s) and worst at %s (%s)",
+		labels[best], amount(best, measure.P99), labels[worst], amount(worst, measure.P99)), apart
 }
 
 func drawHTTP(e *measure.Experiment) []report.Figure {

@@ -25,6 +25,7 @@ var units = map[measure.Metric]unit.Unit{
 	measure.CPU:         unit.Nanoseconds,
 	measure.AllocRate:   unit.Bytes,
 	measure.PeakRSS:     unit.Bytes,
+	measure.LongRunRSS:  unit.Bytes,
 	measure.IdleRSS:     unit.Bytes,
 }
 

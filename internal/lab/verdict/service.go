@@ -21,12 +21,14 @@ func serviceJudge(title string, decide func(*measure.Experiment) []string, draw 
 			withSpread("P50", measure.P50),
 			withSpread("P99", measure.P99),
 			withSpread("CPU/op", measure.CPU),
+			[]column{medianColumn("reuse", measure.Reuse)},
 		),
 		costs: slices.Concat(
 			withSpread("allocated/s", measure.AllocRate),
 			withSpread("GCs/s", measure.Collections),
+			[]column{medianColumn("idle RSS", measure.IdleRSS)},
 			withSpread("peak RSS", measure.PeakRSS),
-			[]column{medianColumn("idle RSS", measure.IdleRSS), medianColumn("reuse", measure.Reuse)},
+			withSpread("long-run RSS", measure.LongRunRSS),
 		),
 	}
 }
@@ -37,13 +39,13 @@ func withSpread(name string, m measure.Metric) []column {
 
 // stakes are what a service's users and owners notice. Allocation is not among
 // them: it matters only through these.
-var stakes = []measure.Metric{measure.P99, measure.CPU, measure.PeakRSS}
+var stakes = []measure.Metric{measure.P99, measure.CPU, measure.LongRunRSS}
 
 var costNames = map[measure.Metric]string{
-	measure.AllocRate: "allocation",
-	measure.P99:       "P99",
-	measure.CPU:       "processor time",
-	measure.PeakRSS:   "peak RSS",
+	measure.AllocRate:  "allocation",
+	measure.P99:        "P99",
+	measure.CPU:        "processor time",
+	measure.LongRunRSS: "memory",
 }
 
 // worth says what pooling did for the stakes of one trial.
@@ -87,7 +89,7 @@ func worthOfPooling(settings []setting) []string {
 	for i, w := range worths {
 		worths[i] = w + " " + list(places[w])
 	}
-	headline := fmt.Sprintf("By P99, processor time and peak RSS, pooling %s.", strings.Join(worths, "; it "))
+	headline := fmt.Sprintf("By P99, processor time and memory (long-run RSS), pooling %s.", strings.Join(worths, "; it "))
 	return append([]string{headline}, grounds...)
 }
 
@@ -121,6 +123,6 @@ func serviceFigures(prefix string, g *measure.Group) []report.Figure {
 		bars(prefix+"-p99", g, measure.P99, "P99 latency"),
 		bars(prefix+"-cpu", g, measure.CPU, "processor time per operation"),
 		bars(prefix+"-allocation", g, measure.AllocRate, "allocated per second"),
-		bars(prefix+"-rss", g, measure.PeakRSS, "peak RSS"),
+		bars(prefix+"-rss", g, measure.LongRunRSS, "long-run RSS"),
 	}
 }

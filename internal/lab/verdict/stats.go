@@ -76,6 +76,10 @@ func (c comparison) loses() bool { return !c.noise && c.gain < 1 }
 func standsOut(entrants []*measure.Entrant, m measure.Metric) (least, most *measure.Entrant, apart bool) {
 	byMedian := func(a, b *measure.Entrant) int { return cmp.Compare(median(a, m), median(b, m)) }
 	least, most = slices.MinFunc(entrants, byMedian), slices.MaxFunc(entrants, byMedian)
-	apart = compare(least, most, m).wins() && estimateOf(least.Values(m)).hi < estimateOf(most.Values(m)).lo
-	return least, most, apart
+	return least, most, clearlyLess(least, most, m)
+}
+
+// clearlyLess is a test strict enough to be made of many pairs.
+func clearlyLess(a, b *measure.Entrant, m measure.Metric) bool {
+	return compare(a, b, m).wins() && estimateOf(a.Values(m)).hi < estimateOf(b.Values(m)).lo
 }

@@ -1,0 +1,117 @@
+// Frameworks measures one JSON handler on net/http, gin, echo and fiber, and has
+// repool profile count the misses of their own pools. The service is in service.go.
+//
+//	go run ./examples/frameworks
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"io"
+	"net"
+	"strconv"
+	"time"
+
+	"github.com/repool-go/repool/examples/internal/rig"
+	"github.com/repool-go/repool/examples/internal/rival"
+	"github.com/repool-go/repool/internal/lab/measure"
+	"github.com/repool-go/repool/internal/lab/report"
+	"github.com/repool-go/repool/internal/lab/study"
+	"github.com/repool-go/repool/internal/lab/unit"
+	"github.com/repool-go/repool/internal/lab/verdict"
+)
+
+func main() {
+	rig.ServeIfChild(start)
+	rig.Main(run)
+}
+
+type framework struct {
+	name, label string
+	serve       func(net.Listener, bufferPool) error
+	packages    []string // whose pools are its own
+}
+
+var frameworks = []framework{
+	{"nethttp", "net/http", serveStandard, []string{"net/http"}},
+	{"gin", "gin", serveGin, []string{"github.com/gin-gonic/"}},
+	{"echo", "echo", serveEcho, []string{"github.com/labstack/"}},
+	{"fiber", "fiber", serveFiber, []string{"github.com/gofiber/", "github.com/valyala/"}},
+}
+
+// A setup is what the service is told.
+type setup struct {
+	Framework int // an index of frameworks
+	MaxIdle   int
+}
+
+func start(impl measure.Impl, s setup) (rig.Service, error) {
+	return s.startWith(rival.Buffers(impl, newPool(s.MaxIdle), firstCapacity))
+}
+
+func (s setup) startWith(pool rival.BufferPool) (rig.Service, error) {
+	return rig.Listen(func(l net.Listener) error { return frameworks[s.Framework].serve(l, pool) }, pool.Stats)
+}
+
+var orders = rig.HTTP{
+	Path: func(id int) string { return "/orders/" + strconv.Itoa(id) },
+	Want: func(id int) []byte {
+		body, _ := json.Marshal(findOrder(strconv.Itoa(id))) // strings and ints cannot fail
+		return append(body, '\n')
+	},
+}
+
+func run(ctx context.Context, args []string, out io.Writer) error {
+	flags := rig.NewFlags("frameworks", 5000, 350*time.Millisecond, out)
+	profile := flags.Bool("profile", true, "count the misses of the frameworks' own pools, which takes a second build")
+	if err := flags.Parse(args); err != nil {
+		return err
+	}
+	load := orders.At(flags.Rate, 0)
+	r := flags.Run()
+	if *profile {
+		root, err := findClone(ctx)
+		if err != nil {
+			return err
+		}
+		r.Sequel = func(ctx context.Context) (report.Section, error) {
+			fmt.Fprint(out, "Building with repool profile, which takes a minute or two the first time.\n\n")
+			profiles, err := profileAll(ctx, root, load, 6*flags.Duration)
+			return ownPools(profiles), err
+		}
+	}
+	return r.Conduct(ctx, []study.Study{{Experiment: experiment(load), Judge: verdict.Frameworks}})
+}
+
+func experiment(load rig.Load) *measure.Experiment {
+	procs := measure.ThisMachine().Procs
+	all := &measure.Group{Name: "frameworks", Title: "With no limit on the pool", Parameter: "framework"}
+	groups := []*measure.Group{all}
+	for i, f := range frameworks {
+		all.Trials = append(all.Trials, &measure.Trial{
+			Params:   "on=" + f.name,
+			Label:    f.label,
+			Procs:    procs,
+			Entrants: rig.Process[setup]{Setup: setup{Framework: i}}.Entrants(load),
+		})
+		limits := &measure.Group{Name: f.name, Title: "With a limit, on " + f.label, Parameter: "MaxIdle"}
+		for _, maxIdle := range []int{32, 64, 128, 256} {
+			limits.Trials = append(limits.Trials, &measure.Trial{
+				Params:   fmt.Sprintf("on=%s/maxidle=%d", f.name, maxIdle),
+				Label:    strconv.Itoa(maxIdle),
+				X:        float64(maxIdle),
+				Procs:    procs,
+				Entrants: rig.Process[setup]{Setup: setup{i, maxIdle}}.Entrants(load, measure.Repool),
+			})
+		}
+		groups = append(groups, limits)
+	}
+	return &measure.Experiment{
+		Benchmark: "Frameworks",
+		Method: fmt.Sprintf("A handler encodes %s of JSON into a buffer of %s and sends it, %s times a second. %s",
+			unit.Bytes.Format(float64(len(orders.Want(1000)))), unit.Bytes.Format(firstCapacity), unit.Count.Format(float64(load.Rate)), rig.Method),
+		Remote: true,
+		Groups: groups,
+	}
+}

@@ -1,0 +1,87 @@
+// Queue measures a consumer of protobuf messages from an embedded NATS server,
+// with buffers of fixed sizes and with buffers that the pool sizes. The consumer
+// is in service.go.
+//
+//	go run ./examples/queue
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"time"
+
+	"github.com/nats-io/nats-server/v2/server"
+	"github.com/nats-io/nats.go"
+
+	"github.com/repool-go/repool/examples/internal/rig"
+	"github.com/repool-go/repool/examples/internal/rival"
+	"github.com/repool-go/repool/internal/lab/measure"
+	"github.com/repool-go/repool/internal/lab/study"
+	"github.com/repool-go/repool/internal/lab/unit"
+	"github.com/repool-go/repool/internal/lab/verdict"
+)
+
+func main() {
+	rig.ServeIfChild(start)
+	rig.Main(run)
+}
+
+// A setup is what the consumer is told.
+type setup struct {
+	Broker string
+	Buffer int // 0: sized for each message
+}
+
+func start(impl measure.Impl, s setup) (rig.Service, error) {
+	return s.startWith(rival.Fixed(impl, &batchSlices, s.Buffer))
+}
+
+func (s setup) startWith(pool rival.SlicePool) (rig.Service, error) {
+	conn, err := nats.Connect(s.Broker)
+	if err != nil {
+		return rig.Service{}, err
+	}
+	return rig.Service{Addr: subject, Stats: pool.Stats}, consume(conn, pool)
+}
+
+func run(ctx context.Context, args []string, out io.Writer) error {
+	flags := rig.NewFlags("queue", 2000, 600*time.Millisecond, out)
+	if err := flags.Parse(args); err != nil {
+		return err
+	}
+	broker, err := server.NewServer(&server.Options{Host: "127.0.0.1", Port: server.RANDOM_PORT, NoLog: true, NoSigs: true})
+	if err != nil {
+		return err
+	}
+	broker.Start()
+	defer broker.Shutdown()
+	if !broker.ReadyForConnections(rig.Patience) {
+		return errors.New("the NATS server did not start")
+	}
+	conn, err := nats.Connect(broker.ClientURL())
+	if err != nil {
+		return err
+	}
+	defer conn.Close()
+
+	load := rig.Load{Rate: flags.Rate, Drive: publisher{conn}.drive}
+	return flags.Run().Conduct(ctx, []study.Study{{Experiment: experiment(broker.ClientURL(), load), Judge: verdict.Queue}})
+}
+
+func experiment(broker string, load rig.Load) *measure.Experiment {
+	g := &measure.Group{Name: "buffers", Title: "A consumer at a fixed rate", Parameter: "buffer"}
+	for _, size := range []int{8 << 10, 16 << 10, 32 << 10, 64 << 10, 128 << 10, 0} {
+		g.Trials = append(g.Trials, rig.BufferTrial(size, rig.Process[setup]{Setup: setup{broker, size}}.Entrants(load)))
+	}
+	return &measure.Experiment{
+		Benchmark: "Queue",
+		Method: fmt.Sprintf("A consumer gets %s messages a second from NATS, with payloads of %s to %s. It decompresses each into a buffer, "+
+			"decodes the protobuf, and answers with a checksum. A message that does not fit a fixed buffer gets a new one. "+
+			"Sized buffers are made to measure, or come from repool's Slices. %s",
+			unit.Count.Format(float64(load.Rate)), unit.Bytes.Format(leastPayload), unit.Bytes.Format(mostPayload), rig.Method),
+		Remote: true,
+		Groups: []*measure.Group{g},
+	}
+}
