@@ -39,8 +39,9 @@ func misuse(t *testing.T) {
 		tight     = &repool.Pool[*[512]byte]{Name: "rows", New: newBlock, MaxIdle: 16}
 		picky     = &repool.Slices[byte]{Name: "uploads", MaxCap: 1 << 10}
 		forgotten = &repool.Slices[byte]{Name: "thumbnails", IdleTimeout: -1}
-		holding   = &repool.Pool[*[512]byte]{Name: "held", New: newBlock}
-		probed    = &repool.Pool[*[512]byte]{Name: "probed", New: newBlock}
+		//repool:ignore short-lived-pool its values are to stay in use
+		holding = &repool.Pool[*[512]byte]{Name: "held", New: newBlock}
+		probed  = &repool.Pool[*[512]byte]{Name: "probed", New: newBlock}
 	)
 	for range 12 {
 		forgotten.Put(make([]byte, 1<<20))
@@ -122,7 +123,7 @@ func TestPage(t *testing.T) {
 	t.Run("hostile names", func(t *testing.T) {
 		names := []string{hostileName, "__proto__", strings.Repeat("m", 500), "bad\xff"}
 		for _, name := range names {
-			(&repool.Pool[int]{Name: name}).Get()
+			(&repool.Pool[int]{Name: name}).Get() //repool:ignore short-lived-pool the Get only lists it
 		}
 		names[3] = strconv.Quote(names[3])
 		for _, name := range names {
@@ -134,7 +135,7 @@ func TestPage(t *testing.T) {
 
 	t.Run("a thousand pools", func(t *testing.T) {
 		for i := range 1000 {
-			(&repool.Pool[int]{Name: fmt.Sprintf("tenant %03d", i)}).Get()
+			(&repool.Pool[int]{Name: fmt.Sprintf("tenant %03d", i)}).Get() //repool:ignore short-lived-pool the Get only lists it
 		}
 		const first = `document.querySelector("h2").textContent`
 		b.do(t, chromedp.SendKeys(chromedp.CSS("#filter"), "TENANT"))

@@ -41,7 +41,10 @@ func start(impl measure.Impl, s setup) (rig.Service, error) {
 		pool := rival.Buffers(impl, &objectBuffers, 0)
 		return rig.ListenHTTP(routes(intoBuffer(pool, s.Latency)), pool.Stats)
 	}
-	pool := rival.Slices(impl, &objectSlices)
+	return s.startWith(rival.Slices(impl, &objectSlices))
+}
+
+func (s setup) startWith(pool rival.SlicePool) (rig.Service, error) {
 	return rig.ListenHTTP(routes(intoSlice(pool, s.Latency)), pool.Stats)
 }
 

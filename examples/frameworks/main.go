@@ -30,14 +30,14 @@ func main() {
 type framework struct {
 	name, label string
 	serve       func(net.Listener, bufferPool) error
-	packages    []string // whose pools are its own
+	packages    []string // how the names of its own pools begin
 }
 
 var frameworks = []framework{
 	{"nethttp", "net/http", serveStandard, []string{"net/http"}},
-	{"gin", "gin", serveGin, []string{"github.com/gin-gonic/"}},
-	{"echo", "echo", serveEcho, []string{"github.com/labstack/"}},
-	{"fiber", "fiber", serveFiber, []string{"github.com/gofiber/", "github.com/valyala/"}},
+	{"gin", "gin", serveGin, []string{"gin-gonic/"}},
+	{"echo", "echo", serveEcho, []string{"labstack/"}},
+	{"fiber", "fiber", serveFiber, []string{"gofiber/", "valyala/"}},
 }
 
 // A setup is what the service is told.
@@ -77,8 +77,9 @@ func run(ctx context.Context, args []string, out io.Writer) error {
 		}
 		r.Sequel = func(ctx context.Context) (report.Section, error) {
 			fmt.Fprint(out, "Building with repool profile, which takes a minute or two the first time.\n\n")
-			profiles, err := profileAll(ctx, root, load, 6*flags.Duration)
-			return ownPools(profiles), err
+			requests := int(6 * flags.Duration.Seconds() * float64(flags.Rate))
+			profiles, err := profileAll(ctx, root, load, requests)
+			return ownPools(profiles, uint64(requests)), err
 		}
 	}
 	return r.Conduct(ctx, []study.Study{{Experiment: experiment(load), Judge: verdict.Frameworks}})

@@ -10,11 +10,11 @@ import (
 )
 
 // ownPools reports on the pools that each framework keeps for itself.
-func ownPools(profiles []profile) report.Section {
+func ownPools(profiles []profile, requests uint64) report.Section {
 	table := report.Table{
 		Title: "Each framework's own pools",
 		Columns: []report.Column{
-			{Name: "framework"}, {Name: "pool"}, {Name: "type"},
+			{Name: "framework"}, {Name: "pool"},
 			{Name: "gets", Numeric: true}, {Name: "misses", Numeric: true}, {Name: "miss rate", Numeric: true},
 		},
 	}
@@ -25,30 +25,35 @@ func ownPools(profiles []profile) report.Section {
 		var block []report.Row
 		label := f.label
 		for _, pool := range p.Pools {
+			pool.Name = strings.TrimPrefix(pool.Name, "github.com/")
 			if !f.owns(pool) || pool.Gets == 0 {
 				continue
 			}
-			gets, misses = gets+pool.Gets, misses+pool.Misses
+			tone := report.Faint
+			if pool.Gets >= requests {
+				gets, misses, tone = gets+pool.Gets, misses+pool.Misses, report.Plain
+			}
 			block = append(block, report.Row{
-				{Text: label}, {Text: strings.TrimPrefix(pool.Name, "github.com/")}, {Text: pool.Type},
-				{Text: count(pool.Gets)}, {Text: count(pool.Misses)}, {Text: missRate(pool.Misses, pool.Gets)},
+				{Text: label}, {Text: pool.Name, Tone: tone},
+				{Text: count(pool.Gets)}, {Text: count(pool.Misses)}, {Text: missRate(pool.Misses, pool.Gets), Tone: tone},
 			})
 			label = ""
 		}
-		if block == nil {
-			totals = append(totals, "none were used on "+f.label)
-			continue
-		}
 		table.Blocks = append(table.Blocks, block)
-		totals = append(totals, fmt.Sprintf("%s of %s Gets on %s", missRate(misses, gets), count(gets), f.label))
+		if gets == 0 {
+			totals = append(totals, f.label+" has none")
+		} else {
+			totals = append(totals, f.label+" "+missRate(misses, gets))
+		}
 	}
 	return report.Section{
 		Name:  "profile",
 		Title: "How often do the frameworks' own pools miss?",
-		Method: "The same program, built with repool profile, runs once on each framework under the same load. " +
+		Method: "The same program, built with repool profile, serves " + count(requests) + " requests on each framework. " +
 			"The counts run from its start, so they include the first use of every value. " +
+			"A pool with fewer Gets than that is used once a connection, and misses because none closes. " +
 			"gin and echo also use net/http's pools. fiber's include fasthttp's.",
-		Verdict: []string{"Misses of the framework's own pools: " + strings.Join(totals, "; ") + "."},
+		Verdict: []string{"Miss rates of the pools that serve every request: " + strings.Join(totals, ", ") + "."},
 		Tables:  []report.Table{table},
 	}
 }

@@ -20,7 +20,7 @@ type profile struct {
 }
 
 type profiledPool struct {
-	Name, Type   string
+	Name         string
 	Gets, Misses uint64
 }
 
@@ -34,8 +34,8 @@ func findClone(ctx context.Context) (string, error) {
 }
 
 // profileAll builds this program under repool profile, and returns a profile of
-// each framework under load for a time.
-func profileAll(ctx context.Context, root string, load rig.Load, d time.Duration) ([]profile, error) {
+// each framework that has served so many requests.
+func profileAll(ctx context.Context, root string, load rig.Load, requests int) ([]profile, error) {
 	scratch, err := os.MkdirTemp("", "repool-frameworks")
 	if err != nil {
 		return nil, err
@@ -54,7 +54,7 @@ func profileAll(ctx context.Context, root string, load rig.Load, d time.Duration
 	for i, f := range frameworks {
 		file := filepath.Join(scratch, f.name+".json")
 		process := rig.Process[setup]{Setup: setup{Framework: i}, Path: service, Env: []string{"REPOOL_PROFILE=" + file}}
-		if err := process.Exercise(ctx, measure.Repool, load, d); err != nil {
+		if err := process.Exercise(ctx, measure.Repool, load, requests); err != nil {
 			return nil, fmt.Errorf("profiling %s: %w", f.label, err)
 		}
 		saved, err := os.ReadFile(file)

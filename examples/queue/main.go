@@ -66,7 +66,9 @@ func run(ctx context.Context, args []string, out io.Writer) error {
 	}
 	defer conn.Close()
 
-	load := rig.Load{Rate: flags.Rate, Drive: publisher{conn}.drive}
+	load := rig.Load{Rate: flags.Rate, Drive: func(ctx context.Context, subject string, b rig.Batch) ([]rig.Trip, error) {
+		return publish(ctx, conn, subject, b)
+	}}
 	return flags.Run().Conduct(ctx, []study.Study{{Experiment: experiment(broker.ClientURL(), load), Judge: verdict.Queue}})
 }
 

@@ -34,11 +34,6 @@ func makeBatch(id int) *eventpb.Batch {
 	return batch
 }
 
-// A publisher sends batches, and checks their receipts.
-type publisher struct {
-	conn *nats.Conn
-}
-
 // A flight is the messages of one [rig.Batch]. Each is answered on inbox.INDEX.
 type flight struct {
 	rig.Batch
@@ -47,9 +42,10 @@ type flight struct {
 	receipts []atomic.Pointer[eventpb.Receipt] // that are awaited
 }
 
-func (p publisher) drive(ctx context.Context, subject string, b rig.Batch) ([]rig.Trip, error) {
-	f := flight{b, p.conn, nats.NewInbox() + ".", make([]atomic.Pointer[eventpb.Receipt], b.Count)}
-	answers, err := p.conn.SubscribeSync(f.inbox + "*")
+// publish sends the messages of b, and checks their receipts.
+func publish(ctx context.Context, conn *nats.Conn, subject string, b rig.Batch) ([]rig.Trip, error) {
+	f := flight{b, conn, nats.NewInbox() + ".", make([]atomic.Pointer[eventpb.Receipt], b.Count)}
+	answers, err := conn.SubscribeSync(f.inbox + "*")
 	if err != nil {
 		return nil, err
 	}

@@ -34,10 +34,10 @@ func (p Process[S]) Entrants(load Load, impls ...measure.Impl) []*measure.Entran
 	return entrants
 }
 
-// Exercise puts the service under load for a time, and measures nothing.
-func (p Process[S]) Exercise(ctx context.Context, impl measure.Impl, load Load, d time.Duration) error {
+// Exercise sends the service so many requests, and measures nothing.
+func (p Process[S]) Exercise(ctx context.Context, impl measure.Impl, load Load, requests int) error {
 	return p.with(ctx, impl, func(c *child) error {
-		_, err := load.Drive(ctx, c.addr, Batch{Count: load.requestsIn(d), Rate: load.Rate})
+		_, err := load.Drive(ctx, c.addr, Batch{Count: requests, Rate: load.Rate})
 		return err
 	})
 }

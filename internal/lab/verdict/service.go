@@ -109,10 +109,10 @@ func changes(entrant, rival *measure.Entrant) string {
 	if changed == nil {
 		return "all within noise"
 	}
-	if same != nil {
-		changed = append(changed, list(same)+" within noise")
+	if same == nil {
+		return strings.Join(changed, ", ")
 	}
-	return strings.Join(changed, ", ")
+	return fmt.Sprintf("%s; %s within noise", strings.Join(changed, ", "), list(same))
 }
 
 func percent(share float64) string { return unit.Percent.Format(100 * share) }
