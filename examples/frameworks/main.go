@@ -77,7 +77,7 @@ func run(ctx context.Context, args []string, out io.Writer) error {
 		}
 		r.Sequel = func(ctx context.Context) (report.Section, error) {
 			fmt.Fprint(out, "Building with repool profile, which takes a minute or two the first time.\n\n")
-			requests := int(6 * flags.Duration.Seconds() * float64(flags.Rate))
+			requests := 6 * load.RequestsIn(flags.Duration)
 			profiles, err := profileAll(ctx, root, load, requests)
 			return ownPools(profiles, uint64(requests)), err
 		}

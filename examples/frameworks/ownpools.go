@@ -51,7 +51,7 @@ func ownPools(profiles []profile, requests uint64) report.Section {
 		Title: "How often do the frameworks' own pools miss?",
 		Method: "The same program, built with repool profile, serves " + count(requests) + " requests on each framework. " +
 			"The counts run from its start, so they include the first use of every value. " +
-			"A pool with fewer Gets than that is used once a connection, and misses because none closes. " +
+			"A pool with fewer Gets than that serves connections, and misses because none closes. " +
 			"gin and echo also use net/http's pools. fiber's include fasthttp's.",
 		Verdict: []string{"Miss rates of the pools that serve every request: " + strings.Join(totals, ", ") + "."},
 		Tables:  []report.Table{table},

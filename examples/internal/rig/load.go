@@ -22,7 +22,9 @@ type Load struct {
 	Drive func(ctx context.Context, addr string, b Batch) ([]Trip, error)
 }
 
-func (l Load) requestsIn(d time.Duration) int {
+// RequestsIn returns how many requests are sent in d, and at least the two that
+// make an interval.
+func (l Load) RequestsIn(d time.Duration) int {
 	return max(2, int(d.Seconds()*float64(l.Rate)))
 }
 

@@ -44,8 +44,8 @@ func (p Process[S]) Exercise(ctx context.Context, impl measure.Impl, load Load, 
 
 func sample(m *measure.Meter, c *child, load Load) error {
 	warmUp := Batch{Count: WarmUps, Rate: 500}
-	leadIn := warmUp.next(load.requestsIn(m.Script()/4+load.Hold), load.Rate) // opens connections, and fills the pool
-	timed := leadIn.next(load.requestsIn(m.Script()), load.Rate)
+	leadIn := warmUp.next(load.RequestsIn(m.Script()/4+load.Hold), load.Rate) // opens connections, and fills the pool
+	timed := leadIn.next(load.RequestsIn(m.Script()), load.Rate)
 
 	var idle, before, after, full reading
 	if _, err := c.run(m.Context(), load, warmUp, &idle); err != nil {

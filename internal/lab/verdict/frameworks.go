@@ -36,7 +36,7 @@ func decideFrameworks(e *measure.Experiment) []string {
 	for _, g := range e.Groups[1:] {
 		least = min(least, median(g.Trials[0].Entrant(measure.Repool), measure.Reuse))
 	}
-	return append(verdict, fmt.Sprintf("MaxIdle %s gives a reuse of at least %s.", e.Groups[1].Trials[0].Label, unit.Percent.Format(least)))
+	return append(verdict, fmt.Sprintf("The lowest reuse at MaxIdle %s is %s.", e.Groups[1].Trials[0].Label, unit.Percent.Format(least)))
 }
 
 func drawFrameworks(e *measure.Experiment) []report.Figure {

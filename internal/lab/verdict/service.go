@@ -63,7 +63,7 @@ func worth(t *measure.Trial) string {
 	case loses:
 		return "does harm"
 	}
-	return "does not help"
+	return "does not measurably help"
 }
 
 // A setting is a trial, and the words that place it: "on gin".

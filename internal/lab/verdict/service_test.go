@@ -50,7 +50,7 @@ func TestServiceVerdicts(t *testing.T) {
 		wants  []string
 	}{
 		{Container, []*measure.Group{group("", thrifty.trial("1"), faster.trial("2"), larger.trial("4"), both.trial("8"))}, []string{
-			"pooling does not help at GOMAXPROCS 1; it helps at GOMAXPROCS 2; it does harm at GOMAXPROCS 4; it is a trade at GOMAXPROCS 8.",
+			"pooling does not measurably help at GOMAXPROCS 1; it helps at GOMAXPROCS 2; it does harm at GOMAXPROCS 4; it is a trade at GOMAXPROCS 8.",
 			"no pool: allocation down 90%; P99, processor time and memory within noise.",
 			"no pool: P99 down 50%, memory up 50%;",
 		}},
@@ -58,7 +58,7 @@ func TestServiceVerdicts(t *testing.T) {
 			group("", even.trial("gin"), even.trial("echo")),
 			group("gin", even.trial("32"), even.trial("64")),
 			group("echo", even.trial("32"), both.trial("64")),
-		}, []string{"does not help on gin and on echo.", "within noise on gin.", "P99 on echo is best at 64 (50 ns) and worst at 32"}},
+		}, []string{"does not measurably help on gin and on echo.", "within noise on gin.", "P99 on echo is best at 64 (50 ns) and worst at 32"}},
 		{Queue, []*measure.Group{group("", even.trial("8 KiB"), even.trial("sized"))}, []string{"No setting beats another"}},
 		{Queue, []*measure.Group{group("", behind.trial("8 KiB"), both.trial("16 KiB"), thrifty.trial("sized"))}, []string{
 			"allocation rate: repool (8 KiB), repool (16 KiB) and repool (sized).",
