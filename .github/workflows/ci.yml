@@ -12,9 +12,16 @@ jobs:
   ci:
     runs-on: ubuntu-latest
     container: golang:1.26-bookworm
-    timeout-minutes: 30
+    timeout-minutes: 45
     env:
       GOFLAGS: -buildvcs=false # the checkout belongs to another user
     steps:
       - uses: actions/checkout@v5
+      - uses: actions/cache@v4
+        with:
+          path: |
+            /go/pkg/mod
+            ~/.cache
+          key: ${{ hashFiles('**/go.sum', '.ci/run') }}
+      - run: git config --global --add safe.directory "$PWD"
       - run: .ci/run

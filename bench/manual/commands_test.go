@@ -3,7 +3,6 @@
 package manual
 
 import (
-	"cmp"
 	"errors"
 	"flag"
 	"fmt"
@@ -18,13 +17,23 @@ import (
 	"testing"
 )
 
-var runCommands = flag.Bool("commands", false, "run the manual's commands, which takes minutes and needs curl and benchstat")
+var runCommands = flag.Bool("commands", false, "run the manual's commands, which takes minutes and needs bash and curl")
 
-// standIns replace the commands that take minutes with a short run of each.
+// standIns replace the commands that take minutes. They are keyed by how one ends.
 var standIns = map[string]string{
-	"go run ./cmd/repool bench": "go run ./cmd/repool bench --quick buffer",
-	"go test work":              "go list work", // this is one of those tests
+	"repool bench":                "repool bench --quick buffer",
+	"-stress 10s":                 "-stress 10ms",
+	"-run 'Get then Put, one'":    "-run 'Adapters: ReverseProxy'",
+	"./bench >figures.md":         "./bench -run Waste >figures.md",
+	"-rounds 3 -duration 5s":      "-rounds 1 -duration 100ms",
+	"go test work":                "go list work",                        // it is running
+	"./bench/manual -commands":    "./bench/manual -commands -run Links", // likewise
+	".ci/run":                     "bash -n .ci/run",                     // likewise
+	"scripts/release v0.1.0 dist": "bash -n scripts/release",             // .ci/release runs it
 }
+
+// Where the kernel forbids perf, its command is run without it.
+const prelude = `perf stat true 2>/dev/null || perf() { "${@:4}"; }` + "\n"
 
 // The commands of each page run in order, in a copy of the repository.
 func TestCommandsRun(t *testing.T) {
@@ -45,15 +54,21 @@ func TestCommandsRun(t *testing.T) {
 		for line := range strings.Lines(strings.Join(p.blocks("sh"), "")) {
 			command, _, _ := strings.Cut(line, " #")
 			command = strings.TrimSpace(command)
-			delete(unused, command)
-			fmt.Fprintln(&script, cmp.Or(standIns[command], command))
+			for end, short := range standIns {
+				if start, ok := strings.CutSuffix(command, end); ok {
+					command = start + short
+					delete(unused, end)
+					break
+				}
+			}
+			fmt.Fprintln(&script, command)
 		}
 		if script.Len() > 0 {
 			t.Run(filepath.Base(p.name), func(t *testing.T) { shell(t, clone, onFreePorts(t, script.String())) })
 		}
 	}
 	for command := range unused {
-		t.Errorf("no page has the command %q", command)
+		t.Errorf("no command ends in %q", command)
 	}
 }
 
@@ -64,7 +79,7 @@ func shell(t *testing.T, dir, script string) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	cmd := exec.Command("bash", "-exc", script)
+	cmd := exec.Command("bash", "-exc", prelude+script)
 	cmd.Dir, cmd.Stdout, cmd.Stderr = dir, log, log
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	err = errors.Join(cmd.Run(), log.Close())

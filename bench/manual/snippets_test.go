@@ -4,12 +4,10 @@ import (
 	"encoding/json"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"strings"
 	"testing"
 )
-
-// Snippets that are no part of a program are in these, with what they take for granted.
-var fillers = []string{"./testdata/snippets", "./testdata/mistakes"}
 
 // flat removes indentation, alignment and empty lines.
 func flat(code string) string {
@@ -33,6 +31,11 @@ func goCommand(t *testing.T, args ...string) string {
 
 // Each snippet must be some lines of a file that compiles.
 func TestGoSnippetsCompile(t *testing.T) {
+	// Those that are no part of a program are here, with what they take for granted.
+	fillers, _ := filepath.Glob("testdata/*")
+	for i := range fillers {
+		fillers[i] = "./" + fillers[i]
+	}
 	goCommand(t, append([]string{"build"}, fillers...)...)
 	const files = `{{range .GoFiles}}{{$.Dir}}/{{.}}{{"\n"}}{{end}}{{range .TestGoFiles}}{{$.Dir}}/{{.}}{{"\n"}}{{end}}`
 	var compiled strings.Builder
