@@ -161,3 +161,12 @@ func TestCollectedPoolReturnsItsBudget(t *testing.T) {
 		t.Errorf("the next pool keeps %d of 100", idle)
 	}
 }
+
+func TestDroppedPutKeepsNoCredit(t *testing.T) {
+	setProcs(t, 1)
+	p := &Pool[*item]{MaxIdle: 100, Size: itemSize, Budget: NewBudget(10)}
+	p.Put(sized(11))
+	if free := p.started().books.quotas[valueQuota].free.Load(); free != 100 {
+		t.Errorf("%d of MaxIdle's 100 are free", free)
+	}
+}
