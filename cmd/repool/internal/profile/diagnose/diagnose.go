@@ -15,6 +15,7 @@ const (
 	Pays         Verdict = "pays"
 	TooSmall     Verdict = "too small to matter"
 	Emptied      Verdict = "emptied by the collector"
+	LetGo        Verdict = "lets values go too soon"
 	Pins         Verdict = "pins large buffers"
 	NeverPutBack Verdict = "never put back"
 	PutAllocates Verdict = "each Put allocates"

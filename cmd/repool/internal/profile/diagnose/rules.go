@@ -25,6 +25,9 @@ const (
 	outsizeRatio = 32
 
 	sliceHeaderBytes = 24
+
+	// overflowName is the probe's one row for the pools beyond its limit.
+	overflowName = "(other pools)"
 )
 
 // problems are in order of precedence.
@@ -34,7 +37,7 @@ func neverPutBack(d Diagnosis) (Finding, bool) {
 	kept := d.Gets - d.Puts
 	return Finding{
 		Verdict:  NeverPutBack,
-		Evidence: fmt.Sprintf("%s Gets met only %s Puts. The rest were dropped, or still in use at the end.", count(d.Gets), count(d.Puts)),
+		Evidence: fmt.Sprintf("%s of %s Gets had no Put: those values were dropped, or still in use at the end.", count(kept), count(d.Gets)),
 		Cure:     "Put each value back on every path, with defer. If the values must outlive their user, remove the pool.",
 		Stake:    float64(kept) * d.ValueBytes(),
 	}, float64(kept) >= fewestUnreturned*d.processes() && kept > d.Puts
@@ -48,6 +51,9 @@ func pins(d Diagnosis) (Finding, bool) {
 		Stake:   max(d.Held, float64(largest)),
 	}
 	if d.Kind == "repool.Slices" || d.Kind == "repool.Buffers" { // they are the cure
+		return f, false
+	}
+	if d.Name == overflowName { // its sizes are those of unrelated pools
 		return f, false
 	}
 	if d.OversizedPuts >= fewestEvents && d.oversizedShare() >= 0.25 {
@@ -73,6 +79,7 @@ func emptied(d Diagnosis) (Finding, bool) {
 	case d.NamedByPlace() && d.Pools >= fewestEvents && 2*d.Pools >= d.Misses:
 		f.Cure = fmt.Sprintf("These are %s pools, each of which starts empty and dies with its values. Share one.", count(d.Pools))
 	case d.Kind != record.SyncPool:
+		f.Verdict = LetGo
 		f.Cure = "The pool turned them away, or they aged. Look at its Keep, MaxIdle, Budget and IdleTimeout."
 	}
 	// A third: under the race detector, a sync.Pool drops a quarter by design.
