@@ -18,8 +18,9 @@ import (
 const otherStops = "/sched/pauses/total/other:seconds"
 
 const method = `How repool's time and bookkeeping grow with the job, from single runs. An unused pool costs no heap. A
-processor has deep stacks once it has held more than 15 pointers. A Clear of a pool that was busy on other
-processors stops the world, and ageing [rarely](promises.md#edges) makes the same stop.`
+processor has deep stacks once it has held more than 15 pointers. Values that have been idle since a period of
+ageing began [come back one at a time](design.md#ageing), which shows if a period ends before a Get. A Clear of a
+pool that was busy on other processors stops the world, and ageing [rarely](promises.md#edges) makes the same stop.`
 
 func main() {
 	board.Part{Name: "Scale", Method: method, Sections: []board.Section{

@@ -17,7 +17,10 @@ var method = fmt.Sprintf(`Entrants take turns for at least %v, in %d rounds, eac
 loop moves its speed by more than a run's noise does, so this is repeated in several builds, each with
 the functions in another order. "Times faster" is the median of the ratios to the first row within a
 round; "by build" is the range of that median over the builds. repool counts every operation, and has no
-hook but New unless the row says so. sync.Pool holds pointers unless the row says so.`, turn, rounds)
+hook but New unless the row says so. sync.Pool holds pointers unless the row says so.
+
+In a virtual machine, the host may run another thread on the same core. That slows every entrant, and widens
+most of repool's leads. The low end of a range is often a build that had its core to itself.`, turn, rounds)
 
 func main() {
 	if name := os.Getenv(contestVariable); name != "" {
