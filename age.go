@@ -44,7 +44,6 @@ func (e *engine[T]) age() {
 		return
 	}
 	e.periods.Add(1)
-	var gone []T
 	dormant := true
 	for c := range e.locked() {
 		if c.state == closing {
@@ -53,7 +52,7 @@ func (e *engine[T]) age() {
 			}
 		}
 		c.recall()
-		gone = e.evictCold(c, c.marks.period[periodsPerTimeout-1], gone)
+		e.backlog.add(e.evictCold(c, c.marks.period[periodsPerTimeout-1], nil))
 		c.marks.beginPeriod(c.height())
 		c.depth = max(c.depth/2, minDepth)
 		dormant = dormant && c.shelf.peak == 0 && c.state == sealed
@@ -65,7 +64,7 @@ func (e *engine[T]) age() {
 			// Unlocking wakes the pool again if a Put came in meanwhile.
 		}
 	}
-	e.evictInBackground(gone)
+	e.evictInBackground()
 }
 
 // relieve follows a collection near the memory limit. It evicts what was not
@@ -75,12 +74,11 @@ func (e *engine[T]) relieve() {
 	if !e.evicting.CompareAndSwap(false, true) {
 		return
 	}
-	var gone []T
 	for c := range e.locked() {
 		c.recall()
-		gone = e.evictCold(c, max(c.marks.collection, c.marks.period[1]), gone)
+		e.backlog.add(e.evictCold(c, max(c.marks.collection, c.marks.period[1]), nil))
 		c.marks.collection = c.height()
 		c.shelf.trim()
 	}
-	e.evictInBackground(gone)
+	e.evictInBackground()
 }

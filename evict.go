@@ -37,7 +37,7 @@ func clearAll[T any](engines ...*engine[T]) {
 			c.shelf.trim()
 		}
 		e.clearing.Add(-1)
-		gone = append(gone, e.backlog.take(math.MaxInt)...)
+		gone = append(gone, e.backlog.takeAll()...)
 		due.add(func() { each(gone, e.turnAway) })
 	}
 	due.run()
