@@ -85,11 +85,19 @@ func (l *Local[T]) putSlow(v T) {
 		p.Reset(v)
 	}
 	if len(l.values) == cap(l.values) {
-		l.spill(len(l.values) / 2)
+		l.spillFor(v)
+	} else {
+		l.values = append(l.values, v)
 	}
-	if l.values = append(l.values, v); inspected() {
+	if inspected() {
 		l.Flush()
 	}
+}
+
+// spillFor makes room for v, and keeps it even if a hook panics for another value.
+func (l *Local[T]) spillFor(v T) {
+	defer func() { l.values = append(l.values, v) }()
+	l.spill(len(l.values) / 2)
 }
 
 // Flush hands all of l's values to the Pool. l stays usable.

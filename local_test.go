@@ -56,3 +56,20 @@ func TestLocalSpillsWithinLimitsThoughEvictUsesIt(t *testing.T) {
 		t.Errorf("Evict saw %d different values", len(seen))
 	}
 }
+
+func TestLocalKeepsItsValueThoughASpillPanics(t *testing.T) {
+	setProcs(t, 1)
+	const n = 3 * maxLocal
+	evicts := 0
+	p := &Pool[*item]{MaxIdle: 1, Evict: func(*item) { evicts++; panic("Evict") }}
+	l := p.Local()
+	for _, v := range items(n) {
+		panicOf(func() { l.Put(v) })
+	}
+	for panicOf(l.Flush) != "" {
+	}
+	wantCounts(t, p.Stats(), counts{Puts: n, Dropped: n - 1, Idle: 1})
+	if evicts != n-1 {
+		t.Errorf("Evict ran %d times", evicts)
+	}
+}
