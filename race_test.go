@@ -5,6 +5,7 @@ package repool
 import (
 	"os"
 	"os/exec"
+	"runtime"
 	"strings"
 	"sync"
 	"testing"
@@ -62,6 +63,33 @@ func TestRaceDetectorSeesTheHandOver(t *testing.T) {
 	for _, racer := range racers {
 		racer(func(*byte) {})
 	}
+}
+
+// All slots of no size have one address, in every pool.
+func TestRaceDetectorSeesTheHandOverOfNothing(t *testing.T) {
+	setProcs(t, 1)
+	var tokens, other Pool[struct{}]
+	for _, p := range []*Pool[struct{}]{&tokens, &other} {
+		for range 3 { // until Put takes no lock
+			p.Put(p.Get())
+		}
+		p.Get()
+	}
+	guarded := 0
+	var wg sync.WaitGroup
+	wg.Go(func() {
+		guarded++
+		tokens.Put(struct{}{})
+	})
+	wg.Go(func() {
+		for !tokens.started().cacheOf(0).mayHaveValues() { // orders nothing
+			runtime.Gosched()
+		}
+		other.Put(struct{}{})
+		tokens.Get()
+		guarded++
+	})
+	wg.Wait()
 }
 
 func TestRaceDetectorReportsUseAfterPut(t *testing.T) {

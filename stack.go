@@ -136,7 +136,11 @@ func (s *stack) setSize(i, size int) { *s.sum(i + 1) = *s.sum(i) + uint32(size) 
 func store[T any](slot unsafe.Pointer, v T) {
 	*(*T)(slot) = v
 	if race.Enabled {
-		race.Release(slot)
+		if unsafe.Sizeof(v) == 0 { // all such slots have one address
+			race.ReleaseMerge(slot)
+		} else {
+			race.Release(slot)
+		}
 	}
 }
 

@@ -8,7 +8,8 @@ import "unsafe"
 
 const Enabled = false
 
-func Release(unsafe.Pointer) {}
-func Acquire(unsafe.Pointer) {}
-func Disable()               {}
-func Enable()                {}
+func Release(unsafe.Pointer)      {}
+func ReleaseMerge(unsafe.Pointer) {}
+func Acquire(unsafe.Pointer)      {}
+func Disable()                    {}
+func Enable()                     {}

@@ -14,6 +14,9 @@ const Enabled = true
 // Release makes all that the caller has done happen before the next Acquire of p.
 func Release(p unsafe.Pointer) { runtime.RaceRelease(p) }
 
+// ReleaseMerge is Release, but leaves the earlier releases of p in force.
+func ReleaseMerge(p unsafe.Pointer) { runtime.RaceReleaseMerge(p) }
+
 // Acquire is the other half of Release.
 func Acquire(p unsafe.Pointer) { runtime.RaceAcquire(p) }
 
