@@ -198,3 +198,23 @@ func TestPrivateStacksHideFewSlicesAndBuffers(t *testing.T) {
 		}
 	}
 }
+
+func TestSlicesOnBothSidesOfTheInlineClasses(t *testing.T) {
+	setProcs(t, 1)
+	if last := classOf[byte](defaultMaxBytes); last != usualClasses-1 {
+		t.Fatalf("the default MaxCap is in class %d of %d", last, usualClasses)
+	}
+	type element [1 << 20]byte
+	s := &Slices[element]{MaxCap: 70}
+	array := make([]element, s.MaxCap)
+	for _, c := range []struct{ put, get, want int }{{64, 64, 64}, {69, 60, 64}, {70, 65, 70}} {
+		b := array[:c.put:c.put]
+		s.Put(b)
+		if got := s.Get(c.get); &got[0] != &b[0] || cap(got) != c.want {
+			t.Errorf("%+v: a capacity of %d, or another slice", c, cap(got))
+		}
+		s.Put(b)
+		s.Clear()
+	}
+	wantCounts(t, s.Stats(), counts{Gets: 3, Puts: 6, Evicted: 3})
+}
