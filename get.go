@@ -11,9 +11,9 @@ import (
 
 // get returns an idle value. On a miss it makes one if asked to.
 //
-// Each policy's Get first tries a private stack by itself: a call would cost a
-// fifth of the whole. There and here the slot is touched last, because its address
-// is the last to be known.
+// Each policy's Get first tries a private stack by itself, and Pool's a shared one
+// too: a call would cost a fifth of the whole. There and here the slot is touched
+// last, because its address is the last to be known.
 func (e *engine[T]) get(orMake bool) (v T, hit bool) {
 	id := proc.Pin()
 	if e.has(id) {

@@ -10,7 +10,8 @@ import (
 
 // put keeps v, or drops it for want of room. The size is 0 unless e is sized.
 //
-// Each policy's Put first tries a private stack by itself.
+// Each policy's Put first tries a private stack by itself, and Pool's a shared one
+// too. A Pool with a Size comes straight here.
 func (e *engine[T]) put(v T, size int) {
 	id := proc.Pin()
 	if e.has(id) && size <= maxByteRoom {

@@ -12,7 +12,8 @@ import (
 // pool below its limit does not touch the quota at all.
 //
 // Stacks under a quota are never private. Unused credit can therefore be called
-// in at any time, and a Put is dropped only when the limit is really reached.
+// in at any time, and a Put is dropped only when the limit is really reached, or
+// when other Puts are taking the last of the room.
 type quota struct {
 	free atomic.Int64 // the limit, less all loans; negative only after a limit is lowered
 

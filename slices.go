@@ -66,7 +66,7 @@ const (
 
 // A class pools arrays of one capacity, each as a pointer to its first element.
 type class struct {
-	stacks   stackTable // the engine's
+	stacks   stackTable // the engine's, if there is no Budget
 	capacity int
 	engine   atomic.Pointer[engine[unsafe.Pointer]] // made at first use
 }
