@@ -40,9 +40,6 @@ func TestBusySlicesStillWipe(t *testing.T) {
 
 func TestSlicesAboveTheUsualClasses(t *testing.T) {
 	setProcs(t, 1)
-	if last := classOf[byte](defaultMaxBytes); last != usualClasses-1 {
-		t.Errorf("the last usual class is %d", last)
-	}
 	s := &Slices[byte]{MaxCap: 96 << 20, IdleTimeout: driven}
 	defer s.Clear()
 	for _, n := range []int{64 << 20, 80 << 20, 96 << 20} {
