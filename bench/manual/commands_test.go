@@ -22,7 +22,7 @@ var runCommands = flag.Bool("commands", false, "run the manual's commands, which
 // standIns replace the commands that take minutes. They are keyed by how one ends.
 var standIns = map[string]string{
 	"repool bench":                "repool bench --quick buffer",
-	"-stress 10s":                 "-stress 10ms",
+	"-stress 10s":                 "-stress 500ms",
 	"-run 'Get then Put, one'":    "-run 'Adapters: ReverseProxy'",
 	"./bench >figures.md":         "./bench -run Waste >figures.md",
 	"-rounds 3 -duration 5s":      "-rounds 1 -duration 100ms",
@@ -44,9 +44,8 @@ func TestCommandsRun(t *testing.T) {
 	if err := os.CopyFS(clone, os.DirFS(root)); err != nil {
 		t.Fatal(err)
 	}
-	t.Setenv("GOBIN", bin)
-	t.Setenv("PATH", bin+string(filepath.ListSeparator)+os.Getenv("PATH"))
-	shell(t, clone, "go -C cmd/repool install .")
+	install := fmt.Sprintf("export GOBIN=%[1]q PATH=%[1]q:$PATH\n", bin)
+	shell(t, clone, install+"go -C cmd/repool install .")
 
 	unused := maps.Clone(standIns)
 	for _, p := range pages(t) {
@@ -64,7 +63,10 @@ func TestCommandsRun(t *testing.T) {
 			fmt.Fprintln(&script, command)
 		}
 		if script.Len() > 0 {
-			t.Run(filepath.Base(p.name), func(t *testing.T) { shell(t, clone, onFreePorts(t, script.String())) })
+			t.Run(filepath.Base(p.name), func(t *testing.T) {
+				t.Parallel()
+				shell(t, clone, install+onFreePorts(t, script.String()))
+			})
 		}
 	}
 	for command := range unused {
