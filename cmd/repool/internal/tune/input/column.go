@@ -1,8 +1,8 @@
 package input
 
 import (
-	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -32,16 +32,37 @@ func cutUnit(name string) (rest []string, scale float64) {
 	return rest, 0
 }
 
-func scaleOf(name string) float64 {
-	_, scale := cutUnit(name)
-	return cmp.Or(scale, 1)
+// quantity is an amount in a name, as in "under 10 MB", and so not the name's unit.
+var quantity = regexp.MustCompile(`(?i)\b[\d.,]+ ?([kmgt]i?b|bytes)\b`)
+
+// unitOf returns the bytes in the unit that a name states, or 0.
+func unitOf(name string) float64 {
+	all := words(quantity.ReplaceAllString(name, ""))
+	for i, word := range slices.Backward(all) {
+		// Within a name, b or mi could be anything.
+		if units[word] > 0 && (i == len(all)-1 || len(word) > 1 && !strings.HasSuffix(word, "i")) {
+			return units[word]
+		}
+	}
+	return 0
+}
+
+func endsIn(name string, endings ...string) bool {
+	all := words(name)
+	return len(all) > 0 && slices.Contains(endings, all[len(all)-1])
 }
 
 // suggestsSize reports whether a column's name says that it holds sizes.
 func suggestsSize(name string) bool {
-	return scaleOf(name) > 1 || slices.ContainsFunc(words(name), func(word string) bool {
+	return !suggestsOther(name) && (unitOf(name) > 1 || slices.ContainsFunc(words(name), func(word string) bool {
 		return word == "len" || strings.Contains(word, "size") || strings.Contains(word, "byte") || strings.Contains(word, "length")
-	})
+	}))
+}
+
+// suggestsOther reports whether a column's name says that its numbers are not sizes.
+func suggestsOther(name string) bool {
+	return strings.HasSuffix(name, "/s") || endsIn(name, "status", "code", "id", "port", "rate", "ratio", "percent", "pct",
+		"time", "timestamp", "ts", "duration", "latency", "ns", "us", "ms", "sec", "second", "seconds")
 }
 
 // named returns the places of the names that come closest to want. If want is

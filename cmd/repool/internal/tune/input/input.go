@@ -8,6 +8,7 @@ package input
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -25,10 +26,14 @@ import (
 // maxLine is the most bytes in a line, or in a row whose quotes span several.
 const maxLine = 1 << 20
 
+// byteOrderMark is left within a file that was joined from several.
+const byteOrderMark = "\ufeff"
+
 // A File is what was read: a Workload, or else Pools.
 type File struct {
 	Format   string
-	Column   string // that held the sizes, if it has a name
+	Column   string  // that held the sizes, if it has a name
+	Unit     float64 // the bytes in a size that has no unit of its own
 	Workload *workload.Workload
 	Pools    []Pool
 	Dashes   int64 // that were read as 0
@@ -95,15 +100,20 @@ func Read(r io.Reader, column string) (*File, error) {
 type collector struct {
 	File
 	sizes workload.Builder
-	scale float64 // of a number without a unit
 }
 
-func (c *collector) choose(column string) { c.Column, c.scale = column, scaleOf(column) }
+func (c *collector) choose(column string, line int64) error {
+	c.Column, c.Unit = column, cmp.Or(unitOf(column), 1)
+	if suggestsSize(column) && endsIn(column, "k", "m", "g", "bit", "bits", "kbit", "kbits", "mbit", "mbits") {
+		return fmt.Errorf("line %d: the unit of %s is ambiguous, or is not bytes. Give the sizes in B, KiB or kB, and end the name in that", line, quote(column))
+	}
+	return nil
+}
 
 // parse returns the size that a value stands for, if it stands for any.
 func (c *collector) parse(value string, line int64) (size int64, ok bool, err error) {
 	value = strings.TrimSpace(value)
-	size, err = parseSize(value, c.scale, workload.MaxSize)
+	size, err = parseSize(value, c.Unit, workload.MaxSize)
 	switch {
 	case err == nil:
 		return size, true, nil
@@ -131,6 +141,9 @@ func (f *File) skip(why Reason, line, n int64) {
 func badValue(line int64, value string, cause error) error {
 	if errors.Is(cause, errNegative) {
 		cause = fmt.Errorf("%w: write 0 or a dash for no body, and nothing for a size that is unknown", cause)
+	}
+	if errors.Is(cause, errFraction) && strings.Contains(value, ",") {
+		cause = fmt.Errorf("%w. If the comma separates two columns, name them in a header", cause)
 	}
 	return fmt.Errorf("line %d: %s %w", line, quote(value), cause)
 }

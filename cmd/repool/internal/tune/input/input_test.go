@@ -49,6 +49,16 @@ var saved = []struct{ name, text, column, skipped string }{
 	{"one column of numbers", "/a,512\n/b,0\n/c,4096\n", "", ""},
 	{"column by number", "7,512\n8,0\n9,4096\n", "2", ""},
 	{"a name that only sounds like it", "size_class,length\nsmall,512\nnone,0\nlarge,4096\n", "", ""},
+	{"unit within the name", "path,kib_sent\n/,0.5\n/,0\n/,4\n", "", ""},
+	{"unit spelled out", "path,Size in KBytes (gzip)\n/,0.5120\n/,0\n/,4.0960\n", "", ""},
+	{"a quantity is no unit", "Sizes under 10 MB\n512\n0\n4096\n", "", ""},
+	{"unit in the title and the values", "Sizes in KiB\npath,size\n/,0.5 KiB\n/,0\n/,4 KiB\n", "", "title 1@1"},
+	{"a rate is no size", "bytes_per_sec,length\n9,512\n9,0\n9,4096\n", "", ""},
+	{"joined with their BOMs", "\ufeffsize,id\n512,1\n\ufeffsize,id\n0,2\n4096,3\n", "", "repeated header 1@3"},
+	{"psql", " size\n------\n 512\n 0\n 4096\n(3 rows)\n", "", "empty 1@2, total 1@6"},
+	{"Markdown", "| id | size |\n|:---|---:|\n| 1 | 512 |\n| 2 | 0 |\n| 3 | 4096 |\n", "", "empty 1@2"},
+	{"counts that are not of rows", "count,size\n7,512\n7,0\n7,4096\n", "size", ""},
+	{"JSON Lines with BOMs", "\ufeff{\"size\":512}\n\ufeff{\"size\":0}\n{\"size\":4096}", "", ""},
 	{"JSON Lines", `{"size":512,"version":1}` + "\n" + `{"size":"-"}` + "\n" + `{"size":"4 KiB"}`, "", ""},
 	{"nested", "// exported\n" + `{"msg":"up"}` + "\n" + `{"Resp":{"n":512.000}}` + "\n\n" + `{"Resp":{"n":null}}` + "\n" +
 		`{"Resp":{"n":0}}` + "\n" + `{"Resp":{"n":"4096"}}` + "\n", "resp.n", "title 1@1, no size 2@2, empty 1@4"},
@@ -94,6 +104,19 @@ var refused = []struct{ text, column, want string }{
 	{"path,status\n/,200\n", "size", `line 1: there is no column "size", only "path", "status"`},
 	{"5\n6\n", "size", "line 1 is not a header"},
 	{"1\n20\n300\n4\n50\n375\n", "", "line 6 is ambiguous: 375 is the sum"},
+	{"a;size\na;1\nb;20\nc;300\nd;4\ne;50\nSumme;375\nMittel;75\n", "", "line 7 is ambiguous: 375 is the sum of the sizes above"},
+	{"375\n1\n20\n300\n4\n50\n", "", "line 1 is ambiguous: 375 is the sum of the sizes below"},
+	{"200 512\n200 640\n404 153\n", "", `line 2 is ambiguous: spaces seem to separate columns in "200 640"`},
+	{strings.Repeat(`::1 - - [01/Mar/2026:10:00:00 +0000] "GET / HTTP/1.1" 200 512`+"\n", 3), "", "awk '{print $10}'"},
+	{"size,count\n512,9000\n4096,10\n", "", `line 1 is ambiguous: "count" could say how often`},
+	{"path,status\n/,200\n", "", "line 1: no column looks like a size"},
+	{"path,bytes/s\n/,200\n", "", "line 1: no column looks like a size"},
+	{"path,size_k\n/,4\n", "", `line 1: the unit of "size_k" is ambiguous`},
+	{`{"size_bits":8}`, "size_bits", "is not bytes"},
+	{"Sizes in KiB\npath,size\n/,4\n", "", `line 1 is ambiguous: "Sizes in KiB" could give the unit`},
+	{"# in kB\n4\n", "", "could give the unit"},
+	{",0\n0,5120\n", "", "If the comma separates two columns"},
+	{`{"pool_size":16}` + "\n" + `{"bytes":512}`, "", `line 2 is ambiguous: more than one column could be the size ("pool_size", "bytes")`},
 	{"5\n-1\n", "", `line 2: "-1" is negative`},
 	{"5\n1.5\n", "", `line 2: "1.5" is not a whole number`},
 	{"5\n65 GiB\n", "", "line 2: \"65 GiB\" is above the limit of 64 GiB"},
@@ -125,6 +148,16 @@ func TestDoubtIsRefusedByLine(t *testing.T) {
 		if _, err := Read(strings.NewReader(c.text), c.column); err == nil || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%q: got %v, want %q", c.text, err, c.want)
 		}
+	}
+}
+
+func TestAStatisticIsSkippedOnlyIfItsFigureIsRight(t *testing.T) {
+	f, err := Read(strings.NewReader("user,size\na,10\nb,20\nc,70\nd,40\ne,50\nmax,60\nMin,10\nMax,70\nCount,6\nMedian,45\n"), "")
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got := sizesOf(f); !slices.Equal(got, []int64{10, 20, 70, 40, 50, 60}) || !slices.Equal(f.Skipped, []Skip{{Summary, 4, 8}}) {
+		t.Errorf("read %v and skipped %v", got, f.Skipped)
 	}
 }
 

@@ -47,6 +47,7 @@ type search struct {
 	want     string
 	path     string // for gjson, once it is found
 	searched int
+	watched  int   // objects since then, in which a rival was looked for
 	failure  error // what to say if it never is
 }
 
@@ -65,7 +66,7 @@ func (c *collector) readJSONLines(r *bufio.Reader, column string) error {
 		case len(data) == 0:
 			return nil
 		}
-		if err := c.takeJSON(bytes.TrimSpace(data), line, &s); err != nil {
+		if err := c.takeJSON(bytes.TrimSpace(bytes.TrimPrefix(data, []byte(byteOrderMark))), line, &s); err != nil {
 			return err
 		}
 	}
@@ -89,15 +90,22 @@ func (c *collector) takeJSON(data []byte, line int64, s *search) error {
 		if err != nil {
 			return err
 		}
-		if c.choose(name); s.path == "" {
+		if s.path == "" {
 			c.skip(NoSize, line, 1)
 			return nil
+		}
+		if err := c.choose(name, line); err != nil {
+			return err
+		}
+	case s.want == "" && s.watched < layoutRows:
+		if err := s.refuseRival(data, c.Column, line); err != nil {
+			return err
 		}
 	}
 
 	switch value := gjson.GetBytes(data, s.path); value.Type {
 	case gjson.Number: // whose point is never a mark between thousands
-		size, err := toBytes(value.Num, c.scale, workload.MaxSize)
+		size, err := toBytes(value.Num, c.Unit, workload.MaxSize)
 		if err != nil {
 			return badValue(line, value.Raw, err)
 		}
@@ -115,15 +123,7 @@ func (c *collector) takeJSON(data []byte, line int64, s *search) error {
 // try sets the path if this object has the field, and returns the field's name.
 func (s *search) try(object []byte, line int64) (string, error) {
 	s.searched += len(object)
-	fields := flatten(nil, field{value: gjson.ParseBytes(object)}, maxNesting)
-	var names []string
-	for _, f := range fields {
-		names = append(names, f.name)
-	}
-	places := named(names, s.want)
-	if s.want == "" {
-		places = slices.DeleteFunc(places, func(i int) bool { return !fields[i].mayBeSize() })
-	}
+	fields, names, places := s.matches(object)
 	switch len(places) {
 	case 0:
 		if s.failure == nil {
@@ -135,6 +135,33 @@ func (s *search) try(object []byte, line int64) (string, error) {
 		return names[places[0]], nil
 	}
 	return "", ambiguous(line, names, places)
+}
+
+// refuseRival keeps a log's first lines, which are often of another kind, from
+// settling the field on their own.
+func (s *search) refuseRival(object []byte, chosen string, line int64) error {
+	s.watched++
+	_, names, places := s.matches(object)
+	for _, i := range places {
+		if names[i] != chosen {
+			return ambiguous(line, []string{chosen, names[i]}, []int{0, 1})
+		}
+	}
+	return nil
+}
+
+// matches returns the fields of an object, their names, and the places of those
+// that could be the size.
+func (s *search) matches(object []byte) (fields []field, names []string, places []int) {
+	fields = flatten(nil, field{value: gjson.ParseBytes(object)}, maxNesting)
+	for _, f := range fields {
+		names = append(names, f.name)
+	}
+	places = named(names, s.want)
+	if s.want == "" {
+		places = slices.DeleteFunc(places, func(i int) bool { return !fields[i].mayBeSize() })
+	}
+	return fields, names, places
 }
 
 // A field is a value in an object, or in the objects within it.

@@ -2,12 +2,12 @@ package input
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"unicode"
 )
 
 // layoutRows is how many rows are looked at to find a table's layout.
@@ -26,12 +26,16 @@ type layout struct {
 func findLayout(head []byte, want string) (layout, error) {
 	var l layout
 	top, err := l.split(head, want)
-	if len(top) > 0 {
-		if placeErr := l.place(top, want); placeErr == nil || err == nil {
-			return l, placeErr // a bad row is reported when its turn comes
-		}
+	if len(top) == 0 {
+		return l, err
 	}
-	return l, err
+	if l.width == 1 && areSpacedColumns(top[1:]) {
+		return l, spacedColumns(top[1])
+	}
+	if placeErr := l.place(top, want); placeErr != nil {
+		return l, cmp.Or(err, placeErr)
+	}
+	return l, refuseHistogram(l, want) // a bad row is reported when its turn comes
 }
 
 // separatorHint is how Excel is told the separator.
@@ -72,7 +76,7 @@ func firstRows(head []byte, separator rune) (top []row, err error) {
 		if err != nil {
 			return top, ignoreEOF(err)
 		}
-		if r.width() > 0 && !isComment(r) {
+		if r.width() > 0 && !isComment(r) && !isDrawn(r) {
 			top = append(top, r)
 		}
 	}
@@ -145,6 +149,9 @@ func (l *layout) place(top []row, want string) error {
 			numeric = append(numeric, column)
 		}
 	}
+	if len(numeric) == 1 && suggestsOther(names[numeric[0]]) {
+		numeric = nil
+	}
 	return l.settle(numeric, names, line, want)
 }
 
@@ -160,21 +167,6 @@ func (l *layout) settle(places []int, names []string, line int64, want string) e
 		return nil
 	}
 	return ambiguous(line, names, places)
-}
-
-// refuseLostValues keeps the first values of a list from passing for its title or
-// header because they are mistyped.
-func refuseLostValues(above []row) error {
-	belowHeader := false
-	for i, r := range above {
-		text := r.cell(0)
-		hasNumber := strings.ContainsFunc(text, unicode.IsDigit) && !suggestsSize(text)
-		if belowHeader || hasNumber && (i == len(above)-1 || len(words(text)) == 1) {
-			return badValue(r.line, text, errNotASize)
-		}
-		belowHeader = suggestsSize(text) && len(words(text)) == 1
-	}
-	return nil
 }
 
 // isHeader reports whether r is all names.

@@ -19,8 +19,10 @@ func (r row) cell(i int) string {
 	if i >= len(r.cells) {
 		return ""
 	}
-	return strings.TrimSpace(r.cells[i])
+	return strings.TrimSpace(strings.TrimPrefix(r.cells[i], byteOrderMark))
 }
+
+func (r row) text() string { return strings.Join(trimmed(r), " ") }
 
 // width is the number of cells up to the last that is not empty.
 func (r row) width() int {

@@ -17,7 +17,10 @@ var (
 
 var units = map[string]float64{
 	"b": 1, "byte": 1, "bytes": 1,
-	"kb": 1e3, "mb": 1e6, "gb": 1e9, "tb": 1e12, "kilobytes": 1e3, "megabytes": 1e6,
+	"kb": 1e3, "mb": 1e6, "gb": 1e9, "tb": 1e12,
+	"kbyte": 1e3, "kbytes": 1e3, "mbyte": 1e6, "mbytes": 1e6, "gbyte": 1e9, "gbytes": 1e9,
+	"kilobyte": 1e3, "kilobytes": 1e3, "megabyte": 1e6, "megabytes": 1e6, "gigabyte": 1e9, "gigabytes": 1e9,
+	"kibibytes": 1 << 10, "mebibytes": 1 << 20, "gibibytes": 1 << 30,
 	"kib": 1 << 10, "mib": 1 << 20, "gib": 1 << 30, "tib": 1 << 40,
 	"ki": 1 << 10, "mi": 1 << 20, "gi": 1 << 30, "ti": 1 << 40,
 }

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"slices"
 	"strings"
 )
 
@@ -12,10 +11,8 @@ import (
 type table struct {
 	*collector
 	layout
-
-	// To know a total that has no label.
-	count, line      int64
-	sum, last, prior float64 // sum is of all but the last
+	totals   totals
+	unitNote row // a title or a comment that names a unit
 }
 
 func (c *collector) readTable(r io.Reader, head []byte, column string) error {
@@ -23,7 +20,9 @@ func (c *collector) readTable(r io.Reader, head []byte, column string) error {
 	if err != nil {
 		return err
 	}
-	c.choose(l.header.cell(l.column))
+	if err := c.choose(l.header.cell(l.column), l.header.line); err != nil {
+		return err
+	}
 	switch {
 	case l.width == 1:
 		c.Format = "list"
@@ -39,9 +38,11 @@ func (c *collector) readTable(r io.Reader, head []byte, column string) error {
 	for {
 		from := rs.next
 		r, err := rs.read()
-		if err != nil {
+		if errors.Is(err, io.EOF) {
 			c.skip(EmptyRow, from, rs.meter.lines+1-from)
-			return errors.Join(ignoreEOF(err), t.refuseBareTotal(err))
+			return t.totals.refuseBare()
+		} else if err != nil {
+			return err
 		}
 		if r.line > from {
 			c.skip(EmptyRow, from, r.line-from)
@@ -54,14 +55,14 @@ func (c *collector) readTable(r io.Reader, head []byte, column string) error {
 
 func (t *table) take(r row) error {
 	switch width := r.width(); {
-	case width == 0 || t.width > 1 && isRule(r):
+	case width == 0 || t.width > 1 && isRule(r) || isDrawn(r):
 		t.skip(EmptyRow, r.line, 1)
 	case r.line == t.header.line:
 	case isComment(r):
-		t.skip(Comment, r.line, 1)
+		t.skipNote(Comment, r)
 	case r.line < t.firstLine || r.line == 1 && separatorHint.MatchString(r.cells[0]+string(t.separator)):
-		t.skip(Title, r.line, 1)
-	case isSummary(r):
+		t.skipNote(Title, r)
+	case t.totals.isLabelled(r, t.column):
 		t.skip(Summary, r.line, 1)
 	case width > t.width:
 		return fmt.Errorf("line %d is ambiguous: %s has %d cells, and the table %d. Put quotes around any cell with a %q in it, and write sizes without separators",
@@ -74,10 +75,17 @@ func (t *table) take(r row) error {
 			return err
 		}
 		t.sizes.Add(size)
-		t.count, t.line = t.count+1, r.line
-		t.sum, t.prior, t.last = t.sum+t.last, t.last, float64(size)
+		if t.totals.add(float64(size), r.line); t.totals.count == 1 {
+			return refuseUnitAbove(t.unitNote, t.Column, r.cell(t.column))
+		}
 	}
 	return nil
+}
+
+func (t *table) skipNote(why Reason, r row) {
+	if t.skip(why, r.line, 1); t.totals.count == 0 && unitOf(r.text()) > 1 {
+		t.unitNote = row{cells: trimmed(r), line: r.line}
+	}
 }
 
 // isRule reports whether r is a line drawn in dashes, and not a request with no body.
@@ -93,40 +101,16 @@ func isRule(r row) bool {
 	return drawn > 1
 }
 
-var summaryLabels = []string{"total", "totals", "grand total", "subtotal", "sum", "average", "mean"}
-
-// isSummary reports whether r is a label such as "Total", and otherwise numbers.
-func isSummary(r row) bool {
-	labelled := false
-	for i := range r.cells {
-		cell := r.cell(i)
-		if cell == "" || isDigits(cell[:1]) || isDash(cell) {
-			continue
-		}
-		if labelled || !isSummaryLabel(cell) {
+// isDrawn reports whether r is a line of a table that psql, mysql or Markdown drew.
+func isDrawn(r row) bool {
+	drawn := false
+	for _, cell := range r.cells {
+		if strings.TrimLeft(cell, "-+:| ") != "" {
 			return false
 		}
-		labelled = true
+		drawn = drawn || strings.Contains(cell, "---")
 	}
-	return labelled
-}
-
-// isSummaryLabel reports whether cell is a label, alone or as in "Total: 512".
-func isSummaryLabel(cell string) bool {
-	return slices.ContainsFunc(summaryLabels, func(label string) bool {
-		n := min(len(label), len(cell))
-		return strings.EqualFold(cell[:n], label) && strings.TrimLeft(cell[n:], "0123456789,.:= ") == ""
-	})
-}
-
-// refuseBareTotal refuses a last size that is the sum of the others, unless they
-// are so few or so regular that it may well be chance.
-func (t *table) refuseBareTotal(end error) error {
-	const fewestRows = 6
-	if !errors.Is(end, io.EOF) || t.count < fewestRows || t.last != t.sum || t.last == t.prior || t.last == 2*t.prior || t.last == 0 {
-		return nil
-	}
-	return fmt.Errorf("line %d is ambiguous: %.0f is the sum of the sizes above it. If it is a total, remove it; if it is a request, move it up", t.line, t.last)
+	return drawn
 }
 
 func ignoreEOF(err error) error {

@@ -66,6 +66,9 @@ func (f Findings) heading() *report.Report {
 	if f.File.Column != "" {
 		fact("Column", f.File.Column)
 	}
+	if f.File.Unit > 1 {
+		fact("Unit", count(int64(f.File.Unit))+" B")
+	}
 	if f.File.Dashes > 0 {
 		fact("Read as 0 B", plural(f.File.Dashes, "dash", "dashes"))
 	}
