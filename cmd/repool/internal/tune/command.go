@@ -72,6 +72,9 @@ func (o *options) run(stdin io.Reader, stdout io.Writer) error {
 			return err
 		}
 		defer file.Close() //nolint:errcheck // it was only read
+		if info, err := file.Stat(); err == nil && info.IsDir() {
+			return fmt.Errorf("%s is a directory: name a file, such as the profile.json that repool profile writes", report.Printable(o.sizes))
+		}
 		stdin = file
 	}
 	var err error

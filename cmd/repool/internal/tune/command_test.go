@@ -98,6 +98,18 @@ func TestEachPoolOfAProfileIsTuned(t *testing.T) {
 	}
 }
 
+func TestWhatAProfileCannotTellIsSaid(t *testing.T) {
+	const pool = `"type":"*bytes.Buffer","gets":100,"puts":100,"sizes":[{"bytes":1048576,"count":100}]`
+	out := mustTune(t, `{"version":1,"modules":["example.com/app"],"pools":[
+		{"name":"example.com/app.pinned","oversized_puts":90,`+pool+`}, {"name":"fmt.ppFree",`+pool+`}]}`, "--sizes", "-", "--json")
+	own, foreign, _ := strings.Cut(out, "fmt.ppFree")
+	for text, want := range map[string][2]bool{"90% of Puts had used under an eighth": {true, false}, "not yours to change": {false, true}} {
+		if got := [2]bool{strings.Contains(own, text), strings.Contains(foreign, text)}; got != want {
+			t.Errorf("%q: got %v, want %v", text, got, want)
+		}
+	}
+}
+
 func TestNamesStayText(t *testing.T) {
 	dir := t.TempDir()
 	out := mustTune(t, "Export\n<b>size\x1b[2J\n-\n9000\n", "--sizes", "-", "--rate", "50", "--latency", "1s", "--out", dir)
@@ -116,6 +128,7 @@ func TestBadFlagsNameTheCause(t *testing.T) {
 		"":                                    "--sizes FILE",
 		"sizes.txt":                           `"sizes.txt"`,
 		"--sizes missing.txt":                 "missing.txt",
+		"--sizes testdata":                    "profile.json",
 		"--sizes - --rate 5":                  "go together",
 		"--sizes - --latency 5s":              "go together",
 		"--sizes - --rate NaN":                "--rate",

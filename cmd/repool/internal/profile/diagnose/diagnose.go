@@ -62,7 +62,7 @@ func Pools(p *record.Profile) []Diagnosis {
 func diagnose(p *record.Pool) Diagnosis {
 	d := Diagnosis{Pool: p, Held: float64(p.PeakIdle) * p.ValueBytes()}
 	// The user of an oversized value would have been content with a new one.
-	needed := (1-d.oversizedShare())*p.ValueBytes() + d.oversizedShare()*float64(p.NewBytes)
+	needed := (1-d.OversizedShare())*p.ValueBytes() + d.OversizedShare()*float64(p.NewBytes)
 	d.Saved = float64(p.Gets-p.Misses) * needed
 
 	for _, rule := range problems {
@@ -75,8 +75,6 @@ func diagnose(p *record.Pool) Diagnosis {
 	}
 	return d
 }
-
-func (d Diagnosis) oversizedShare() float64 { return min(share(d.OversizedPuts, d.Sizes.Count()), 1) }
 
 // processes returns how many the pool was in, as far as that is known: a variable
 // is one pool in each.

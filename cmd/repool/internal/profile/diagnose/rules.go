@@ -56,9 +56,9 @@ func pins(d Diagnosis) (Finding, bool) {
 	if d.Name == overflowName { // its sizes are those of unrelated pools
 		return f, false
 	}
-	if d.OversizedPuts >= fewestEvents && d.oversizedShare() >= 0.25 {
+	if d.OversizedPuts >= fewestEvents && d.OversizedShare() >= 0.25 {
 		f.Evidence = fmt.Sprintf("Values grew to %s, and %s of Puts had used under an eighth of theirs.",
-			bytes(float64(largest)), percent(d.oversizedShare()))
+			bytes(float64(largest)), percent(d.OversizedShare()))
 		return f, true
 	}
 	f.Evidence = fmt.Sprintf("Half the values are %s or less, but values of %s are kept too.", bytes(float64(median)), bytes(float64(largest)))

@@ -133,3 +133,8 @@ func (p *Pool) ValueBytes() float64 {
 	}
 	return p.Sizes.Mean()
 }
+
+// OversizedShare returns the share of Puts that had used little of a large array.
+func (p *Pool) OversizedShare() float64 {
+	return min(float64(p.OversizedPuts)/float64(max(p.Sizes.Count(), 1)), 1)
+}

@@ -89,9 +89,7 @@ func ofPools(pools []input.Pool, c Conditions) (all []*Advice) {
 	}
 	for _, p := range pools {
 		a := &Advice{Name: p.Name, Type: p.Type, Workload: p.Workload, Conditions: c, opaque: p.Mixed || !slices.Contains(bufferTypes, p.Type)}
-		if p.Puts < p.Gets/2 {
-			a.Caveats = []string{fewPuts(p)}
-		}
+		a.Caveats = caveatsOn(p)
 		if c.Memory > 0 {
 			a.Memory = max(int64(float64(c.Memory)*need(p)/total), 1)
 		}

@@ -30,6 +30,15 @@ func always(size float64) func(int, float64) float64 {
 	return func(int, float64) float64 { return size }
 }
 
+func onceAmong(rare, usual float64) func(int, float64) float64 {
+	return func(i int, _ float64) float64 {
+		if i == 500 {
+			return rare
+		}
+		return usual
+	}
+}
+
 func wide(_ int, random float64) float64 { return math.Exp2(12 + 8*random) }
 
 func at(rate, latency float64) Conditions {
@@ -37,26 +46,22 @@ func at(rate, latency float64) Conditions {
 }
 
 func TestAdvice(t *testing.T) {
-	oneHuge := func(i int, _ float64) float64 {
-		if i == 500 {
-			return 1 << 30
-		}
-		return 4096
-	}
 	for name, c := range map[string]struct {
 		Conditions
 		draw   func(int, float64) float64
 		kind   replay.Kind
 		reason string
 	}{
-		"alike":      {Conditions{}, always(4096), replay.Buffers, "against 4 KiB with no pool"},
-		"wide":       {at(500, 0.2), wide, replay.Slices, "A plain sync.Pool holds"},
-		"one huge":   {Conditions{}, oneHuge, replay.Slices, "1 GiB at most"},
-		"tiny":       {Conditions{}, always(24), replay.NoPool, "24 B on average"},
-		"empty":      {Conditions{}, always(0), replay.NoPool, "0 B on average"},
-		"rare":       {at(0.02, 0.1), always(8 << 20), replay.NoPool, "too rare"},
-		"slow":       {at(5, 0.1), always(1024), replay.NoPool, "saves only"},
-		"huge, full": {Conditions{Memory: 1 << 20}, always(1 << 20), replay.NoPool, "Within 1 MiB"},
+		"alike":              {Conditions{}, always(4096), replay.Buffers, "against 4 KiB with no pool"},
+		"wide":               {at(500, 0.2), wide, replay.Slices, "A plain sync.Pool holds"},
+		"one huge":           {Conditions{}, onceAmong(1<<30, 4096), replay.Slices, "1 GiB at most"},
+		"tiny":               {Conditions{}, always(24), replay.NoPool, "24 B on average"},
+		"empty":              {Conditions{}, always(0), replay.NoPool, "0 B on average"},
+		"mostly empty":       {Conditions{}, onceAmong(64<<10, 0), replay.Buffers, "without allocating"},
+		"tiny, and one huge": {Conditions{}, onceAmong(1<<30, 40), replay.NoPool, "only values of 40 B"},
+		"rare":               {at(0.02, 0.1), always(8 << 20), replay.NoPool, "too rare"},
+		"slow":               {at(5, 0.1), always(1024), replay.NoPool, "saves only"},
+		"huge, full":         {Conditions{Memory: 1 << 20}, always(1 << 20), replay.NoPool, "Within 1 MiB"},
 	} {
 		a := adviseOn(c.Conditions, c.draw)
 		if a.Choice.Kind != c.kind || !strings.Contains(a.Reason, c.reason) {
@@ -77,6 +82,23 @@ func TestMemoryIsRespected(t *testing.T) {
 		if tooSmall := memory == 1<<20; warned != tooSmall || !tooSmall && (a.Choice.Peak > liveShare*float64(memory) || a.Choice.Kind == replay.NoPool) {
 			t.Errorf("within %d B: %+v, %q", memory, a.Choice, a.Caveats)
 		}
+	}
+}
+
+func TestAnAssumedLoadSetsNoLimit(t *testing.T) {
+	for _, draw := range []func(int, float64) float64{always(1 << 20), always(8 << 20), wide} {
+		if c := adviseOn(Conditions{}, draw).Choice; c.Limit() > 0 || c.Kind == replay.NoPool {
+			t.Error(Name(c.Candidate))
+		}
+	}
+}
+
+func TestConnectionsThatDoNotFitAreNamed(t *testing.T) {
+	c := at(10_000, 1)
+	c.Memory = 64 << 20
+	a := adviseOn(c, always(256))
+	if len(a.Caveats) == 0 || !strings.Contains(a.Caveats[0], "about 245 MiB stays live") || strings.Contains(a.Reason, "leaves the collector") {
+		t.Errorf("%s %q", a.Reason, a.Caveats)
 	}
 }
 
@@ -126,8 +148,9 @@ func TestEveryKindOfCodeCompiles(t *testing.T) {
 		{replay.Candidate{Kind: replay.Slices, MaxCap: 1 << 20}, "MaxCap: 1 << 20"},
 		{replay.Candidate{Kind: replay.Slices, Budget: 1536}, "NewBudget(1536)"},
 		{replay.Candidate{Kind: replay.Pool, MaxIdle: 48, Opaque: true}, "MaxIdle: 48"},
+		{replay.Candidate{Kind: replay.Pool, Opaque: true}, "Size: func(T) int { return 32 << 10 }"},
 	} {
-		a := Advice{Name: name, Choice: Option{Result: replay.Result{Candidate: c.Candidate}}}
+		a := Advice{Name: name, Workload: &workload.Workload{Mean: 32 << 10}, Choice: Option{Result: replay.Result{Candidate: c.Candidate}}}
 		if !strings.Contains(a.Code(), c.want) {
 			t.Errorf("no %s in:\n%s", c.want, a.Code())
 		}

@@ -121,9 +121,10 @@ func (a *Advice) idleRoom() float64 {
 }
 
 // fits reports whether o respects the memory, and has a limit that keeps it so.
+// Without a memory to respect, a limit that suits an assumed load is only a risk.
 func (a *Advice) fits(o Option) bool {
 	if a.Memory == 0 {
-		return true
+		return o.Limit() == 0 || a.Source != Assumed
 	}
 	mostIdle := float64(o.Budget) + float64(o.MaxIdle)*float64(a.Workload.Max)
 	return o.Limit() > 0 && mostIdle <= a.idleRoom() && (o.Peak <= a.liveRoom() || a.overfull())

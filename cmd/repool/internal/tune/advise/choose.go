@@ -38,12 +38,14 @@ func (a *Advice) choose() {
 
 	a.Choice = none
 	switch {
-	case a.Workload.Mean < tinyValue:
+	case a.Workload.MeanValue() < tinyValue:
 		a.Reason = a.tooTiny()
 	case !a.reuses(free):
 		a.Reason = a.tooRare(free)
 	case !found || !a.reuses(best):
 		a.Reason = a.noRoom(free)
+	case best.ReusedSize < tinyValue:
+		a.Reason = onlyTiny(best)
 	case a.Source != Assumed && a.saving(best) < leastSaving:
 		a.Reason = a.tooLittle(best)
 	default:

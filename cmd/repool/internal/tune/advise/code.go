@@ -31,6 +31,9 @@ func (a *Advice) Code() string {
 	return string(formatted)
 }
 
+// Without a Size, each processor could keep hundreds of values larger than this to itself.
+const largeValue = 4 << 10
+
 // fields returns the settings of a repool pool. The name is the only text of the
 // user's that gets into the code, and it does so as a quoted string.
 func fields(a *Advice) string {
@@ -48,6 +51,9 @@ func fields(a *Advice) string {
 	}
 	if a.Choice.Kind == replay.Pool {
 		all = append(all, "New: fresh", "Reset: reset")
+		if size := int64(a.Workload.Mean); size > largeValue {
+			all = append(all, fmt.Sprintf("Size: func(T) int { return %s }", sizeLiteral(min(size, largestMaxCap))))
+		}
 	}
 	return strings.Join(all, ", ")
 }

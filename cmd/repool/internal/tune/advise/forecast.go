@@ -24,12 +24,18 @@ const (
 	// structures, and pages of the program that were not yet touched.
 	busyRuntime = 3 << 20
 
+	// idleRuntime is what the runtime takes before any load. A limit counts it too.
+	idleRuntime = 8 << 20
+
 	// misfit is how far those loads lay from the steady forecast.
 	misfit = 0.1
 )
 
 // resident returns the memory of a heap that grows to goal.
 func resident(goal float64) float64 { return busyRuntime + max(goal, minHeap) }
+
+// live returns the memory that no collection frees, on average.
+func (a *Advice) live() float64 { return idleRuntime + a.Choice.Held + perRequest*a.Load.InUse() }
 
 // forecast follows the collector, which lets the heap grow to twice what it last
 // found live. Idle values are live, and garbage from anywhere fills the rest in
@@ -45,8 +51,7 @@ func (a *Advice) forecast(mostRequests int) {
 	f.Low = (1 - misfit) * f.Steady
 	f.High = max((1+misfit)*f.Steady, resident(2*(a.Choice.Peak+perRequest*a.Load.PeakInUse())))
 
-	// A limit also counts what the runtime takes before any load.
-	const idleRuntime, mebibyte = 8 << 20, 1 << 20
+	const mebibyte = 1 << 20
 	f.MemoryLimit = int64(math.Ceil((f.High+idleRuntime)/mebibyte)) * mebibyte
 	if a.Memory > 0 {
 		f.MemoryLimit = min(f.MemoryLimit, a.Memory)

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"strconv"
 
-	"github.com/repool-go/repool/cmd/repool/internal/tune/input"
 	"github.com/repool-go/repool/cmd/repool/internal/tune/replay"
 	"github.com/repool-go/repool/internal/lab/unit"
 )
@@ -30,7 +29,12 @@ func Name(c replay.Candidate) string {
 
 func (a *Advice) tooTiny() string {
 	return fmt.Sprintf("Values are %s on average. Below %s, one is allocated about as fast as it is pooled and reset, and may not reach the heap at all.",
-		bytes(a.Workload.Mean), bytes(tinyValue))
+		bytes(a.Workload.MeanValue()), bytes(tinyValue))
+}
+
+func onlyTiny(best Option) string {
+	return fmt.Sprintf("The best pool (%s) reuses only values of %s on average, which are allocated about as fast as they are pooled and reset. The large ones are too rare to be worth keeping.",
+		Name(best.Candidate), bytes(best.ReusedSize))
 }
 
 func (a *Advice) tooRare(best Option) string {
@@ -52,7 +56,7 @@ func (a *Advice) pays() string {
 	c, none := a.Choice, a.Options[0]
 	reason := fmt.Sprintf("It serves %s of requests without allocating, and allocates %s a request against %s with no pool. It holds %s on average and %s at most",
 		percent(c.Reuse), bytes(c.Allocated), bytes(none.Allocated), bytes(c.Held), bytes(c.Peak))
-	if a.Memory > 0 && !a.overfull() {
+	if a.Memory > 0 && !a.overfull() && !a.thrashes() {
 		reason += fmt.Sprintf(", which leaves the collector a third or more of %s", bytes(float64(a.Memory)))
 	}
 	reason += "."
@@ -60,34 +64,6 @@ func (a *Advice) pays() string {
 		reason += fmt.Sprintf(" A plain sync.Pool holds %s on average.", bytes(plain.Held))
 	}
 	return reason
-}
-
-func fewPuts(p input.Pool) string {
-	return fmt.Sprintf("The replay puts every value back, but the profile saw only %s Puts for %s Gets. Mend that first.",
-		unit.Count.Format(float64(p.Puts)), unit.Count.Format(float64(p.Gets)))
-}
-
-// fewRequests is how many it takes for P99 to differ from the maximum.
-const fewRequests = 100
-
-func (a *Advice) addCaveats(script *replay.Script) {
-	add := func(format string, args ...any) { a.Caveats = append(a.Caveats, fmt.Sprintf(format, args...)) }
-	if a.overfull() {
-		add("The load does not fit in %s: requests in progress alone take up to %s, and the collector needs half as much again. No pool cures that: limit how many run at once, or stream the large ones.",
-			bytes(float64(a.Memory)), bytes(a.Options[0].Peak))
-	} else if f := a.Forecast; f != nil && a.Memory > 0 && f.High > float64(a.Memory) {
-		add("Left alone, the load may add more than %s. Set GOMEMLIMIT, and expect more collections.", bytes(float64(a.Memory)))
-	}
-	if a.Choice.Kind == replay.Slices {
-		if buffers, found := a.bestOf(func(o Option) bool { return o.Kind == replay.Buffers && a.fits(o) }); found {
-			unpooled := script.Run(replay.Candidate{Kind: replay.SyncPool, MaxCap: 1}) // keeps nothing
-			add("Slices needs the length before it is written. If you do not know it, the best is %s: it holds %s on average, and allocates %s a request against %s for a new bytes.Buffer each time.",
-				Name(buffers.Candidate), bytes(buffers.Held), bytes(buffers.Allocated), bytes(unpooled.Allocated))
-		}
-	}
-	if a.Workload.Count < fewRequests {
-		add("This rests on fewer than %d sizes, which say little of the rare large ones.", fewRequests)
-	}
 }
 
 // Rate writes a number that may be far below 1.

@@ -6,6 +6,7 @@ import "github.com/repool-go/repool/cmd/repool/internal/tune/workload"
 type meter struct {
 	requests, gets, hits, reuses float64
 	regrowths, allocated, held   float64
+	reusedBytes                  float64
 	peak, peakIdle               int64
 }
 
@@ -24,6 +25,7 @@ func (m *meter) count(r workload.Request, hit bool, before, after heap) {
 	}
 	if after.allocated == before.allocated {
 		m.reuses += r.Weight
+		m.reusedBytes += r.Weight * float64(r.Size)
 	}
 }
 
@@ -38,6 +40,9 @@ func (m *meter) result(c Candidate, scale float64) Result {
 	}
 	if m.gets > 0 {
 		r.HitRate, r.Reuse = m.hits/m.gets, m.reuses/m.gets
+	}
+	if m.reuses > 0 {
+		r.ReusedSize = m.reusedBytes / m.reuses
 	}
 	return r
 }

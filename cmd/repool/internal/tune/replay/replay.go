@@ -23,13 +23,14 @@ import (
 // A Result is what a candidate did. Shares are of the requests for any bytes.
 type Result struct {
 	Candidate
-	HitRate   float64 // share that found an idle value
-	Reuse     float64 // share that allocated nothing
-	Regrowths float64 // of a buffer, for each request
-	Allocated float64 // bytes for each request
-	Held      float64 // mean bytes, in use or idle
-	Peak      float64 // most bytes at once, in use or idle
-	PeakIdle  float64
+	HitRate    float64 // share that found an idle value
+	Reuse      float64 // share that allocated nothing
+	ReusedSize float64 // the mean size of those
+	Regrowths  float64 // of a buffer, for each request
+	Allocated  float64 // bytes for each request
+	Held       float64 // mean bytes, in use or idle
+	Peak       float64 // most bytes at once, in use or idle
+	PeakIdle   float64
 }
 
 // A Script is a workload laid out in time.

@@ -42,6 +42,14 @@ func (w *Workload) Percentile(p int64) int64 {
 	return w.Max
 }
 
+// MeanValue returns the mean size of the requests that need a value: those above 0 B.
+func (w *Workload) MeanValue() float64 {
+	if w.Min > 0 || w.Max == 0 {
+		return w.Mean
+	}
+	return w.Mean * float64(w.Count) / float64(w.Count-w.Bins[0].Count)
+}
+
 // A Builder makes a Workload of requests that come one by one. The zero value is ready.
 type Builder struct {
 	tally   tally
