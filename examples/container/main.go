@@ -125,7 +125,7 @@ func (p *plan) experiment(rate int) *measure.Experiment {
 	return &measure.Experiment{
 		Benchmark: "Container",
 		Method: fmt.Sprintf("A net/http server is asked %s times a second for an object of %v. It fills %s, holds it for %v, and sends it. %s",
-			unit.Count.Format(float64(rate)), p.sizes, holder, p.Latency, rig.Method),
+			unit.Number(rate), p.sizes, holder, p.Latency, rig.Method),
 		Remote: true,
 		Groups: []*measure.Group{g},
 	}

@@ -68,6 +68,5 @@ func (s sizes) of(id int) int {
 }
 
 func (s sizes) String() string {
-	format := func(size int) string { return unit.Bytes.Format(float64(size)) }
-	return fmt.Sprintf("%s to %s (median %s)", format(s[0]), format(s[len(s)-1]), format(s[len(s)/2]))
+	return fmt.Sprintf("%s to %s (median %s)", unit.Size(s[0]), unit.Size(s[len(s)-1]), unit.Size(s[len(s)/2]))
 }

@@ -111,7 +111,7 @@ func experiment(load rig.Load) *measure.Experiment {
 	return &measure.Experiment{
 		Benchmark: "Frameworks",
 		Method: fmt.Sprintf("A handler encodes %s of JSON into a buffer of %s and sends it, %s times a second. %s",
-			unit.Bytes.Format(float64(len(orders.Want(1000)))), unit.Bytes.Format(firstCapacity), unit.Count.Format(float64(load.Rate)), rig.Method),
+			unit.Size(len(orders.Want(1000))), unit.Size(firstCapacity), unit.Number(load.Rate), rig.Method),
 		Remote: true,
 		Groups: groups,
 	}

@@ -12,11 +12,8 @@ import (
 // ownPools reports on the pools that each framework keeps for itself.
 func ownPools(profiles []profile, requests uint64) report.Section {
 	table := report.Table{
-		Title: "Each framework's own pools",
-		Columns: []report.Column{
-			{Name: "framework"}, {Name: "pool"},
-			{Name: "gets", Numeric: true}, {Name: "misses", Numeric: true}, {Name: "miss rate", Numeric: true},
-		},
+		Title:   "Each framework's own pools",
+		Columns: report.Columns("framework", "pool", ">gets", ">misses", ">miss rate"),
 	}
 	var totals []string
 	for i, p := range profiles {
@@ -35,7 +32,7 @@ func ownPools(profiles []profile, requests uint64) report.Section {
 			}
 			block = append(block, report.Row{
 				{Text: label}, {Text: pool.Name, Tone: tone},
-				{Text: count(pool.Gets)}, {Text: count(pool.Misses)}, {Text: missRate(pool.Misses, pool.Gets), Tone: tone},
+				{Text: unit.Number(pool.Gets)}, {Text: unit.Number(pool.Misses)}, {Text: missRate(pool.Misses, pool.Gets), Tone: tone},
 			})
 			label = ""
 		}
@@ -49,7 +46,7 @@ func ownPools(profiles []profile, requests uint64) report.Section {
 	return report.Section{
 		Name:  "profile",
 		Title: "How often do the frameworks' own pools miss?",
-		Method: "The same program, built with repool profile, serves " + count(requests) + " requests on each framework. " +
+		Method: "The same program, built with repool profile, serves " + unit.Number(requests) + " requests on each framework. " +
 			"The counts run from its start, so they include the first use of every value. " +
 			"A pool with fewer Gets than that serves connections, and misses because none closes. " +
 			"gin and echo also use net/http's pools. fiber's include fasthttp's.",
@@ -61,8 +58,6 @@ func ownPools(profiles []profile, requests uint64) report.Section {
 func (f framework) owns(pool profiledPool) bool {
 	return slices.ContainsFunc(f.packages, func(prefix string) bool { return strings.HasPrefix(pool.Name, prefix) })
 }
-
-func count(n uint64) string { return unit.Count.Format(float64(n)) }
 
 func missRate(misses, gets uint64) string {
 	return fmt.Sprintf("%.2f%%", 100*float64(misses)/float64(gets))

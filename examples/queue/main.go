@@ -82,7 +82,7 @@ func experiment(broker string, load rig.Load) *measure.Experiment {
 		Method: fmt.Sprintf("A consumer gets %s messages a second from NATS, with payloads of %s to %s. It decompresses each into a buffer, "+
 			"decodes the protobuf, and answers with a checksum. A message that does not fit a fixed buffer gets a new one. "+
 			"Sized buffers are made to measure, or come from repool's Slices. %s",
-			unit.Count.Format(float64(load.Rate)), unit.Bytes.Format(leastPayload), unit.Bytes.Format(mostPayload), rig.Method),
+			unit.Number(load.Rate), unit.Size(leastPayload), unit.Size(mostPayload), rig.Method),
 		Remote: true,
 		Groups: []*measure.Group{g},
 	}

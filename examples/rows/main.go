@@ -83,11 +83,11 @@ func experiment(d database, rate int) *measure.Experiment {
 		Benchmark: d.Name,
 		Method: fmt.Sprintf("A net/http server is asked %s times a second for %d rows from %s. It copies each into a buffer, and then sends them all. "+
 			"A row that does not fit a fixed buffer gets a new one. Sized buffers are made to measure, or come from repool's Slices. %s",
-			unit.Count.Format(float64(rate)), pageRows, d.Name, rig.Method),
+			unit.Number(rate), pageRows, d.Name, rig.Method),
 		Remote: true,
 	}
 	for _, w := range widths {
-		title := fmt.Sprintf("Rows of %s to %s (%s)", unit.Bytes.Format(float64(w.least)), unit.Bytes.Format(float64(w.most)), w.name)
+		title := fmt.Sprintf("Rows of %s to %s (%s)", unit.Size(w.least), unit.Size(w.most), w.name)
 		g := &measure.Group{Name: w.name, Title: title, Parameter: "buffer"}
 		load := pageRequests(w).At(rate, 0)
 		for _, size := range []int{2 << 10, 0} {

@@ -7,6 +7,7 @@ package report
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/repool-go/repool/internal/lab/chart"
 )
@@ -66,8 +67,25 @@ type Column struct {
 	Numeric bool
 }
 
+// Columns returns columns with these headings. One that begins with > is of numbers.
+func Columns(headings ...string) (all []Column) {
+	for _, name := range headings {
+		name, numeric := strings.CutPrefix(name, ">")
+		all = append(all, Column{name, numeric})
+	}
+	return all
+}
+
 // A Row has one cell for each column.
 type Row []Cell
+
+// Cells returns a row of texts in one tone.
+func Cells(tone Tone, texts ...string) (row Row) {
+	for _, text := range texts {
+		row = append(row, Cell{Text: text, Tone: tone})
+	}
+	return row
+}
 
 // A Cell is text in a table.
 type Cell struct {

@@ -3,11 +3,13 @@ package report
 import (
 	"fmt"
 	"io"
+	"os"
 	"strings"
 	"unicode"
 
 	"github.com/jedib0t/go-pretty/v6/table"
 	"github.com/jedib0t/go-pretty/v6/text"
+	"golang.org/x/term"
 )
 
 // A Printer writes the parts of a report as text, so that each can be shown
@@ -15,6 +17,12 @@ import (
 type Printer struct {
 	Out   io.Writer
 	Color bool
+}
+
+// NewPrinter returns a Printer that has colour if out is a terminal.
+func NewPrinter(out io.Writer) Printer {
+	f, ok := out.(*os.File)
+	return Printer{Out: out, Color: ok && term.IsTerminal(int(f.Fd()))}
 }
 
 const proseWidth = 78

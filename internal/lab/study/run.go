@@ -57,7 +57,7 @@ func (r Run) Conduct(ctx context.Context, studies []Study) error {
 		return err
 	}
 	rep := &report.Report{Title: r.Title, Facts: r.facts(), Notes: verdict.Notes()}
-	console := newConsole(r.Out)
+	console := report.NewPrinter(r.Out)
 	console.Header(rep)
 	add := func(section report.Section) {
 		console.Section(section)
@@ -67,7 +67,7 @@ func (r Run) Conduct(ctx context.Context, studies []Study) error {
 	var measured []*measure.Experiment
 	var err error
 	for i, s := range studies {
-		show, erase := console.progress(fmt.Sprintf("%s (%d of %d)", s.Name(), i+1, len(studies)))
+		show, erase := progress(console, fmt.Sprintf("%s (%d of %d)", s.Name(), i+1, len(studies)))
 		err = measure.Run(ctx, s.Experiment, r.Effort, show)
 		erase()
 		if s.Rounds() > 0 {

@@ -40,6 +40,31 @@ func (u Unit) Format(v float64) string {
 	return number(v, decimals) + u.suffixes[rung]
 }
 
+type amount interface {
+	int | int64 | uint64 | float64
+}
+
+// Size writes n bytes.
+func Size[N amount](n N) string { return Bytes.Format(float64(n)) }
+
+// Number writes a count.
+func Number[N amount](n N) string { return Count.Format(float64(n)) }
+
+// Share writes a part of 1 as a percentage.
+func Share(part float64) string { return Percent.Format(100 * part) }
+
+// Plural writes a count and its noun: "1 pool", "2 dashes".
+func Plural[N amount](n N, noun string) string {
+	switch {
+	case n == 1:
+	case strings.HasSuffix(noun, "sh"):
+		noun += "es"
+	default:
+		noun += "s"
+	}
+	return Number(n) + " " + noun
+}
+
 // Scale returns what the suffix that Format gives v is worth: 1024 for KiB.
 func (u Unit) Scale(v float64) float64 {
 	_, scale := u.rung(v)

@@ -29,3 +29,11 @@ func TestFormat(t *testing.T) {
 		}
 	}
 }
+
+func TestPlural(t *testing.T) {
+	for want, got := range map[string]string{"1 dash": Plural(1, "dash"), "0 dashes": Plural(0, "dash"), "1,200 pools": Plural(1200, "pool")} {
+		if got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}

@@ -99,9 +99,9 @@ func changes(entrant, rival *measure.Entrant) string {
 	for _, m := range append([]measure.Metric{measure.AllocRate}, stakes...) {
 		switch c := compare(entrant, rival, m); {
 		case c.wins():
-			changed = append(changed, fmt.Sprintf("%s down %s", costNames[m], percent(1-1/c.gain)))
+			changed = append(changed, fmt.Sprintf("%s down %s", costNames[m], unit.Share(1-1/c.gain)))
 		case c.loses():
-			changed = append(changed, fmt.Sprintf("%s up %s", costNames[m], percent(1/c.gain-1)))
+			changed = append(changed, fmt.Sprintf("%s up %s", costNames[m], unit.Share(1/c.gain-1)))
 		default:
 			same = append(same, costNames[m])
 		}
@@ -114,8 +114,6 @@ func changes(entrant, rival *measure.Entrant) string {
 	}
 	return fmt.Sprintf("%s; %s within noise", strings.Join(changed, ", "), list(same))
 }
-
-func percent(share float64) string { return unit.Percent.Format(100 * share) }
 
 // serviceFigures charts the costs of the trials of g.
 func serviceFigures(prefix string, g *measure.Group) []report.Figure {

@@ -75,7 +75,7 @@ func drawSizes(e *measure.Experiment) []report.Figure {
 func drawPoolsAlone(e *measure.Experiment) report.Figure {
 	const size = 1 << 10
 	b := chart.Bars{
-		Title: "Get and Put alone, for values of " + unit.Bytes.Format(size),
+		Title: "Get and Put alone, for values of " + unit.Size(size),
 		Value: chart.Axis{Label: "time per value", Unit: unit.Nanoseconds},
 	}
 	var trials []*measure.Trial

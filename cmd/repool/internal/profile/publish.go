@@ -9,8 +9,6 @@ import (
 	"io/fs"
 	"os"
 
-	"golang.org/x/term"
-
 	"github.com/repool-go/repool/cmd/repool/internal/profile/diagnose"
 	"github.com/repool-go/repool/cmd/repool/internal/profile/present"
 	"github.com/repool-go/repool/cmd/repool/internal/profile/record"
@@ -60,8 +58,7 @@ func (d destination) publish(w io.Writer, source report.Fact, p *record.Profile)
 	}
 	r := present.Report(source, p, pools)
 
-	f, ok := w.(*os.File)
-	printer := report.Printer{Out: w, Color: ok && term.IsTerminal(int(f.Fd()))}
+	printer := report.NewPrinter(w)
 	fmt.Fprintln(w)
 	printer.Header(r)
 	for _, s := range r.Sections {

@@ -10,7 +10,6 @@ import (
 	"os"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/term"
 
 	"github.com/repool-go/repool/cmd/repool/internal/tune/advise"
 	"github.com/repool-go/repool/cmd/repool/internal/tune/input"
@@ -108,8 +107,7 @@ func (o *options) publish(w io.Writer, f present.Findings) error {
 		_, err = w.Write(saved)
 		return err
 	}
-	file, ok := w.(*os.File)
-	f.Print(report.Printer{Out: w, Color: ok && term.IsTerminal(int(file.Fd()))})
+	f.Print(report.NewPrinter(w))
 	_, err = fmt.Fprintln(w, closing)
 	return err
 }

@@ -65,7 +65,7 @@ func (o *options) check(args []string) error {
 		return errors.New("--rate and --latency go together: the values in use at once are their product")
 	case load.InUse() > advise.MaxInUse:
 		return fmt.Errorf("--rate times --latency puts %s requests in progress at once, above the limit of %s: give those of one process",
-			unit.Count.Format(load.InUse()), unit.Count.Format(advise.MaxInUse))
+			unit.Number(load.InUse()), unit.Number(advise.MaxInUse))
 	}
 	return nil
 }

@@ -37,7 +37,7 @@ func neverPutBack(d Diagnosis) (Finding, bool) {
 	kept := d.Gets - d.Puts
 	return Finding{
 		Verdict:  NeverPutBack,
-		Evidence: fmt.Sprintf("%s of %s Gets had no Put: those values were dropped, or still in use at the end.", count(kept), count(d.Gets)),
+		Evidence: fmt.Sprintf("%s of %s Gets had no Put: those values were dropped, or still in use at the end.", unit.Number(kept), unit.Number(d.Gets)),
 		Cure:     "Put each value back on every path, with defer. If the values must outlive their user, remove the pool.",
 		Stake:    float64(kept) * d.ValueBytes(),
 	}, float64(kept) >= fewestUnreturned*d.processes() && kept > d.Puts
@@ -58,10 +58,10 @@ func pins(d Diagnosis) (Finding, bool) {
 	}
 	if d.OversizedPuts >= fewestEvents && d.OversizedShare() >= 0.25 {
 		f.Evidence = fmt.Sprintf("Values grew to %s, and %s of Puts had used under an eighth of theirs.",
-			bytes(float64(largest)), percent(d.OversizedShare()))
+			unit.Size(largest), unit.Share(d.OversizedShare()))
 		return f, true
 	}
-	f.Evidence = fmt.Sprintf("Half the values are %s or less, but values of %s are kept too.", bytes(float64(median)), bytes(float64(largest)))
+	f.Evidence = fmt.Sprintf("Half the values are %s or less, but values of %s are kept too.", unit.Size(median), unit.Size(largest))
 	return f, largest > largeValue && largest >= outsizeRatio*median
 }
 
@@ -71,13 +71,13 @@ func emptied(d Diagnosis) (Finding, bool) {
 	f := Finding{
 		Verdict: Emptied,
 		Evidence: fmt.Sprintf("%s idle values were dropped, and %s of Gets missed.",
-			count(d.Lost), percent(share(d.Misses, d.Gets))),
+			unit.Number(d.Lost), unit.Share(share(d.Misses, d.Gets))),
 		Cure:  "A sync.Pool drops what lies idle through two collections. Use repool.Pool, which keeps values by time, or collect less often.",
 		Stake: remade * d.ValueBytes(),
 	}
 	switch {
 	case d.NamedByPlace() && d.Pools >= fewestEvents && 2*d.Pools >= d.Misses:
-		f.Cure = fmt.Sprintf("These are %s pools, each of which starts empty and dies with its values. Share one.", count(d.Pools))
+		f.Cure = fmt.Sprintf("These are %s pools, each of which starts empty and dies with its values. Share one.", unit.Number(d.Pools))
 	case d.Kind != record.SyncPool:
 		f.Verdict = LetGo
 		f.Cure = "The pool turned them away, or they aged. Look at its Keep, MaxIdle, Budget and IdleTimeout."
@@ -89,7 +89,7 @@ func emptied(d Diagnosis) (Finding, bool) {
 func putAllocates(d Diagnosis) (Finding, bool) {
 	return Finding{
 		Verdict:  PutAllocates,
-		Evidence: fmt.Sprintf("A %s is not a pointer: %s of %s Puts copied it to the heap.", d.Type, count(d.BoxedPuts), count(d.Puts)),
+		Evidence: fmt.Sprintf("A %s is not a pointer: %s of %s Puts copied it to the heap.", d.Type, unit.Number(d.BoxedPuts), unit.Number(d.Puts)),
 		Cure:     "Pool a pointer, and Put the same pointer back; or use repool.Pool or repool.Slices, which need no interface.",
 		Stake:    float64(d.BoxedPuts) * sliceHeaderBytes,
 	}, d.BoxedPuts >= fewestEvents && 2*d.BoxedPuts > d.Puts
@@ -100,7 +100,7 @@ func worth(d Diagnosis) Finding {
 	f := Finding{
 		Verdict: TooSmall,
 		Evidence: fmt.Sprintf("%s of %s Gets hit, on values of about %s, which saved %s.",
-			percent(d.HitRate()), count(d.Gets), bytes(d.ValueBytes()), bytes(d.Saved)),
+			unit.Share(d.HitRate()), unit.Number(d.Gets), unit.Size(d.ValueBytes()), unit.Size(d.Saved)),
 		Stake: d.Saved,
 	}
 	switch {
@@ -113,7 +113,3 @@ func worth(d Diagnosis) Finding {
 	}
 	return f
 }
-
-func count(n int64) string         { return unit.Count.Format(float64(n)) }
-func bytes(n float64) string       { return unit.Bytes.Format(n) }
-func percent(share float64) string { return unit.Percent.Format(100 * share) }

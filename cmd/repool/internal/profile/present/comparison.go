@@ -24,7 +24,7 @@ func comparison(c *record.Comparison) report.Section {
 				change.Text += " (" + unit.Times.Format(e.Off/e.On) + ")"
 			}
 		}
-		rows = append(rows, append(cells(e.Cost, e.Unit.Format(e.On), e.Unit.Format(e.Off)), change))
+		rows = append(rows, append(report.Cells(report.Plain, e.Cost, e.Unit.Format(e.On), e.Unit.Format(e.Off)), change))
 		changes = append(changes, e.Cost+" "+change.Text)
 	}
 	return report.Section{
@@ -35,7 +35,7 @@ func comparison(c *record.Comparison) report.Section {
 		Verdict: []string{"Without pools: " + strings.Join(changes, "; ") + "."},
 		Tables: []report.Table{{
 			Title:   "Cost of a run",
-			Columns: columns("cost", ">pools on", ">pools off", "without pools"),
+			Columns: report.Columns("cost", ">pools on", ">pools off", "without pools"),
 			Blocks:  [][]report.Row{rows},
 		}},
 	}

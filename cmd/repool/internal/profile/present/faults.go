@@ -5,6 +5,7 @@ import (
 
 	"github.com/repool-go/repool/cmd/repool/internal/profile/record"
 	"github.com/repool-go/repool/internal/lab/report"
+	"github.com/repool-go/repool/internal/lab/unit"
 )
 
 func faults(all []*record.Fault) report.Section {
@@ -22,7 +23,7 @@ func faults(all []*record.Fault) report.Section {
 		} else {
 			s.Tables = append(s.Tables, stackTable(title+"the Put", f.Put))
 		}
-		s.Verdict = append(s.Verdict, fmt.Sprintf("%sa value of %s was %s (%s).", title, f.Pool, what, plural(f.Count, "time")))
+		s.Verdict = append(s.Verdict, fmt.Sprintf("%sa value of %s was %s (%s).", title, f.Pool, what, unit.Plural(f.Count, "time")))
 	}
 	return s
 }

@@ -34,7 +34,7 @@ func overview(pools []diagnose.Diagnosis) report.Section {
 	}
 	table := report.Table{
 		Title:   "Pools",
-		Columns: columns("pool", "verdict", ">gets", ">puts", ">misses", ">lost", ">in use", ">size", ">held", ">saved", "type"),
+		Columns: report.Columns("pool", "verdict", ">gets", ">puts", ">misses", ">lost", ">in use", ">size", ">held", ">saved", "type"),
 	}
 	for _, block := range [][]report.Row{own, others} {
 		if block != nil {
@@ -45,7 +45,7 @@ func overview(pools []diagnose.Diagnosis) report.Section {
 
 	const mostSpelledOut = 10
 	headline := fmt.Sprintf("%s saved about %s of allocation, with %s.",
-		plural(int64(len(pools)), "pool"), bytes(saved), plural(int64(len(problems)), "problem"))
+		unit.Plural(len(pools), "pool"), unit.Size(saved), unit.Plural(len(problems), "problem"))
 	s.Verdict = append([]string{headline}, problems[:min(len(problems), mostSpelledOut)]...)
 	return s
 }
@@ -53,10 +53,10 @@ func overview(pools []diagnose.Diagnosis) report.Section {
 func overviewRow(rank int, d diagnose.Diagnosis) report.Row {
 	name, verdict := shortName(d.Name), d.Findings[0].Verdict
 	if d.Pools > 1 && d.NamedByPlace() {
-		name += " ×" + count(d.Pools)
+		name += " ×" + unit.Number(d.Pools)
 	}
-	row := cells(name, string(verdict), count(d.Gets), count(d.Puts), count(d.Misses), count(d.Lost), count(d.PeakInUse),
-		bytes(d.ValueBytes()), bytes(d.Held), bytes(d.Saved), typeOf(d))
+	row := report.Cells(report.Plain, name, string(verdict), unit.Number(d.Gets), unit.Number(d.Puts), unit.Number(d.Misses), unit.Number(d.Lost), unit.Number(d.PeakInUse),
+		unit.Size(d.ValueBytes()), unit.Size(d.Held), unit.Size(d.Saved), typeOf(d))
 	if rank < maxDetailed {
 		row[0].Link = detailName(rank)
 	}
@@ -94,13 +94,13 @@ func detail(rank int, d diagnose.Diagnosis) report.Section {
 	s := report.Section{
 		Name:   detailName(rank),
 		Title:  d.Name,
-		Method: fmt.Sprintf("%s of %s, first used by %s at %s.", plural(d.Pools, d.Kind), typeOf(d), d.Site.Function, d.Site.Place()),
+		Method: fmt.Sprintf("%s of %s, first used by %s at %s.", unit.Plural(d.Pools, d.Kind), typeOf(d), d.Site.Function, d.Site.Place()),
 	}
 	for _, f := range d.Findings {
 		s.Verdict = append(s.Verdict, fmt.Sprintf("Verdict: %s. %s", f.Verdict, f.Evidence), f.Cure)
 	}
 	if len(d.Sizes) > 0 {
-		size := func(share float64) string { return bytes(float64(d.Sizes.Quantile(share))) }
+		size := func(share float64) string { return unit.Size(d.Sizes.Quantile(share)) }
 		series := chart.Series{Name: fmt.Sprintf("share of Puts: median %s, largest %s", size(0.5), size(1)), Style: chart.Blue}
 		for _, b := range d.Sizes {
 			series.Points = append(series.Points, chart.Point{X: float64(b.Bytes), Y: float64(b.Count)})
@@ -109,13 +109,13 @@ func detail(rank int, d diagnose.Diagnosis) report.Section {
 	}
 	s.Tables = []report.Table{{
 		Title:   "Counts",
-		Columns: columns(">gets", ">hit rate", ">puts", ">lost", ">in use", ">held", ">saved"),
-		Blocks: [][]report.Row{{cells(count(d.Gets), unit.Percent.Format(100*d.HitRate()), count(d.Puts),
-			count(d.Lost), count(d.PeakInUse), bytes(d.Held), bytes(d.Saved))}},
+		Columns: report.Columns(">gets", ">hit rate", ">puts", ">lost", ">in use", ">held", ">saved"),
+		Blocks: [][]report.Row{{report.Cells(report.Plain, unit.Number(d.Gets), unit.Share(d.HitRate()), unit.Number(d.Puts),
+			unit.Number(d.Lost), unit.Number(d.PeakInUse), unit.Size(d.Held), unit.Size(d.Saved))}},
 	}}
 	if len(d.MissStacks) > 0 {
 		top := d.MissStacks[0]
-		s.Tables = append(s.Tables, stackTable(fmt.Sprintf("The stack with most misses: %s of %s", count(top.Misses), count(d.Misses)), top.Stack))
+		s.Tables = append(s.Tables, stackTable(fmt.Sprintf("The stack with most misses: %s of %s", unit.Number(top.Misses), unit.Number(d.Misses)), top.Stack))
 	}
 	return s
 }

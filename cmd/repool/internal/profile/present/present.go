@@ -2,7 +2,6 @@
 package present
 
 import (
-	"fmt"
 	"strings"
 
 	"github.com/repool-go/repool/cmd/repool/internal/profile/diagnose"
@@ -18,7 +17,7 @@ const maxDetailed = 100
 func Report(source report.Fact, p *record.Profile, pools []diagnose.Diagnosis) *report.Report {
 	r := &report.Report{
 		Title: "repool profile",
-		Facts: []report.Fact{source, {Name: "Go", Value: strings.Join(p.Go, ", ")}, {Name: "Processes", Value: count(p.Processes)}},
+		Facts: []report.Fact{source, {Name: "Go", Value: strings.Join(p.Go, ", ")}, {Name: "Processes", Value: unit.Number(p.Processes)}},
 		Notes: []string{"Counts are exact, and sizes are sampled. Lost: dropped while idle. " +
 			"In use and held: the most at once in one process. Saved: what hits did not allocate."},
 		Sections: []report.Section{overview(pools)},
@@ -38,36 +37,10 @@ func Report(source report.Fact, p *record.Profile, pools []diagnose.Diagnosis) *
 	return r
 }
 
-func count(n int64) string   { return unit.Count.Format(float64(n)) }
-func bytes(n float64) string { return unit.Bytes.Format(n) }
-
-func plural(n int64, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%s %ss", count(n), noun)
-}
-
-// columns returns headings. Those that begin with > are of numbers.
-func columns(names ...string) (all []report.Column) {
-	for _, name := range names {
-		name, numeric := strings.CutPrefix(name, ">")
-		all = append(all, report.Column{Name: name, Numeric: numeric})
-	}
-	return all
-}
-
-func cells(texts ...string) (row report.Row) {
-	for _, text := range texts {
-		row = append(row, report.Cell{Text: text})
-	}
-	return row
-}
-
 func stackTable(title string, stack record.Stack) report.Table {
 	var rows []report.Row
 	for _, f := range stack {
 		rows = append(rows, report.Row{{Text: f.Function}, {Text: f.Place(), Tone: report.Faint}})
 	}
-	return report.Table{Title: title, Columns: columns("function", "place"), Blocks: [][]report.Row{rows}}
+	return report.Table{Title: title, Columns: report.Columns("function", "place"), Blocks: [][]report.Row{rows}}
 }

@@ -12,11 +12,11 @@ import (
 func caveatsOn(p input.Pool) (all []string) {
 	if p.Puts < p.Gets/2 {
 		all = append(all, fmt.Sprintf("The replay puts every value back, but the profile saw only %s Puts for %s Gets. Mend that first.",
-			unit.Count.Format(float64(p.Puts)), unit.Count.Format(float64(p.Gets))))
+			unit.Number(p.Puts), unit.Number(p.Gets)))
 	}
 	if oversized := p.OversizedShare(); oversized >= 0.25 {
 		all = append(all, fmt.Sprintf("These figures are too high: they are of capacities, and %s of Puts had used under an eighth of theirs. Let large values go, as Buffers and Slices do, and profile again; or tune on the lengths.",
-			percent(oversized)))
+			unit.Share(oversized)))
 	}
 	if p.Foreign {
 		all = append(all, "This pool is in a dependency or the standard library, so it is not yours to change.")
@@ -37,18 +37,18 @@ func (a *Advice) addCaveats(script *replay.Script) {
 	add := func(format string, args ...any) { a.Caveats = append(a.Caveats, fmt.Sprintf(format, args...)) }
 	if a.overfull() {
 		add("The load does not fit in %s: requests in progress alone take up to %s, and the collector needs half as much again. No pool cures that: limit how many run at once, or stream the large ones.",
-			bytes(float64(a.Memory)), bytes(a.Options[0].Peak))
+			unit.Size(a.Memory), unit.Size(a.Options[0].Peak))
 	} else if a.thrashes() {
 		add("The load does not fit in %s: with the runtime, and a net/http connection for each request in progress, about %s stays live. Under that GOMEMLIMIT the collector would never rest: allow more, or limit how many run at once.",
-			bytes(float64(a.Memory)), bytes(a.live()))
+			unit.Size(a.Memory), unit.Size(a.live()))
 	} else if f := a.Forecast; f != nil && a.Memory > 0 && f.High > float64(a.Memory) {
-		add("Left alone, the load may add more than %s. Set GOMEMLIMIT, and expect more collections.", bytes(float64(a.Memory)))
+		add("Left alone, the load may add more than %s. Set GOMEMLIMIT, and expect more collections.", unit.Size(a.Memory))
 	}
 	if a.Choice.Kind == replay.Slices {
 		if buffers, found := a.bestOf(func(o Option) bool { return o.Kind == replay.Buffers && a.fits(o) }); found {
 			unpooled := script.Run(replay.Candidate{Kind: replay.SyncPool, MaxCap: 1}) // keeps nothing
 			add("Slices needs the length before it is written. If you do not know it, the best is %s: it holds %s on average, and allocates %s a request against %s for a new bytes.Buffer each time.",
-				Name(buffers.Candidate), bytes(buffers.Held), bytes(buffers.Allocated), bytes(unpooled.Allocated))
+				Name(buffers.Candidate), unit.Size(buffers.Held), unit.Size(buffers.Allocated), unit.Size(unpooled.Allocated))
 		}
 	}
 	if a.Workload.Count < fewRequests {

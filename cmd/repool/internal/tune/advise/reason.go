@@ -12,15 +12,15 @@ import (
 func Name(c replay.Candidate) string {
 	name := string(c.Kind)
 	if c.FirstCap > 0 {
-		name += ", first " + bytes(float64(c.FirstCap))
+		name += ", first " + unit.Size(c.FirstCap)
 	}
 	switch {
 	case c.MaxCap > 0 && c.Kind == replay.SyncPool:
-		name += ", cap " + bytes(float64(c.MaxCap))
+		name += ", cap " + unit.Size(c.MaxCap)
 	case c.MaxCap > 0:
-		name += ", MaxCap " + bytes(float64(c.MaxCap))
+		name += ", MaxCap " + unit.Size(c.MaxCap)
 	case c.Budget > 0:
-		name += ", Budget " + bytes(float64(c.Budget))
+		name += ", Budget " + unit.Size(c.Budget)
 	case c.MaxIdle > 0:
 		name += ", MaxIdle " + strconv.FormatInt(c.MaxIdle, 10)
 	}
@@ -29,39 +29,39 @@ func Name(c replay.Candidate) string {
 
 func (a *Advice) tooTiny() string {
 	return fmt.Sprintf("Values are %s on average. Below %s, one is allocated about as fast as it is pooled and reset, and may not reach the heap at all.",
-		bytes(a.Workload.MeanValue()), bytes(tinyValue))
+		unit.Size(a.Workload.MeanValue()), unit.Size(tinyValue))
 }
 
 func onlyTiny(best Option) string {
 	return fmt.Sprintf("The best pool (%s) reuses only values of %s on average, which are allocated about as fast as they are pooled and reset. The large ones are too rare to be worth keeping.",
-		Name(best.Candidate), bytes(best.ReusedSize))
+		Name(best.Candidate), unit.Size(best.ReusedSize))
 }
 
 func (a *Advice) tooRare(best Option) string {
 	return fmt.Sprintf("At %s requests a second, values are too rare to be reused before they age, in %d seconds. The best pool (%s) spares only %s of requests their allocation.",
-		Rate(a.Load.Rate), replay.IdleTimeout, Name(best.Candidate), percent(best.Reuse))
+		Rate(a.Load.Rate), replay.IdleTimeout, Name(best.Candidate), unit.Share(best.Reuse))
 }
 
 func (a *Advice) noRoom(best Option) string {
 	return fmt.Sprintf("Within %s, no pool has the room to spare half of the requests or of the bytes. Requests in progress take up to %s, and the best pool (%s) would raise that to %s.",
-		bytes(float64(a.Memory)), bytes(a.Options[0].Peak), Name(best.Candidate), bytes(best.Peak))
+		unit.Size(a.Memory), unit.Size(a.Options[0].Peak), Name(best.Candidate), unit.Size(best.Peak))
 }
 
 func (a *Advice) tooLittle(best Option) string {
 	return fmt.Sprintf("At %s requests a second, the best pool (%s) saves only %s a second, which is less than one collection a minute.",
-		Rate(a.Load.Rate), Name(best.Candidate), bytes(a.saving(best)))
+		Rate(a.Load.Rate), Name(best.Candidate), unit.Size(a.saving(best)))
 }
 
 func (a *Advice) pays() string {
 	c, none := a.Choice, a.Options[0]
 	reason := fmt.Sprintf("It serves %s of requests without allocating, and allocates %s a request against %s with no pool. It holds %s on average and %s at most",
-		percent(c.Reuse), bytes(c.Allocated), bytes(none.Allocated), bytes(c.Held), bytes(c.Peak))
+		unit.Share(c.Reuse), unit.Size(c.Allocated), unit.Size(none.Allocated), unit.Size(c.Held), unit.Size(c.Peak))
 	if a.Memory > 0 && !a.overfull() && !a.thrashes() {
-		reason += fmt.Sprintf(", which leaves the collector a third or more of %s", bytes(float64(a.Memory)))
+		reason += fmt.Sprintf(", which leaves the collector a third or more of %s", unit.Size(a.Memory))
 	}
 	reason += "."
 	if plain := a.Options[1]; plain.Held > 1.5*c.Held {
-		reason += fmt.Sprintf(" A plain sync.Pool holds %s on average.", bytes(plain.Held))
+		reason += fmt.Sprintf(" A plain sync.Pool holds %s on average.", unit.Size(plain.Held))
 	}
 	return reason
 }
@@ -71,8 +71,5 @@ func Rate(n float64) string {
 	if n < 0.1 {
 		return strconv.FormatFloat(n, 'g', 2, 64)
 	}
-	return unit.Count.Format(n)
+	return unit.Number(n)
 }
-
-func bytes(n float64) string       { return unit.Bytes.Format(n) }
-func percent(share float64) string { return unit.Percent.Format(100 * share) }

@@ -149,7 +149,7 @@ func badValue(line int64, value string, cause error) error {
 }
 
 func tooLong(line int64) error {
-	return fmt.Errorf("line %d is longer than the limit of %s", line, formatBytes(maxLine))
+	return fmt.Errorf("line %d is longer than the limit of %s", line, unit.Size(maxLine))
 }
 
 // quote makes the user's text fit for a message.
@@ -160,5 +160,3 @@ func quote(text string) string {
 	}
 	return fmt.Sprintf("%q", text)
 }
-
-func formatBytes(n int64) string { return unit.Bytes.Format(float64(n)) }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/repool-go/repool/cmd/repool/internal/profile/record"
 	"github.com/repool-go/repool/cmd/repool/internal/tune/workload"
+	"github.com/repool-go/repool/internal/lab/unit"
 )
 
 // maxPools is how many pools of a profile are tuned: all that one process can have.
@@ -55,7 +56,7 @@ func poolsOf(p *record.Profile) (*File, error) {
 		}
 		for _, b := range bins {
 			if b.Size > workload.MaxSize {
-				return nil, fmt.Errorf("pool %s: a value of %d bytes is above the limit of %s", quote(pool.Name), b.Size, formatBytes(workload.MaxSize))
+				return nil, fmt.Errorf("pool %s: a value of %d bytes is above the limit of %s", quote(pool.Name), b.Size, unit.Size(workload.MaxSize))
 			}
 		}
 		if pool.Sizes.Count() == record.MaxCount {

@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+
+	"github.com/repool-go/repool/internal/lab/unit"
 )
 
 var (
@@ -60,7 +62,7 @@ func toBytes(n, scale float64, limit int64) (int64, error) {
 	case n < 0:
 		return 0, errNegative
 	case n*scale > float64(limit):
-		return 0, fmt.Errorf("is above the limit of %s", formatBytes(limit))
+		return 0, fmt.Errorf("is above the limit of %s", unit.Size(limit))
 	case scale == 1 && n != math.Trunc(n):
 		return 0, errFraction
 	}

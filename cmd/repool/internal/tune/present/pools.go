@@ -7,6 +7,7 @@ import (
 	"github.com/repool-go/repool/cmd/repool/internal/tune/advise"
 	"github.com/repool-go/repool/cmd/repool/internal/tune/replay"
 	"github.com/repool-go/repool/internal/lab/report"
+	"github.com/repool-go/repool/internal/lab/unit"
 )
 
 // maxDetailed is how many pools of a profile get charts and tables on the page.
@@ -21,8 +22,8 @@ func overview(pools []*advise.Advice) report.Section {
 			tone = report.Plain
 			worthwhile++
 		}
-		r := row(tone, fmt.Sprintf("%.70s", a.Name), advise.Name(c.Candidate),
-			size(w.Percentile(50)), size(w.Max), percent(c.HitRate), size(c.Allocated), size(c.Held))
+		r := report.Cells(tone, fmt.Sprintf("%.70s", a.Name), advise.Name(c.Candidate),
+			unit.Size(w.Percentile(50)), unit.Size(w.Max), unit.Share(c.HitRate), unit.Size(c.Allocated), unit.Size(c.Held))
 		if rank < maxDetailed {
 			r[0].Link = poolName(rank)
 		}
@@ -32,8 +33,12 @@ func overview(pools []*advise.Advice) report.Section {
 		Name:    "pools",
 		Title:   "What to use for each",
 		Method:  "The pools that handle the most bytes come first.",
-		Verdict: []string{fmt.Sprintf("Pooling pays for %s of %s.", count(worthwhile), plural(int64(len(pools)), "pool", "pools"))},
-		Tables:  []report.Table{table("Pools", 2, []string{"pool", "advice", "P50", "max", "hit rate", "allocated", "held"}, rows)},
+		Verdict: []string{fmt.Sprintf("Pooling pays for %s of %s.", unit.Number(worthwhile), unit.Plural(len(pools), "pool"))},
+		Tables: []report.Table{{
+			Title:   "Pools",
+			Columns: report.Columns("pool", "advice", ">P50", ">max", ">hit rate", ">allocated", ">held"),
+			Blocks:  [][]report.Row{rows},
+		}},
 	}
 }
 

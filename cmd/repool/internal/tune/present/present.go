@@ -67,10 +67,10 @@ func (f Findings) heading() *report.Report {
 		fact("Column", f.File.Column)
 	}
 	if f.File.Unit > 1 {
-		fact("Unit", count(int64(f.File.Unit))+" B")
+		fact("Unit", unit.Number(f.File.Unit)+" B")
 	}
 	if f.File.Dashes > 0 {
-		fact("Read as 0 B", plural(f.File.Dashes, "dash", "dashes"))
+		fact("Read as 0 B", unit.Plural(f.File.Dashes, "dash"))
 	}
 	if f.File.Skipped != nil {
 		fact("Skipped", f.skipped())
@@ -86,11 +86,11 @@ func (f Findings) skipped() string {
 	for _, s := range f.File.Skipped {
 		switch {
 		case f.ofProfile():
-			all = append(all, fmt.Sprintf("%s (%s)", plural(s.Count, "pool", "pools"), s.Reason))
+			all = append(all, fmt.Sprintf("%s (%s)", unit.Plural(s.Count, "pool"), s.Reason))
 		case s.Count == 1:
 			all = append(all, fmt.Sprintf("line %d (%s)", s.FirstLine, s.Reason))
 		default:
-			all = append(all, fmt.Sprintf("%s rows from line %d on (%s)", count(s.Count), s.FirstLine, s.Reason))
+			all = append(all, fmt.Sprintf("%s rows from line %d on (%s)", unit.Number(s.Count), s.FirstLine, s.Reason))
 		}
 	}
 	return strings.Join(all, ", ")
@@ -101,33 +101,4 @@ func headline(a *advise.Advice) string {
 		return "Do not pool."
 	}
 	return "Use " + advise.Name(a.Choice.Candidate) + "."
-}
-
-func count(n int64) string         { return unit.Count.Format(float64(n)) }
-func percent(share float64) string { return unit.Percent.Format(100 * share) }
-
-func size[N int64 | float64](n N) string { return unit.Bytes.Format(float64(n)) }
-
-func plural(n int64, one, many string) string {
-	if n == 1 {
-		return "1 " + one
-	}
-	return count(n) + " " + many
-}
-
-// table returns a table whose columns are of numbers, after the first few of text.
-func table(title string, text int, headings []string, blocks ...[]report.Row) report.Table {
-	t := report.Table{Title: title, Blocks: blocks}
-	for i, name := range headings {
-		t.Columns = append(t.Columns, report.Column{Name: name, Numeric: i >= text})
-	}
-	return t
-}
-
-func row(tone report.Tone, texts ...string) report.Row {
-	r := make(report.Row, len(texts))
-	for i, text := range texts {
-		r[i] = report.Cell{Text: text, Tone: tone}
-	}
-	return r
 }

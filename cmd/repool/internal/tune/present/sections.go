@@ -23,7 +23,7 @@ func adviceOn(a *advise.Advice) report.Section {
 func loadOf(a *advise.Advice) string {
 	text := fmt.Sprintf("For %s requests a second that each keep a value for %s", advise.Rate(a.Load.Rate), unit.Nanoseconds.Format(1e9*a.Load.Latency))
 	if a.Memory > 0 {
-		text += ", within " + size(a.Memory)
+		text += ", within " + unit.Size(a.Memory)
 	}
 	switch a.Source {
 	case advise.Assumed:
@@ -50,18 +50,21 @@ func distribution(w *workload.Workload) report.Section {
 		Figures: []report.Figure{{Name: "sizes", Chart: histogram(w)}},
 		Tables:  []report.Table{sizeTable(w)},
 		Verdict: []string{fmt.Sprintf("Half of the requests are %s or less, and 99%% are %s or less. The mean is %s.",
-			size(w.Percentile(50)), size(w.Percentile(99)), size(w.Mean))},
+			unit.Size(w.Percentile(50)), unit.Size(w.Percentile(99)), unit.Size(w.Mean))},
 	}
 	if w.Rounded {
-		s.Method += fmt.Sprintf(" There are over %s different sizes, so percentiles may be up to %.3f%% too high.", count(workload.MaxDistinct), 100*workload.MaxError)
+		s.Method += fmt.Sprintf(" There are over %s different sizes, so percentiles may be up to %.3f%% too high.", unit.Number(workload.MaxDistinct), 100*workload.MaxError)
 	}
 	return s
 }
 
 func sizeTable(w *workload.Workload) report.Table {
-	return table("Sizes", 0, []string{"count", "min", "P50", "P95", "P99", "max"}, []report.Row{
-		row(report.Plain, count(w.Count), size(w.Min), size(w.Percentile(50)), size(w.Percentile(95)), size(w.Percentile(99)), size(w.Max)),
-	})
+	return report.Table{
+		Title:   "Sizes",
+		Columns: report.Columns(">count", ">min", ">P50", ">P95", ">P99", ">max"),
+		Blocks: [][]report.Row{{report.Cells(report.Plain, unit.Number(w.Count),
+			unit.Size(w.Min), unit.Size(w.Percentile(50)), unit.Size(w.Percentile(95)), unit.Size(w.Percentile(99)), unit.Size(w.Max))}},
+	}
 }
 
 func candidates(a *advise.Advice) report.Section {
@@ -84,20 +87,20 @@ func candidates(a *advise.Advice) report.Section {
 
 func methodOf(a *advise.Advice) string {
 	w := a.Workload
-	text := fmt.Sprintf("%s requests were replayed after a warm-up, arriving at random: ", count(int64(a.Replayed)))
+	text := fmt.Sprintf("%s requests were replayed after a warm-up, arriving at random: ", unit.Number(a.Replayed))
 	switch {
 	case w.Count > int64(len(w.Sample)):
 		text += "runs from all through the file, in its order, and its rare sizes, weighted to match it."
 	case a.Replayed > len(w.Sample):
-		text += fmt.Sprintf("the file, %s times over.", count(int64(a.Replayed/len(w.Sample))))
+		text += fmt.Sprintf("the file, %s times over.", unit.Number(a.Replayed/len(w.Sample)))
 	default:
 		text += "the whole file."
 	}
 	if a.Scale > 1 {
-		text += fmt.Sprintf(" The replay is %s times smaller than the load, and its memory is scaled up.", unit.Count.Format(a.Scale))
+		text += fmt.Sprintf(" The replay is %s times smaller than the load, and its memory is scaled up.", unit.Number(a.Scale))
 	}
 	return text + fmt.Sprintf(" Buffers are written %s at a time; Slices and no pool know the length. "+
-		"Regrowths and allocation are for each request. Held and peak are the mean and the most of what is in use or idle.", size[int64](replay.WriteSize))
+		"Regrowths and allocation are for each request. Held and peak are the mean and the most of what is in use or idle.", unit.Size(replay.WriteSize))
 }
 
 func kneeOf(a *advise.Advice) string {
@@ -105,7 +108,7 @@ func kneeOf(a *advise.Advice) string {
 		return "The hit rate has no knee among the limits that were tried."
 	}
 	_, unlimited := a.Curve(a.Knee.Kind)
-	return fmt.Sprintf("The knee is at %s: %s of Gets hit, against %s with no limit.", advise.Name(a.Knee.Candidate), percent(a.Knee.HitRate), percent(unlimited.HitRate))
+	return fmt.Sprintf("The knee is at %s: %s of Gets hit, against %s with no limit.", advise.Name(a.Knee.Candidate), unit.Share(a.Knee.HitRate), unit.Share(unlimited.HitRate))
 }
 
 func candidateTable(a *advise.Advice) report.Table {
@@ -122,10 +125,14 @@ func candidateTable(a *advise.Advice) report.Table {
 			tone, mark = report.Plain, "unbeaten"
 		}
 		last := &blocks[len(blocks)-1]
-		*last = append(*last, row(tone, advise.Name(o.Candidate), mark,
-			percent(o.HitRate), unit.Count.Format(o.Regrowths), size(o.Allocated), size(o.Held), size(o.Peak)))
+		*last = append(*last, report.Cells(tone, advise.Name(o.Candidate), mark,
+			unit.Share(o.HitRate), unit.Number(o.Regrowths), unit.Size(o.Allocated), unit.Size(o.Held), unit.Size(o.Peak)))
 	}
-	return table("Candidates", 2, []string{"candidate", "", "hit rate", "regrowths", "allocated", "held", "peak"}, blocks...)
+	return report.Table{
+		Title:   "Candidates",
+		Columns: report.Columns("candidate", "", ">hit rate", ">regrowths", ">allocated", ">held", ">peak"),
+		Blocks:  blocks,
+	}
 }
 
 func forecastOf(a *advise.Advice) report.Section {
@@ -136,8 +143,8 @@ func forecastOf(a *advise.Advice) report.Section {
 		Method: "Peak resident memory above that of the idle program, with the advice taken, GOGC=100 and a net/http connection for each request in progress. " +
 			"The high end is for the bursts of requests that come independently of each other.",
 		Verdict: []string{
-			fmt.Sprintf("The load adds %s to %s at its peak: about %s if requests come at an even pace.", size(f.Low), size(f.High), size(f.Steady)),
-			fmt.Sprintf("Values in use at once: %s on average, and %s in a burst.", advise.Rate(a.Load.InUse()), unit.Count.Format(a.Load.PeakInUse())),
+			fmt.Sprintf("The load adds %s to %s at its peak: about %s if requests come at an even pace.", unit.Size(f.Low), unit.Size(f.High), unit.Size(f.Steady)),
+			fmt.Sprintf("Values in use at once: %s on average, and %s in a burst.", advise.Rate(a.Load.InUse()), unit.Number(a.Load.PeakInUse())),
 			fmt.Sprintf("Set GOMEMLIMIT=%s. If the program keeps a heap of its own, add twice that.", memoryLimit(f)),
 		},
 	}

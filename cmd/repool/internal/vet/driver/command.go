@@ -3,13 +3,13 @@ package driver
 
 import (
 	"errors"
-	"fmt"
 	"slices"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/repool-go/repool/cmd/repool/internal/vet/check"
+	"github.com/repool-go/repool/internal/lab/unit"
 )
 
 type options struct {
@@ -61,7 +61,7 @@ func (o *options) run(cmd *cobra.Command, patterns []string) error {
 			return err
 		}
 		if fixed > 0 {
-			cmd.PrintErrln("fixed", count(fixed, "finding"))
+			cmd.PrintErrln("fixed", unit.Plural(fixed, "finding"))
 			if findings, err = src.analyze(analyzers); err != nil {
 				return err
 			}
@@ -75,14 +75,7 @@ func (o *options) run(cmd *cobra.Command, patterns []string) error {
 		return err
 	}
 	if len(findings) > 0 {
-		return errors.New(count(len(findings), "finding"))
+		return errors.New(unit.Plural(len(findings), "finding"))
 	}
 	return nil
-}
-
-func count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
 }
