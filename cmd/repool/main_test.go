@@ -33,7 +33,11 @@ func TestReleasedCommandLine(t *testing.T) {
 			}
 			names = append(names, name)
 		})
-		for _, arg := range cmd.ValidArgs {
+		if cmd.ValidArgsFunction == nil {
+			continue
+		}
+		args, _ := cmd.ValidArgsFunction(cmd, nil, "")
+		for _, arg := range args {
 			names = append(names, cmd.Name()+" "+arg)
 		}
 	}
@@ -75,7 +79,8 @@ func TestCompletion(t *testing.T) {
 			t.Errorf("%s: %s", shell, script)
 		}
 	}
-	for typed, want := range map[string]string{"pro": "profile", "bench sat": "saturation", "vet --f": "--fix"} {
+	const noFiles = ":4"
+	for typed, want := range map[string]string{"pro": "profile", "bench sat": "saturation", "bench gc sat": "saturation", "vet --f": "--fix", "tune --rate 5": noFiles} {
 		if offered := strings.Fields(repool(t, append([]string{"__complete"}, strings.Fields(typed)...)...)); !slices.Contains(offered, want) {
 			t.Errorf("%q offers %q", typed, offered)
 		}

@@ -26,11 +26,13 @@ func Command() *cobra.Command {
 	machine := measure.ThisMachine()
 	all := catalog(machine.Procs)
 	cmd := &cobra.Command{
-		Use:       "bench [NAME...]",
-		Short:     "Measure where pooling pays on this machine",
-		Long:      help(all),
-		Example:   "  repool bench --quick\n  repool bench sizes gc --out results",
-		ValidArgs: namesOf(all),
+		Use:     "bench [NAME...]",
+		Short:   "Measure where pooling pays on this machine",
+		Long:    help(all),
+		Example: "  repool bench --quick\n  repool bench sizes gc --out results",
+
+		// ValidArgs would complete only the first name.
+		ValidArgsFunction: cobra.FixedCompletions(namesOf(all), cobra.ShellCompDirectiveNoFileComp),
 	}
 	quick := cmd.Flags().Bool("quick", false, "take fewer, shorter samples and skip the slowest trials")
 	out := cmd.Flags().String("out", "repool-bench", "write the report, charts and results to `DIR`")

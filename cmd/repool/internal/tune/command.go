@@ -42,6 +42,7 @@ repool profile.`,
   repool tune --sizes access.csv --column bytes_sent --rate 2000 --latency 40ms --out tuned
   zcat app.log.gz | repool tune --sizes - --column response.size --memory 256MiB --json`,
 		DisableFlagsInUseLine: true,
+		ValidArgsFunction:     cobra.NoFileCompletions,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if err := o.check(args); err != nil {
 				return err
@@ -58,6 +59,9 @@ repool profile.`,
 	flags.Func("memory", "the load may take `SIZE` at most, such as 256MiB", o.setMemory)
 	flags.BoolVar(&o.json, "json", false, "print JSON instead of the report")
 	flags.Func("out", "write the report, its charts and "+jsonName+" to `DIR`", o.setDir)
+	for _, name := range []string{"column", "rate", "latency", "memory"} {
+		cobra.CheckErr(cmd.RegisterFlagCompletionFunc(name, cobra.NoFileCompletions))
+	}
 	return cmd
 }
 
