@@ -1,4 +1,4 @@
-// Package chart draws line charts, bar charts and histograms as SVG.
+// Package chart draws line charts, bar charts, scatter plots and histograms as SVG.
 //
 // A chart has no background, and its colours are mid-tones that read on white
 // and on black. Its text is in currentColor, so a page that inlines the chart

@@ -161,6 +161,12 @@ func TestAStatisticIsSkippedOnlyIfItsFigureIsRight(t *testing.T) {
 	}
 }
 
+func TestARepeatedSizeIsNoTotal(t *testing.T) {
+	if _, err := Read(strings.NewReader("512\n-\n-\n-\n-\n-\n512\n"), ""); err != nil {
+		t.Error(err)
+	}
+}
+
 // endless repeats a text.
 type endless string
 

@@ -9,7 +9,7 @@ import (
 
 // totals follows the sizes of a table, to tell the rows that sum it up from requests.
 type totals struct {
-	count            int64
+	count, summed    int64 // all sizes, and those above 0
 	sum, least, most float64
 	second, last     float64
 	first            entry
@@ -33,17 +33,20 @@ func (t *totals) add(size float64, line int64) {
 	} else if t.count == 1 {
 		t.second = size
 	}
-	if t.count >= fewestSummed && isTotal(size, t.sum, t.last) {
+	if t.summed >= fewestSummed && isTotal(size, t.sum, t.last) {
 		t.suspect = entry{size, t.count, line}
 	}
 	t.count, t.sum, t.last = t.count+1, t.sum+size, size
+	if size > 0 {
+		t.summed++
+	}
 	t.least, t.most = min(t.least, size), max(t.most, size)
 }
 
 // isTotal reports whether size is the sum of the others, and not just the next
 // step from its neighbour in a regular series.
 func isTotal(size, others, neighbour float64) bool {
-	return size == others && size != neighbour && size != 2*neighbour
+	return size == others && size != 2*neighbour
 }
 
 // refuseBare refuses a size at either end that is the sum of the others.
@@ -54,7 +57,7 @@ func (t *totals) refuseBare() error {
 	switch {
 	case t.suspect.line > 0 && t.count-1-t.suspect.rank <= mostBelow:
 		return refuse(t.suspect, "above")
-	case t.count > fewestSummed && isTotal(t.first.size, t.sum-t.first.size, t.second):
+	case t.summed > fewestSummed && isTotal(t.first.size, t.sum-t.first.size, t.second):
 		return refuse(t.first, "below")
 	}
 	return nil
