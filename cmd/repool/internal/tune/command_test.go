@@ -99,11 +99,11 @@ func TestEachPoolOfAProfileIsTuned(t *testing.T) {
 }
 
 func TestWhatAProfileCannotTellIsSaid(t *testing.T) {
-	const pool = `"type":"*bytes.Buffer","gets":100,"puts":100,"sizes":[{"bytes":1048576,"count":100}]`
+	const pool = `"kind":"sync.Pool","type":"*bytes.Buffer","gets":100,"puts":100,"sizes":[{"bytes":1048576,"count":100}]`
 	out := mustTune(t, `{"version":1,"modules":["example.com/app"],"pools":[
 		{"name":"example.com/app.pinned","oversized_puts":90,`+pool+`}, {"name":"fmt.ppFree",`+pool+`}]}`, "--sizes", "-", "--json")
 	own, foreign, _ := strings.Cut(out, "fmt.ppFree")
-	for text, want := range map[string][2]bool{"90% of Puts had used under an eighth": {true, false}, "not yours to change": {false, true}} {
+	for text, want := range map[string][2]bool{"90% of Puts had used under an eighth": {true, false}, "yours to change": {false, true}} {
 		if got := [2]bool{strings.Contains(own, text), strings.Contains(foreign, text)}; got != want {
 			t.Errorf("%q: got %v, want %v", text, got, want)
 		}

@@ -19,7 +19,7 @@ func caveatsOn(p input.Pool) (all []string) {
 			unit.Share(oversized)))
 	}
 	if p.Foreign {
-		all = append(all, "This pool is in a dependency or the standard library, so it is not yours to change.")
+		all = append(all, "This pool is declared or first used in a dependency or the standard library, so it may not be yours to change.")
 	}
 	return all
 }

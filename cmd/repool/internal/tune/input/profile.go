@@ -24,7 +24,7 @@ type Pool struct {
 	*record.Pool
 	Workload *workload.Workload
 	Rate     float64 // Gets a second in one process, or 0 if that is unknown
-	Foreign  bool    // known to be outside the user's own modules
+	Foreign  bool    // a sync.Pool outside the user's own modules
 }
 
 // isProfile tells a profile, of which head may be only the start, from a log.
@@ -63,7 +63,7 @@ func poolsOf(p *record.Profile) (*File, error) {
 			return nil, fmt.Errorf("pool %s: its sizes count 2^53 values or more", quote(pool.Name))
 		}
 		tuned := Pool{Pool: pool, Workload: workload.Shuffled(bins, min(workload.MaxSample/len(pools), maxPoolSample))}
-		tuned.Foreign = len(p.Modules) > 0 && !p.Owns(pool)
+		tuned.Foreign = pool.Kind == record.SyncPool && len(p.Modules) > 0 && !p.Owns(pool)
 		if u := p.Usage; u != nil && u.Nanoseconds > 0 {
 			tuned.Rate = float64(pool.Gets) / float64(u.Nanoseconds) * 1e9
 		}

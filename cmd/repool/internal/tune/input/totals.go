@@ -28,9 +28,10 @@ const (
 )
 
 func (t *totals) add(size float64, line int64) {
-	if t.count == 0 {
+	switch t.count {
+	case 0:
 		t.first, t.least = entry{size, 0, line}, size
-	} else if t.count == 1 {
+	case 1:
 		t.second = size
 	}
 	if t.summed >= fewestSummed && isTotal(size, t.sum, t.last) {
