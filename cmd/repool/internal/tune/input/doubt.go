@@ -44,7 +44,7 @@ func spacedColumns(r row) error {
 // refuseHistogram refuses a table of sizes and their counts, unless the user has
 // chosen the column.
 func refuseHistogram(l layout, want string) error {
-	if want != "" || l.width != 2 {
+	if want != "" || l.width != 2 || l.column >= l.width {
 		return nil
 	}
 	if other := l.header.cell(1 - l.column); endsIn(other, "count", "counts", "frequency", "freq", "occurrences", "requests", "hits") {

@@ -117,6 +117,7 @@ var refused = []struct{ text, column, want string }{
 	{"# in kB\n4\n", "", "could give the unit"},
 	{",0\n0,5120\n", "", "If the comma separates two columns"},
 	{`{"pool_size":16}` + "\n" + `{"bytes":512}`, "", `line 2 is ambiguous: more than one column could be the size ("pool_size", "bytes")`},
+	{"a,b\nx,y,5\nx,y,6\n", "", `line 2 is ambiguous: "x,y,5" has 3 cells`},
 	{"5\n-1\n", "", `line 2: "-1" is negative`},
 	{"5\n1.5\n", "", `line 2: "1.5" is not a whole number`},
 	{"5\n65 GiB\n", "", "line 2: \"65 GiB\" is above the limit of 64 GiB"},
