@@ -19,12 +19,15 @@ import (
 
 var runCommands = flag.Bool("commands", false, "run the manual's commands, which takes minutes and needs bash and curl")
 
-// standIns replace the commands that take minutes. They are keyed by how one ends.
+// standIns replace the commands that are slow. They are keyed by how one ends.
 var standIns = map[string]string{
 	"repool bench":                "repool bench --quick buffer",
 	"-stress 10s":                 "-stress 500ms",
 	"-run 'Get then Put, one'":    "-run 'Adapters: ReverseProxy'",
 	"./bench >figures.md":         "./bench -run Waste >figures.md",
+	" -quick":                     " -quick -rounds 1",
+	"-profile=false":              "-profile=false -rounds 1",
+	"-procs 2 -rounds 1":          "-procs 2 -rounds 1 -duration 100ms",
 	"-rounds 3 -duration 5s":      "-rounds 1 -duration 100ms",
 	"go test work":                "go list work",                        // it is running
 	"./bench/manual -commands":    "./bench/manual -commands -run Links", // likewise
