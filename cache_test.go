@@ -2,24 +2,8 @@ package repool
 
 import (
 	"runtime"
-	"slices"
 	"testing"
-	"weak"
 )
-
-func weakly(values []*item) (all []weak.Pointer[item]) {
-	for _, v := range values {
-		all = append(all, weak.Make(v))
-	}
-	return all
-}
-
-func wantCollected(t *testing.T, values []weak.Pointer[item]) {
-	t.Helper()
-	eventually(t, "the values are collected", func() bool {
-		return !slices.ContainsFunc(values, func(w weak.Pointer[item]) bool { return w.Value() != nil })
-	})
-}
 
 func TestStolenValuesAreNotKeptAlive(t *testing.T) {
 	setProcs(t, 2)
@@ -28,7 +12,7 @@ func TestStolenValuesAreNotKeptAlive(t *testing.T) {
 	onProcessor(t, 1, func() { p.PutMany(batch) })
 	runtime.GOMAXPROCS(1)
 	repeat(1000, p.Get)
-	wantCollected(t, values)
+	wantCollected(t, "stolen values", values)
 	runtime.KeepAlive(p)
 }
 
@@ -42,7 +26,7 @@ func TestAgedValuesAreNotKeptAlive(t *testing.T) {
 		p.Put(p.Get())
 		tick(1)
 	}
-	wantCollected(t, unused)
+	wantCollected(t, "aged values", unused)
 	runtime.KeepAlive(p)
 }
 

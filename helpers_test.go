@@ -8,6 +8,7 @@ import (
 	"sync/atomic"
 	"testing"
 	"time"
+	"weak"
 
 	"github.com/repool-go/repool/internal/proc"
 )
@@ -151,6 +152,20 @@ func eventually(t *testing.T, what string, condition func() bool) {
 		}
 		runtime.GC()
 	}
+}
+
+func weakly(values []*item) (all []weak.Pointer[item]) {
+	for _, v := range values {
+		all = append(all, weak.Make(v))
+	}
+	return all
+}
+
+func wantCollected(t *testing.T, what string, values []weak.Pointer[item]) {
+	t.Helper()
+	eventually(t, what+" are collected", func() bool {
+		return !slices.ContainsFunc(values, func(w weak.Pointer[item]) bool { return w.Value() != nil })
+	})
 }
 
 // counts are the numbers in Stats that a test can predict.

@@ -263,9 +263,7 @@ func TestVacatedSlotsKeepNothingAlive(t *testing.T) {
 				p.Put(v)
 			}
 			drain(n)
-			eventually(t, "values taken by "+name+" are collected", func() bool {
-				return !slices.ContainsFunc(values, func(w weak.Pointer[item]) bool { return w.Value() != nil })
-			})
+			wantCollected(t, "values taken by "+name, values)
 		}
 	}
 	runtime.KeepAlive(l)
