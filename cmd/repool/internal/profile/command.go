@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/repool-go/repool/cmd/repool/internal/gocmd"
 	"github.com/repool-go/repool/cmd/repool/internal/profile/instrument"
 	"github.com/repool-go/repool/cmd/repool/internal/profile/record"
 	"github.com/repool-go/repool/internal/lab/report"
@@ -77,7 +78,7 @@ func (o options) redraw(cmd *cobra.Command, files []string) error {
 }
 
 func (o options) profile(cmd *cobra.Command, line []string) error {
-	command, err := instrument.Parse(line)
+	command, err := gocmd.Parse(line, "test", "run", "build")
 	if err != nil {
 		return err
 	}
@@ -95,7 +96,7 @@ func (o options) profile(cmd *cobra.Command, line []string) error {
 	if o.check {
 		mode = instrument.Check
 	}
-	s, err := newSession(command, mode, streams{cmd.InOrStdin(), cmd.OutOrStdout(), cmd.ErrOrStderr()})
+	s, err := newSession(cmd.Context(), command, mode, streams{cmd.InOrStdin(), cmd.OutOrStdout(), cmd.ErrOrStderr()})
 	if err != nil {
 		return err
 	}

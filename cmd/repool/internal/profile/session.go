@@ -1,14 +1,16 @@
 package profile
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io"
 	"os"
 	"time"
 
+	"github.com/repool-go/repool/cmd/repool/internal/gocmd"
+	"github.com/repool-go/repool/cmd/repool/internal/gocmd/launch"
 	"github.com/repool-go/repool/cmd/repool/internal/profile/instrument"
-	"github.com/repool-go/repool/cmd/repool/internal/profile/launch"
 	"github.com/repool-go/repool/cmd/repool/internal/profile/record"
 )
 
@@ -32,12 +34,12 @@ type result struct {
 	profile *record.Profile
 }
 
-func newSession(c *instrument.Command, mode instrument.Mode, std streams) (s *session, err error) {
-	s = &session{streams: std, runs: c.Runs()}
+func newSession(ctx context.Context, line *gocmd.Line, mode instrument.Mode, std streams) (s *session, err error) {
+	s = &session{streams: std, runs: line.Runs()}
 	if s.scratch, err = os.MkdirTemp("", "repool-build-"); err != nil {
 		return nil, err
 	}
-	if s.build, err = c.Instrument(s.scratch, mode); err != nil {
+	if s.build, err = instrument.Instrument(ctx, line, s.scratch, mode); err != nil {
 		s.close()
 		return nil, err
 	}

@@ -4,10 +4,13 @@
 package instrument
 
 import (
-	"os"
+	"context"
+	"fmt"
 	"os/exec"
-	"path/filepath"
 	"slices"
+	"strings"
+
+	"github.com/repool-go/repool/cmd/repool/internal/gocmd"
 )
 
 // The variables that the probe reads.
@@ -26,67 +29,68 @@ const (
 	PoolsOff Mode = "off"   // the same, while every Put drops its value
 )
 
-// A Build is an instrumented Command.
+// releases are those whose sync and runtime packages the probe is known to fit.
+var releases = []string{"go1.26", "go1.27"}
+
+// A Build is an instrumented command.
 type Build struct {
-	toolchain *toolchain
-	args      []string
+	tool *gocmd.Go
+	args []string
 }
 
 // Instrument writes the overlay in scratch, which must outlive the Build. The mode
 // is that of a binary that is run by hand.
-func (c *Command) Instrument(scratch string, mode Mode) (*Build, error) {
-	t, err := findToolchain(c.program, c.dir)
+func Instrument(ctx context.Context, line *gocmd.Line, scratch string, mode Mode) (*Build, error) {
+	tool, err := line.Go(ctx)
 	if err != nil {
 		return nil, err
 	}
-	goflags := scanGoflags(t.GOFLAGS)
-	o, err := readOverlay(c.dir, lastValue("overlay", slices.Concat(goflags, c.args)))
+	if !slices.Contains(releases, tool.Release()) {
+		return nil, fmt.Errorf("cannot instrument %s: this repool knows %s", tool.GOVERSION, strings.Join(releases, " and "))
+	}
+	if tool, err = tool.ForStandardOverlay(); err != nil {
+		return nil, err
+	}
+	files, err := probeFiles(tool)
 	if err != nil {
 		return nil, err
 	}
-	if err := o.addProbe(t, scratch); err != nil {
+	overlay, err := tool.Overlay.Save(scratch, files)
+	if err != nil {
 		return nil, err
 	}
-	overlayFile := filepath.Join(scratch, "overlay.json")
-	if err := o.write(overlayFile); err != nil {
-		return nil, err
-	}
-	return &Build{t, c.rewrite(goflags, overlayFile, mode)}, nil
+	return &Build{tool, rewrite(line, tool.Defaults(), overlay, mode)}, nil
 }
 
 // rewrite returns go's arguments. The flags are not put in GOFLAGS, which the
 // program would inherit.
-func (c *Command) rewrite(goflags []argument, overlayFile string, mode Mode) []string {
+func rewrite(line *gocmd.Line, goflags gocmd.Arguments, overlay string, mode Mode) []string {
 	// Of -gcflags and -ldflags, only the last that matches a package counts. So
 	// each of the user's is amended, or followed by the probe's own.
 	const unsanitized = "-gcflags=" + probePackage + "=-race=false -msan=false -asan=false"
 	link := " -s=false" // pools are named from the symbol table
-	if !c.Runs() {
+	if !line.Runs() {
 		link += " -X=" + probePackage + ".builtMode=" + string(mode)
 	}
 
-	var args []string
-	if c.dir != "" {
-		args = []string{"-C", c.dir}
-	}
-	args = append(args, c.verb, "-overlay="+overlayFile, unsanitized, "-ldflags="+link)
-	if c.verb == "test" && lastValue("count", slices.Concat(goflags, c.args)) == "" {
+	args := []string{line.Verb, overlay, unsanitized, "-ldflags=" + link}
+	if line.Verb == "test" && slices.Concat(goflags, line.Args).Last("count") == "" {
 		args = append(args, "-count=1") // a cached result would record nothing
 	}
 	for _, a := range goflags {
-		if a.flag == "ldflags" {
-			args = append(args, "-ldflags="+a.value+link)
+		if a.Flag == "ldflags" {
+			args = append(args, "-ldflags="+a.Value+link)
 		}
 	}
-	for _, a := range c.args {
-		switch a.flag {
+	for _, a := range line.Args {
+		switch a.Flag {
 		case "overlay":
 		case "ldflags":
-			args = append(args, "-ldflags="+a.value+link)
+			args = append(args, "-ldflags="+a.Value+link)
 		case "gcflags":
-			args = append(append(args, a.words...), unsanitized)
+			args = append(append(args, a.Words...), unsanitized)
 		default:
-			args = append(args, a.words...)
+			args = append(args, a.Words...)
 		}
 	}
 	return args
@@ -94,7 +98,7 @@ func (c *Command) rewrite(goflags []argument, overlayFile string, mode Mode) []s
 
 // Cmd returns a command whose processes each save a file in the directory records.
 func (b *Build) Cmd(mode Mode, records string) *exec.Cmd {
-	cmd := exec.Command(b.toolchain.program, b.args...)
-	cmd.Env = slices.Concat(os.Environ(), b.toolchain.env, []string{OutputVariable + "=" + records, modeVariable + "=" + string(mode)})
+	cmd := b.tool.Command(context.Background(), b.args...) // package launch stops it
+	cmd.Env = append(cmd.Env, OutputVariable+"="+records, modeVariable+"="+string(mode))
 	return cmd
 }

@@ -3,11 +3,14 @@ package driver
 
 import (
 	"errors"
+	"io"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
+	"github.com/repool-go/repool/cmd/repool/internal/gocmd"
 	"github.com/repool-go/repool/cmd/repool/internal/vet/check"
 	"github.com/repool-go/repool/internal/lab/unit"
 )
@@ -49,33 +52,52 @@ func (o *options) run(cmd *cobra.Command, patterns []string) error {
 	if o.all {
 		analyzers = slices.Concat(check.Default, check.Optional)
 	}
-	src := source{ctx: cmd.Context(), patterns: patterns, tags: o.tags}
-	begun := time.Now()
-	findings, err := src.analyze(analyzers)
+	ctx := cmd.Context()
+	tool, err := gocmd.Find(ctx, "go", "")
+	if err != nil {
+		return err
+	}
+	if err := tool.CheckReadable(); err != nil {
+		return err
+	}
+	if o.tags != "" {
+		tool.Flags = []string{"-tags=" + o.tags}
+	}
+	src, begun := source{tool, patterns}, time.Now()
+	r, err := src.analyze(ctx, analyzers)
 	if err != nil {
 		return err
 	}
 	if o.fix {
-		fixed, err := src.fix(findings, begun)
+		fixed, err := src.fix(ctx, r.findings, begun)
 		if err != nil {
 			return err
 		}
 		if fixed > 0 {
 			cmd.PrintErrln("fixed", unit.Plural(fixed, "finding"))
-			if findings, err = src.analyze(analyzers); err != nil {
+			if r, err = src.analyze(ctx, analyzers); err != nil {
 				return err
 			}
 		}
+	}
+	return o.print(cmd.OutOrStdout(), r)
+}
+
+// print writes the findings, and fails if there are any, or if a package was left out.
+func (o *options) print(w io.Writer, r result) error {
+	var failures []error
+	if len(r.findings) > 0 {
+		failures = append(failures, errors.New(unit.Plural(len(r.findings), "finding")))
+	}
+	if len(r.faults) > 0 {
+		failures = append(failures, errors.New("cannot build some packages, so they were not checked:\n"+strings.Join(r.faults, "\n")))
 	}
 	write := writeText
 	if o.json {
 		write = writeJSON
 	}
-	if err := write(cmd.OutOrStdout(), findings); err != nil {
-		return err
+	if len(r.findings) > 0 || len(r.faults) == 0 { // an empty list would say that all is well
+		failures = append(failures, write(w, r.findings))
 	}
-	if len(findings) > 0 {
-		return errors.New(unit.Plural(len(findings), "finding"))
-	}
-	return nil
+	return errors.Join(failures...)
 }

@@ -6,11 +6,12 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
-	"os"
-	"path/filepath"
 	"regexp"
 	"strconv"
 	"strings"
+
+	"github.com/repool-go/repool/cmd/repool/internal/gocmd"
+	"github.com/repool-go/repool/cmd/repool/internal/patch"
 )
 
 // jsonVersion changes when a key is removed or changes its meaning.
@@ -29,7 +30,7 @@ type finding struct {
 	Put     *position `json:"put,omitempty"`
 	Fix     string    `json:"fix,omitempty"`
 
-	edits []edit // all in one file
+	change patch.Change
 }
 
 type position struct {
@@ -46,20 +47,10 @@ func parsePosition(text string) position {
 	}
 	line, _ := strconv.Atoi(parts[2])
 	column, _ := strconv.Atoi(parts[3])
-	return position{relative(parts[1]), line, column}
+	return position{patch.Relative(parts[1]), line, column}
 }
 
 var positionSyntax = regexp.MustCompile(`^(.*?):(\d+)(?::(\d+))?$`)
-
-// relative shortens a path that is under the working directory.
-func relative(path string) string {
-	if dir, err := os.Getwd(); err == nil {
-		if short, err := filepath.Rel(dir, path); err == nil && filepath.IsLocal(short) {
-			return short
-		}
-	}
-	return path
-}
 
 // A diagnostic is a finding as `go vet -json` prints it.
 type diagnostic struct {
@@ -71,7 +62,14 @@ type diagnostic struct {
 	} `json:"suggested_fixes"`
 }
 
-func (d diagnostic) finding(editable bool) finding {
+// An edit replaces a range of bytes.
+type edit struct {
+	Filename   string
+	Start, End int
+	New        string
+}
+
+func (d diagnostic) finding(pkg gocmd.Package) finding {
 	f := finding{
 		position: parsePosition(d.Posn),
 		Kind:     d.Category,
@@ -80,8 +78,11 @@ func (d diagnostic) finding(editable bool) finding {
 	if len(d.Related) > 0 {
 		f.Put = new(parsePosition(d.Related[0].Posn))
 	}
-	if len(d.Fixes) > 0 && editable {
-		f.Fix, f.edits = d.Fixes[0].Message, d.Fixes[0].Edits
+	if len(d.Fixes) > 0 && canFix(pkg, d.Fixes[0].Edits) {
+		f.Fix = d.Fixes[0].Message
+		for _, e := range d.Fixes[0].Edits {
+			f.change.Edits = append(f.change.Edits, patch.Edit{File: e.Filename, Start: e.Start, End: e.End, New: e.New})
+		}
 	}
 	return f
 }

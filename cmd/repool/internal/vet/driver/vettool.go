@@ -5,6 +5,7 @@ import (
 	"flag"
 	"log"
 	"os"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -19,6 +20,8 @@ import (
 // only imported, and would replay an import's silence when it is named.
 const everywhereFlag = "repool.internal"
 
+var allFlag = regexp.MustCompile(`^--?all(=(1|t|T|true|TRUE|True))?$`)
+
 // ServeGoVet acts as the tool of `go vet -vettool` and exits, if that is how
 // the process was started. Otherwise it returns.
 func ServeGoVet() {
@@ -32,7 +35,7 @@ func ServeGoVet() {
 		if err := askForDiagnostics(args[len(args)-1]); err != nil {
 			log.Fatal(err)
 		}
-	case !slices.Contains(args, "-all") && !slices.Contains(args, "-all=true"):
+	case !slices.ContainsFunc(args, allFlag.MatchString):
 		// The optional kinds are off unless named: a later flag wins.
 		for _, a := range check.Optional {
 			os.Args = slices.Insert(os.Args, 1, "-"+a.Name+"=false")

@@ -1,0 +1,47 @@
+// Package gocmdtest makes modules and go commands for tests.
+package gocmdtest
+
+import (
+	"os"
+	"path/filepath"
+	"runtime"
+	"testing"
+
+	"golang.org/x/tools/txtar"
+)
+
+// Fake returns a go command that only describes itself, with the given JSON.
+func Fake(t testing.TB, env string) string {
+	t.Helper()
+	if runtime.GOOS == "windows" {
+		t.Skip("needs a shell")
+	}
+	program := filepath.Join(t.TempDir(), "go")
+	if err := os.WriteFile(program, []byte("#!/bin/sh\necho '"+env+"'\n"), 0o777); err != nil {
+		t.Fatal(err)
+	}
+	return program
+}
+
+// Unpack writes the files of a txtar archive in a new directory, and returns it.
+func Unpack(t testing.TB, archive string) string {
+	t.Helper()
+	files, err := txtar.FS(txtar.Parse([]byte(archive)))
+	if err != nil {
+		t.Fatal(err)
+	}
+	dir, err := filepath.EvalSymlinks(t.TempDir())
+	if err == nil {
+		err = os.CopyFS(dir, files)
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	return dir
+}
+
+// Library returns the directory of repool's root module, for a replace line.
+func Library() string {
+	_, file, _, _ := runtime.Caller(0)
+	return filepath.Join(file, "../../../../../..")
+}

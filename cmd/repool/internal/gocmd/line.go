@@ -1,0 +1,134 @@
+package gocmd
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// A Line is a command line of go test, go run or go build.
+type Line struct {
+	Program string
+	Verb    string
+	Dir     string    // of -C
+	Args    Arguments // after the verb, without -C
+}
+
+// An Argument is a flag with its value, or words that go does not read as flags.
+type Argument struct {
+	Flag, Value string
+	Words       []string
+}
+
+// Arguments are in the order in which go reads them.
+type Arguments []Argument
+
+// valued are the flags of go that may have their value in the next word.
+var valued = strings.Fields(`C asmflags bench benchtime blockprofile blockprofilerate buildmode compiler
+	count covermode coverpkg coverprofile cpu cpuprofile debug-actiongraph debug-runtime-trace debug-trace exec fuzz
+	fuzzminimizetime fuzztime gccgoflags gcflags installsuffix ldflags list memprofile memprofilerate mod
+	modfile mutexprofile mutexprofilefraction o outputdir overlay p parallel pgo pkgdir run shuffle skip tags
+	timeout toolexec trace vet`)
+
+// choosing are the flags that decide which packages and files a build has.
+var choosing = strings.Fields("asan mod modfile msan race tags")
+
+// goProgram matches go, and the wrappers of golang.org/dl.
+var goProgram = regexp.MustCompile(`^go(1\.[0-9a-z.]+|tip)?(\.exe)?$`)
+
+// Parse reads a command line, which must have one of the given verbs.
+func Parse(line []string, verbs ...string) (*Line, error) {
+	last := len(verbs) - 1
+	want := "go " + strings.Join(verbs[:last], ", go ") + " or go " + verbs[last]
+	if len(line) == 0 {
+		return nil, errors.New("no command: after --, give " + want)
+	}
+	if !goProgram.MatchString(filepath.Base(line[0])) {
+		return nil, fmt.Errorf("%q is not the go command: a program is instrumented as it is built, so give %s", line[0], want)
+	}
+	l, words := &Line{Program: line[0]}, line[1:]
+	if words = l.takeDir(words); len(words) == 0 || !slices.Contains(verbs, words[0]) {
+		return nil, fmt.Errorf("cannot profile %q: give %s", strings.Join(line[:min(len(line), 2)], " "), want)
+	}
+	l.Verb = words[0]
+	l.Args = scan(l.takeDir(words[1:]), l.Verb == "test")
+	return l, nil
+}
+
+// Runs reports whether the command runs what it builds.
+func (l *Line) Runs() bool {
+	return l.Verb != "build" && !slices.ContainsFunc(l.Args, func(a Argument) bool { return a.Flag == "c" && a.Value != "false" })
+}
+
+// Go finds the go command of l, set up to see the packages that l sees.
+func (l *Line) Go(ctx context.Context) (*Go, error) {
+	g, err := Find(ctx, l.Program, l.Dir)
+	if err != nil {
+		return nil, err
+	}
+	for _, a := range l.Args {
+		if slices.Contains(choosing, a.Flag) {
+			g.Flags = append(g.Flags, a.Words...)
+		}
+	}
+	g.Overlay, err = readOverlay(l.Dir, slices.Concat(g.Defaults(), l.Args).Last("overlay"))
+	return g, err
+}
+
+// takeDir takes a -C flag, which is always the first.
+func (l *Line) takeDir(words []string) []string {
+	if args := scan(words, false); len(args) > 0 && args[0].Flag == "C" {
+		l.Dir = args[0].Value
+		return words[len(args[0].Words):]
+	}
+	return words
+}
+
+// scan finds go's flags. Only go test reads them after a package too.
+func scan(words []string, afterPackages bool) (args Arguments) {
+	for len(words) > 0 {
+		name, isFlag := strings.CutPrefix(words[0], "-")
+		name, value, hasValue := strings.Cut(strings.TrimPrefix(name, "-"), "=")
+		n := 1
+		switch {
+		case words[0] == "--", isFlag && name == "args", !isFlag && !afterPackages:
+			return append(args, Argument{Words: words})
+		case !isFlag:
+			name = ""
+		case !hasValue && slices.Contains(valued, name):
+			if len(words) == 1 { // go will say what is missing
+				return append(args, Argument{Words: words})
+			}
+			n, value = 2, words[1]
+		}
+		args = append(args, Argument{name, value, words[:n]})
+		words = words[n:]
+	}
+	return args
+}
+
+// goflagsWord matches a word of GOFLAGS, where quotes may go only round a whole one.
+var goflagsWord = regexp.MustCompile(`'([^']*)'|"([^"]*)"|(\S+)`)
+
+// Defaults returns the flags in GOFLAGS.
+func (g *Go) Defaults() Arguments {
+	var words []string
+	for _, match := range goflagsWord.FindAllStringSubmatch(g.GOFLAGS, -1) {
+		words = append(words, match[1]+match[2]+match[3])
+	}
+	return scan(words, true)
+}
+
+// Last returns the value that a flag ends up with.
+func (args Arguments) Last(flag string) (value string) {
+	for _, a := range args {
+		if a.Flag == flag {
+			value = a.Value
+		}
+	}
+	return value
+}

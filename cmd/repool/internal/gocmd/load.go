@@ -1,0 +1,86 @@
+package gocmd
+
+import (
+	"context"
+	"fmt"
+	"go/ast"
+	"go/parser"
+	"go/token"
+	"io/fs"
+	"slices"
+	"strings"
+	"sync"
+
+	"golang.org/x/tools/go/packages"
+)
+
+// A Program is the syntax and types of some packages, of their tests, and of all
+// that they import.
+type Program struct {
+	Fset *token.FileSet
+
+	// Packages lists imports before their importers. A package with tests is here
+	// twice, with and without them, and the two share their syntax. A package that
+	// does not compile is IllTyped, and so are its importers.
+	Packages []*packages.Package
+
+	sources map[string][]byte
+}
+
+// Load reads the packages that the patterns match.
+func (g *Go) Load(ctx context.Context, patterns []string) (*Program, error) {
+	if err := g.CheckReadable(); err != nil {
+		return nil, err
+	}
+	p := &Program{Fset: token.NewFileSet(), sources: map[string][]byte{}}
+	var mu sync.Mutex
+	config := &packages.Config{
+		Context: ctx, Dir: g.Dir, Env: g.Command(ctx).Env, Fset: p.Fset, Tests: true,
+		Mode:       packages.LoadAllSyntax | packages.NeedModule | packages.NeedForTest,
+		BuildFlags: slices.Concat(g.Flags, []string{"-trimpath=false"}),
+		Overlay:    map[string][]byte{},
+		ParseFile: func(fset *token.FileSet, name string, src []byte) (*ast.File, error) {
+			mu.Lock()
+			p.sources[name] = src
+			mu.Unlock()
+			return parser.ParseFile(fset, name, src, parser.AllErrors|parser.ParseComments|parser.SkipObjectResolution)
+		},
+	}
+	if g.Program != "go" { // the loader runs the one on the PATH
+		config.Env = append(config.Env, "GOTOOLCHAIN="+g.name())
+	}
+	for name := range g.Overlay {
+		if src, err := g.Overlay.ReadFile(name); err == nil {
+			config.Overlay[name] = src
+		}
+	}
+	roots, err := packages.Load(config, patterns...)
+	if err != nil {
+		return nil, fmt.Errorf("loading the packages: %w", err)
+	}
+	// The main package that go generates for a test is of no interest.
+	roots = slices.DeleteFunc(roots, func(p *packages.Package) bool { return p.Name == "main" && strings.HasSuffix(p.ID, ".test") })
+	if len(roots) == 0 {
+		return nil, fmt.Errorf("no packages match %s", strings.Join(patterns, " "))
+	}
+	p.Packages = slices.Collect(packages.Postorder(roots))
+	return p, nil
+}
+
+// ReadFile returns a file as it was when it was loaded, which is what the
+// positions in its syntax refer to.
+func (p *Program) ReadFile(name string) ([]byte, error) {
+	src, ok := p.sources[name]
+	if !ok {
+		return nil, &fs.PathError{Op: "read", Path: name, Err: fs.ErrNotExist}
+	}
+	return src, nil
+}
+
+// IsOwn reports whether a loaded package is the user's own, and so may be edited.
+func IsOwn(p *packages.Package) bool {
+	return p.Module != nil && p.Module.Main || strings.HasPrefix(p.PkgPath, "command-line-arguments")
+}
+
+// IsStandard reports whether a loaded package is in the standard library.
+func IsStandard(p *packages.Package) bool { return p.Module == nil && !IsOwn(p) }

@@ -1,0 +1,56 @@
+package patch
+
+import (
+	"bytes"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+
+	"github.com/rogpeppe/go-internal/diff"
+)
+
+// Diff returns the patch as git apply takes it, and the directory to apply it in.
+// That is the top of the git repository that has dir and all the files. Without
+// one, it is the nearest directory that has them.
+func (p Patch) Diff(dir string) (text []byte, root string) {
+	root = p.root(dir)
+	var out bytes.Buffer
+	for _, name := range p.Names() {
+		f := p[name]
+		short, _ := within(root, name)
+		a, b := quote("a/"+filepath.ToSlash(short)), quote("b/"+filepath.ToSlash(short))
+		fmt.Fprintf(&out, "diff --git %s %s\n", a, b)
+		if f.Old == nil {
+			a = "/dev/null"
+			out.WriteString("new file mode 100644\n")
+		}
+		_, hunks, _ := bytes.Cut(diff.Diff(a, f.Old, b, f.New), lf) // it has a first line of its own
+		out.Write(hunks)
+	}
+	return out.Bytes(), root
+}
+
+func (p Patch) root(dir string) string {
+	for name := range p {
+		for _, ok := within(dir, name); !ok && dir != filepath.Dir(dir); _, ok = within(dir, name) {
+			dir = filepath.Dir(dir)
+		}
+	}
+	for top := dir; ; top = filepath.Dir(top) {
+		if _, err := os.Stat(filepath.Join(top, ".git")); err == nil {
+			return top
+		}
+		if top == filepath.Dir(top) {
+			return dir
+		}
+	}
+}
+
+func quote(name string) string {
+	if strings.ContainsAny(name, " \t\n\"\\") {
+		return strconv.Quote(name)
+	}
+	return name
+}

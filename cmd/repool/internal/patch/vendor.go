@@ -1,0 +1,67 @@
+package patch
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/repool-go/repool/cmd/repool/internal/gocmd"
+)
+
+// vendor adds the library's packages to the vendor directory, if there is one.
+// Without them the patched module would not build. The other vendored packages
+// are left as they are, since people do edit those.
+func (p Patch) vendor(ctx context.Context, g *gocmd.Go) error {
+	verb, root := "mod", g.GOMOD
+	if g.GOWORK != "" {
+		verb, root = "work", g.GOWORK
+	}
+	vendor := filepath.Join(filepath.Dir(root), "vendor")
+	if _, err := os.Stat(filepath.Join(vendor, "modules.txt")); err != nil {
+		return nil
+	}
+	scratch, err := os.MkdirTemp("", "repool-vendor-")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(scratch) //nolint:errcheck // a temporary directory
+	overlay, err := g.Overlay.Save(scratch, p.Contents())
+	if err != nil {
+		return err
+	}
+	fresh := filepath.Join(scratch, "vendor")
+	if _, err := g.Output(ctx, verb, "vendor", overlay, "-o", fresh); err != nil {
+		return fmt.Errorf("go %s vendor: %w", verb, err)
+	}
+	return fs.WalkDir(os.DirFS(fresh), ".", func(name string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() || name != "modules.txt" && !strings.HasPrefix(name, Library+"/") {
+			return err
+		}
+		text, err := os.ReadFile(filepath.Join(fresh, name))
+		if err != nil {
+			return err
+		}
+		old, err := os.ReadFile(filepath.Join(vendor, name))
+		if err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return err
+		}
+		p.put(filepath.Join(vendor, name), old, text)
+		return nil
+	})
+}
+
+// BuildFlags returns what go needs, besides an overlay, to build with p unwritten.
+// No overlay reaches vendor/modules.txt. So if p changes that, go must read the
+// dependencies from the module cache.
+func (p Patch) BuildFlags() []string {
+	for name := range p {
+		if strings.HasSuffix(filepath.ToSlash(name), "/vendor/modules.txt") {
+			return []string{"-mod=readonly"}
+		}
+	}
+	return nil
+}
