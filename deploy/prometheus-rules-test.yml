@@ -39,6 +39,8 @@ tests:
     interval: 1m
     input_series:
       - {series: 'repool_in_use_values{instance="a", pool="leaking"}', values: 0+10x120}
+      - {series: 'repool_in_use_values{instance="a", pool="poolio/gzip.Writer"}', values: 0+10x120}
+      - {series: 'repool_in_use_values{instance="a", pool="grpc"}', values: 0+10x120}
       - {series: 'repool_in_use_values{instance="a", pool="held in Locals"}', values: 5000+0x120}
       - {series: 'repool_in_use_values{instance="a", pool="one step up"}', values: 0+0x30 5000+0x89}
       - series: 'repool_in_use_values{instance="a", pool="rising peaks"}'

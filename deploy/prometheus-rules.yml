@@ -27,8 +27,11 @@ groups:
           description: See whether its values are dropped by a limit, rejected by Keep, evicted by age, or never put back.
 
       # Load raises the peaks of what is in use. Only a leak keeps raising the floor.
+      # What poolio and gRPC do not give back is only garbage, so their pools are exempt.
       - alert: RepoolLeak
-        expr: min_over_time(repool_in_use_values[15m]) - min_over_time(repool_in_use_values[15m] offset 15m) > 100
+        expr: >
+          min_over_time(repool_in_use_values{pool!~"(poolio|grpc)(/.*)?"}[15m])
+          - min_over_time(repool_in_use_values[15m] offset 15m) > 100
         for: 1h
         labels:
           severity: warning

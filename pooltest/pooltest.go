@@ -12,7 +12,8 @@ import (
 // end. Call it first. The test then fails, with the stacks of the Get and the Put,
 // if a value is Put twice or written after its Put. It also fails, with the stack
 // of the Get, if a value that was taken has not been put back a second after the
-// test's end.
+// test's end. Pools named "poolio" or "grpc", alone or before a slash, are exempt
+// from that: what they do not get back is only garbage.
 //
 // Only pointers, slices, maps and channels are checked. Pools hold values back in
 // the checked mode, so the test must not depend on reuse or count allocations. A

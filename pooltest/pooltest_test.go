@@ -33,6 +33,17 @@ var failing = map[string]struct {
 		frames.Put(append(frames.Get(10), make([]byte, 100)...))
 	}, []string{`pool "frames": 1 taken and not put back, from among these 2`}},
 
+	"leak from a name that only resembles an exempt one": {func(*testing.T) {
+		(&repool.Slices[byte]{Name: "grpc-replies"}).Get(10)
+	}, []string{`never-put: pool "grpc-replies"`}},
+
+	"second Put into an exempt pool": {func(*testing.T) {
+		exempt := &repool.Slices[byte]{Name: "grpc"}
+		b := exempt.Get(10)
+		exempt.Put(b)
+		exempt.Put(b)
+	}, []string{`double-put: pool "grpc"`}},
+
 	"write with no later Get": {func(*testing.T) {
 		b := frames.Get(10)
 		frames.Put(b)
@@ -76,6 +87,10 @@ func TestCheckPasses(t *testing.T) {
 	frames.Put(append(frames.Get(10), make([]byte, 100)...))
 	late := replies.Get()
 	time.AfterFunc(5*time.Millisecond, func() { replies.Put(late) })
+
+	for _, exempt := range []string{"poolio/blocks", "grpc", "grpc/client"} {
+		(&repool.Slices[byte]{Name: exempt}).Get(10)
+	}
 
 	outer := frames.Get(10)
 	defer frames.Put(outer)

@@ -30,7 +30,7 @@ func On() bool { return always || active.Load() > 0 }
 
 // A Pool is one of the user's pools.
 type Pool struct {
-	Label string // for reports
+	Label string // for reports; `pool "NAME"` if it has a name
 }
 
 type idleValue struct {
@@ -52,6 +52,9 @@ type lentValue struct {
 func Got(p *Pool, v Value) *Fault {
 	if !v.hasIdentity() {
 		return nil
+	}
+	if p.putIsOptional() {
+		return Forget(v)
 	}
 	fault, get := Forget(v), callers()
 	mu.Lock()

@@ -2,9 +2,12 @@
 
 const enough = 20; // fewer events than this show nothing
 
+// What these pools do not get back is only garbage.
+const putIsOptional = /^(poolio|grpc)(\/|$)/;
+
 // Load raises the peaks of what is in use. Only a leak keeps raising the floor.
 function leak({ pool, span }) {
-  if (span.seconds < recentSeconds || span.samples.length < 8) return;
+  if (putIsOptional.test(pool.name) || span.seconds < recentSeconds || span.samples.length < 8) return;
   const floors = span.parts(4).map(part => part.least("in_use"));
   const rising = floors.every((floor, i) => i === 0 || floor > floors[i - 1]);
   if (!rising || floors.at(-1) - floors[0] < enough) return;
