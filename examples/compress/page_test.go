@@ -13,6 +13,7 @@ import (
 	"github.com/chromedp/chromedp"
 
 	"github.com/repool-go/repool"
+	"github.com/repool-go/repool/poolio"
 )
 
 const hostileName = `</script><img src=x onerror="document.title='run'">`
@@ -31,7 +32,7 @@ func repeat(t *testing.T, interval time.Duration, f func()) (stop func()) {
 	return stop
 }
 
-// misuse keeps up a pool for each diagnosis, and two that only resemble a leak.
+// misuse keeps up a pool for each diagnosis, and three that only resemble a leak.
 func misuse(t *testing.T) {
 	newBlock := func() *[512]byte { return new([512]byte) }
 	var (
@@ -56,6 +57,8 @@ func misuse(t *testing.T) {
 		tight.PutMany(batch)
 		picky.Put(picky.Get(500 + rand.N(4000)))
 		probed.TryGet()
+		var neverReset poolio.Buffer
+		_ = neverReset.WriteByte(0)
 	})
 }
 

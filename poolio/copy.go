@@ -1,0 +1,75 @@
+package poolio
+
+import (
+	"io"
+	"os"
+	"syscall"
+)
+
+// ReadAll is [io.ReadAll]. It reads into pooled blocks, so it allocates only the
+// result, which is the caller's to keep.
+func ReadAll(r io.Reader) ([]byte, error) {
+	var b Buffer
+	defer b.Reset()
+	n, err := b.ReadFrom(r)
+	if n == 0 {
+		return []byte{}, err // not nil, as from io.ReadAll
+	}
+	return b.Bytes(), err
+}
+
+// Copy is [io.Copy], with a pooled buffer. Like io.Copy, it leaves the work to src's
+// WriteTo or dst's ReadFrom if there is one, and those may allocate.
+func Copy(dst io.Writer, src io.Reader) (int64, error) {
+	// A file has those methods so that the kernel can copy between two
+	// descriptors. In any other case they only call io.Copy.
+	from, to := src, dst
+	if isFile(src) && !hasDescriptor(dst) {
+		from = struct{ io.Reader }{src}
+	}
+	if isFile(dst) && !hasDescriptor(src) {
+		to = struct{ io.Writer }{dst}
+	}
+	if from, ok := from.(io.WriterTo); ok {
+		return from.WriteTo(dst)
+	}
+	if to, ok := to.(io.ReaderFrom); ok {
+		return to.ReadFrom(src)
+	}
+
+	size := int64(32 << 10)
+	if limited, ok := src.(*io.LimitedReader); ok {
+		size = min(max(limited.N, 1), size)
+	}
+	block := blocks.Get(blockSize(int(size)))
+	defer blocks.Put(block)
+	buf := block[:size:size]
+	clear(buf) // src must not see an earlier user's bytes
+	return io.CopyBuffer(to, from, buf)
+}
+
+// CopyN is [io.CopyN], with a pooled buffer.
+func CopyN(dst io.Writer, src io.Reader, n int64) (int64, error) {
+	written, err := Copy(dst, io.LimitReader(src, n))
+	switch {
+	case written == n:
+		err = nil
+	case written < n && err == nil:
+		err = io.EOF
+	}
+	return written, err
+}
+
+func isFile(end any) bool {
+	file, _ := end.(*os.File)
+	return file != nil
+}
+
+// hasDescriptor reports whether the kernel can reach a reader or writer by itself.
+func hasDescriptor(end any) bool {
+	if limited, ok := end.(*io.LimitedReader); ok {
+		end = limited.R
+	}
+	_, ok := end.(syscall.Conn)
+	return ok
+}

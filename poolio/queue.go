@@ -1,0 +1,205 @@
+package poolio
+
+import (
+	"bytes"
+	"math/bits"
+	"slices"
+	"unsafe"
+
+	"github.com/repool-go/repool"
+)
+
+const (
+	// A new block is as large as all that its queue holds, within these limits.
+	// So a large queue has few blocks, and wastes at most one of them.
+	minBlock = 4 << 10
+	maxBlock = 64 << 10
+
+	// smallBlock makes a queue 1 KiB, with the allocator's header.
+	smallBlock = 920
+
+	// maxIdleList is the most blocks that an idle queue keeps room for.
+	maxIdleList = 256
+)
+
+var (
+	blocks = repool.Slices[byte]{Name: "poolio/blocks"}
+	queues = repool.Pool[*queue]{Name: "poolio/Buffer", New: newQueue, Size: (*queue).size}
+)
+
+// A queue is the content of a Buffer. A block's length is what was written to it.
+// Only the tail may be empty.
+type queue struct {
+	ticket uint64 // see claim
+
+	tail []byte   // the block that is being written
+	full [][]byte // full[first:] are the blocks before it
+
+	first     int
+	fullBytes int  // in full[first:]
+	offset    int  // bytes that have been read from the oldest block
+	clean     bool // the tail's room holds nothing of another user's
+
+	pool *repool.Slices[byte] // the user's, or nil
+
+	// small is the first block, unless the user has a pool. With it, a short
+	// message costs one Get and one Put, and holds little memory.
+	small [smallBlock]byte
+}
+
+func newQueue() *queue {
+	q := new(queue)
+	q.tail = q.small[:0]
+	return q
+}
+
+func (q *queue) size() int {
+	return int(unsafe.Sizeof(*q)) + cap(q.full)*int(unsafe.Sizeof(q.tail))
+}
+
+func (q *queue) len() int          { return q.fullBytes + len(q.tail) - q.offset }
+func (q *queue) room() int         { return cap(q.tail) - len(q.tail) }
+func (q *queue) hasOneBlock() bool { return q.fullBytes == 0 }
+
+// head returns the unread bytes of the oldest block. It has no capacity beyond
+// them, since an earlier user's bytes may lie there.
+func (q *queue) head() []byte {
+	block := q.tail
+	if !q.hasOneBlock() {
+		block = q.full[q.first]
+	}
+	return block[q.offset:len(block):len(block)]
+}
+
+// unread yields the unread bytes, a block at a time.
+func (q *queue) unread(yield func([]byte) bool) {
+	skip := q.offset
+	for _, block := range q.full[q.first:] {
+		if !yield(block[skip:]) {
+			return
+		}
+		skip = 0
+	}
+	yield(q.tail[skip:])
+}
+
+// advance drops n bytes of the head.
+func (q *queue) advance(n int) {
+	q.offset += n
+	if !q.hasOneBlock() && q.offset == len(q.full[q.first]) {
+		q.dropHead()
+	}
+}
+
+func (q *queue) dropHead() {
+	block := q.full[q.first]
+	q.full[q.first] = nil
+	q.first++
+	q.fullBytes -= len(block)
+	q.offset = 0
+	q.free(block)
+}
+
+// truncate keeps the first n unread bytes. n must be from 1 to q.len().
+func (q *queue) truncate(n int) {
+	for q.offset+n <= q.fullBytes {
+		q.free(q.tail)
+		last := len(q.full) - 1
+		q.tail, q.clean = q.full[last], false
+		q.full = slices.Delete(q.full, last, last+1)
+		q.fullBytes -= len(q.tail)
+	}
+	q.tail = q.tail[:q.offset+n-q.fullBytes]
+}
+
+// extend adds n bytes of the tail's room to the queue, and returns them.
+func (q *queue) extend(n int) []byte {
+	end := len(q.tail)
+	q.tail = q.tail[:end+n]
+	return q.tail[end:]
+}
+
+// spill appends data that the tail has no room for.
+func spill[Data []byte | string](q *queue, data Data) {
+	if len(q.tail) == 0 {
+		q.grow(len(data)) // one block is better than two
+	}
+	for {
+		n := copy(q.extend(min(len(data), q.room())), data)
+		if data = data[n:]; len(data) == 0 {
+			return
+		}
+		q.grow(len(data))
+	}
+}
+
+// cleanSpace returns the tail's room, which is at least n bytes, for a Reader to
+// fill. A Reader may look at it, or report bytes that it did not write, so an
+// earlier user's bytes are cleared first.
+func (q *queue) cleanSpace(n int) []byte {
+	if q.room() < n {
+		q.grow(n)
+	}
+	space := q.tail[len(q.tail):cap(q.tail)]
+	if !q.clean {
+		clear(space)
+		q.clean = true
+	}
+	return space
+}
+
+// grow starts a new tail, for a writer that has n more bytes.
+func (q *queue) grow(n int) {
+	block := q.allocate(max(n, q.len()))
+	if len(q.tail) == 0 {
+		q.free(q.tail)
+	} else {
+		if q.first > len(q.full)/2 {
+			q.full, q.first = slices.Delete(q.full, 0, q.first), 0
+		}
+		q.full = append(q.full, q.tail)
+		q.fullBytes += len(q.tail)
+	}
+	q.tail, q.clean = block[:0], false
+}
+
+// blockSize rounds n up to one of a few sizes, so that blocks are often reused.
+func blockSize(n int) int { return 1 << bits.Len(uint(min(max(n, minBlock), maxBlock)-1)) }
+
+func (q *queue) allocate(n int) []byte {
+	if q.pool == nil {
+		return blocks.Get(blockSize(n))
+	}
+	n = blockSize(n)
+	if limit := q.pool.MaxCap; limit > 0 {
+		n = min(n, max(limit, bytes.MinRead)) // a larger block would not be kept
+	}
+	return q.pool.Get(n)
+}
+
+func (q *queue) free(block []byte) {
+	if q.pool != nil {
+		q.pool.Put(block)
+	} else if cap(block) != smallBlock {
+		blocks.Put(block)
+	}
+}
+
+// reset gives every block back, and leaves q as newQueue made it.
+func (q *queue) reset() {
+	if q.pool != nil || cap(q.tail) != smallBlock || len(q.full) > 0 {
+		q.freeAll()
+	}
+	q.tail, q.offset, q.clean = q.tail[:0], 0, false
+}
+
+func (q *queue) freeAll() {
+	for !q.hasOneBlock() {
+		q.dropHead()
+	}
+	q.free(q.tail)
+	q.tail, q.full, q.first, q.pool = q.small[:0], q.full[:0], 0, nil
+	if cap(q.full) > maxIdleList {
+		q.full = nil
+	}
+}
