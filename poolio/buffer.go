@@ -1,11 +1,10 @@
 package poolio
 
 import (
-	"bytes"
 	"io"
-	"net"
 	"strings"
 	"unicode/utf8"
+	"unsafe"
 
 	"github.com/repool-go/repool"
 )
@@ -19,7 +18,8 @@ import (
 // methods of the copy panic.
 type Buffer struct {
 	// Pool is where the blocks come from. Set it for a Budget, or for Wipe. If it
-	// is nil, they come from the package's own pool, named "poolio/blocks".
+	// is nil, they come from the package's own pool, named "poolio/blocks". Set
+	// it only while the Buffer is empty.
 	Pool *repool.Slices[byte]
 
 	claim // to a queue, while there are bytes
@@ -41,7 +41,10 @@ func (b *Buffer) Bytes() []byte {
 		return nil
 	}
 	if q.hasOneBlock() {
-		return bytes.Clone(q.head())
+		head := q.head()
+		all := make([]byte, len(head))
+		copy(all, head) // right after make, so that the compiler does not zero it first
+		return all
 	}
 	all := make([]byte, 0, q.len())
 	for p := range q.unread {
@@ -69,7 +72,7 @@ func (b *Buffer) String() string {
 
 // Reset empties the Buffer and gives every block back. The Buffer stays usable.
 func (b *Buffer) Reset() {
-	if b.edit() != nil {
+	if b.q != nil {
 		b.release()
 	}
 }
@@ -89,40 +92,42 @@ func (b *Buffer) Truncate(n int) {
 
 // Write appends p. The error is always nil.
 func (b *Buffer) Write(p []byte) (int, error) {
-	if !b.valid() {
-		if len(p) == 0 && b.q == nil {
-			return 0, nil
-		}
-		b.acquire(b.Pool)
-	}
-	if q := b.q; len(p) <= q.room() {
-		copy(q.extend(len(p)), p)
-	} else {
-		spill(q, p)
+	switch q := b.q; {
+	case q == nil && b.Pool == nil && 0 < len(p) && len(p) <= smallBlock: // a short message begins
+		q = queues.Get()
+		b.hold(q)
+		q.tail, q.offset, q.clean = q.tail[:len(p)], 0, false
+		copy(q.small[:], p)
+	case b.valid() && len(p) <= q.room():
+		end := len(q.tail)
+		q.extend(len(p))
+		copy(q.tail[end:], p)
+	default:
+		b.writeSlow(p)
 	}
 	return len(p), nil
 }
 
+// writeSlow is Write for every case.
+func (b *Buffer) writeSlow(p []byte) {
+	if b.edit() == nil {
+		if len(p) == 0 {
+			return
+		}
+		b.hold(queues.Get().begin(b.Pool))
+	}
+	b.q.write(p)
+}
+
 // WriteString appends s. The error is always nil.
 func (b *Buffer) WriteString(s string) (int, error) {
-	if !b.valid() {
-		if len(s) == 0 && b.q == nil {
-			return 0, nil
-		}
-		b.acquire(b.Pool)
-	}
-	if q := b.q; len(s) <= q.room() {
-		copy(q.extend(len(s)), s)
-	} else {
-		spill(q, s)
-	}
-	return len(s), nil
+	return b.Write(unsafe.Slice(unsafe.StringData(s), len(s))) // Write only reads it
 }
 
 // WriteByte appends c. The error is always nil.
 func (b *Buffer) WriteByte(c byte) error {
-	if b.valid() && b.q.room() > 0 {
-		b.q.extend(1)[0] = c
+	if q := b.q; b.valid() && len(q.tail) < cap(q.tail) {
+		q.tail = append(q.tail, c)
 		return nil
 	}
 	_, err := b.Write([]byte{c})
@@ -172,84 +177,4 @@ func (b *Buffer) ReadByte() (byte, error) {
 	var c [1]byte
 	_, err := b.Read(c[:])
 	return c[0], err
-}
-
-// ReadFrom appends what it reads from r, until [io.EOF] or another error. It does
-// not return io.EOF. If r fails or panics, what it gave before stays in the Buffer.
-// It panics if r changes the Buffer.
-func (b *Buffer) ReadFrom(r io.Reader) (total int64, err error) {
-	if !b.valid() {
-		b.acquire(b.Pool)
-	}
-	q := b.lend()
-	defer b.endLoan()
-	for err == nil {
-		space := q.cleanSpace(bytes.MinRead)
-		var n int
-		n, err = r.Read(space)
-		if n < 0 || n > len(space) {
-			panic("poolio: Read returned an invalid count")
-		}
-		q.extend(n)
-		total += int64(n)
-	}
-	if err == io.EOF {
-		err = nil
-	}
-	return total, err
-}
-
-// WriteTo moves the bytes to w, until there are none or w fails. What w did not
-// take stays in the Buffer, also if w panics. It panics if w changes the Buffer.
-//
-// A TCP, Unix or UDP connection gets all blocks together, in one vectored write. Any
-// other writer gets one Write for each block. If it takes each Write for a message,
-// give it Bytes instead.
-func (b *Buffer) WriteTo(w io.Writer) (total int64, err error) {
-	if b.edit() == nil {
-		return 0, nil
-	}
-	q := b.lend()
-	defer b.endLoan()
-	if !q.hasOneBlock() && takesVectors(w) {
-		return writeVector(q, w)
-	}
-	for err == nil && q.len() > 0 {
-		head := q.head()
-		var n int
-		n, err = w.Write(head)
-		if n < 0 || n > len(head) {
-			panic("poolio: Write returned an invalid count")
-		}
-		if n < len(head) && err == nil {
-			err = io.ErrShortWrite
-		}
-		q.advance(n)
-		total += int64(n)
-	}
-	return total, err
-}
-
-// takesVectors goes by the exact type. net.Buffers would also accept a type that
-// embeds a connection, and bypass its Write.
-func takesVectors(w io.Writer) bool {
-	switch w.(type) {
-	case *net.TCPConn, *net.UnixConn, *net.UDPConn:
-		return true
-	}
-	return false
-}
-
-func writeVector(q *queue, conn io.Writer) (int64, error) {
-	vector := make(net.Buffers, 0, len(q.full)-q.first+1)
-	for p := range q.unread {
-		vector = append(vector, p)
-	}
-	total, err := vector.WriteTo(conn)
-	for left := int(total); left > 0; {
-		n := min(left, len(q.head()))
-		q.advance(n)
-		left -= n
-	}
-	return total, err
 }

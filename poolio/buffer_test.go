@@ -153,12 +153,13 @@ func TestNobodySeesAnEarlierUsersBytes(t *testing.T) {
 			func() {
 				b := filled(bytes.Repeat([]byte("x"), size))
 				_, _ = b.ReadFrom(liar())
-				b.Truncate(size)
+				b.Truncate(size/2 + 1)
 				_, _ = b.ReadFrom(liar())
 				_, _ = b.WriteTo(spy)
 			},
 		} {
 			_, _ = ReadAll(source(secret, 100, quietly, false)) // soils a block of each size
+			filled(secret[:smallBlock]).Reset()
 			use()
 		}
 	}

@@ -1,10 +1,6 @@
 package poolio
 
-import (
-	"unsafe"
-
-	"github.com/repool-go/repool"
-)
+import "unsafe"
 
 // A claim is a Buffer's right to a queue. The zero value has no queue.
 //
@@ -38,30 +34,13 @@ func (c *claim) view() *queue {
 
 // edit returns the queue to change, or nil if there is none.
 func (c *claim) edit() *queue {
-	if c.q != nil && !c.valid() {
-		c.refuse()
+	if c.view() != nil && c.q.ticket != c.ticket {
+		panic("poolio: a Buffer was changed during its own ReadFrom or WriteTo")
 	}
 	return c.q
 }
 
-//go:noinline
-func (c *claim) refuse() {
-	c.view()
-	panic("poolio: a Buffer was changed during its own ReadFrom or WriteTo")
-}
-
-// acquire gives an empty queue to a claim that is not valid.
-func (c *claim) acquire(pool *repool.Slices[byte]) {
-	if c.q != nil {
-		c.refuse()
-	}
-	q := queues.Get()
-	if pool != nil {
-		q.pool, q.tail = pool, nil
-	}
-	c.hold(q)
-}
-
+// hold begins a claim to q.
 func (c *claim) hold(q *queue) {
 	c.q, c.ticket = q, q.ticket
 
@@ -72,19 +51,18 @@ func (c *claim) hold(q *queue) {
 	*self = uintptr(unsafe.Pointer(c))
 }
 
-// drop ends a valid claim, and returns its queue.
+// drop ends the claim, and returns its queue.
 func (c *claim) drop() *queue {
 	q := c.q
-	q.ticket += nextTicket
+	q.ticket = c.ticket + nextTicket
 	c.self, c.q = nil, nil
 	return q
 }
 
-// release ends a valid claim, and gives back its queue and every block.
+// release ends a claim that has a queue, and gives back the queue and every block.
 func (c *claim) release() {
-	q := c.drop()
-	q.reset()
-	queues.Put(q)
+	c.edit()
+	queues.Put(c.drop().withoutBlocks())
 }
 
 // lend returns the queue of a valid claim, and refuses other changes until endLoan.
@@ -94,11 +72,13 @@ func (c *claim) lend() *queue {
 }
 
 func (c *claim) endLoan() {
-	c.q.ticket -= lent
-	if n := c.q.len(); n == 0 {
-		c.release()
-	} else if len(c.q.tail) == 0 { // ReadFrom took a block, and got nothing for it
-		c.q.truncate(n)
+	q := c.q
+	if q.len() == 0 {
+		queues.Put(c.drop().withoutBlocks())
+		return
+	}
+	if q.ticket -= lent; len(q.tail) == 0 { // ReadFrom took a block, and got nothing for it
+		q.truncate(q.len())
 	}
 }
 

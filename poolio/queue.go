@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"math/bits"
 	"slices"
-	"unsafe"
 
 	"github.com/repool-go/repool"
 )
@@ -19,32 +18,34 @@ const (
 	smallBlock = 920
 
 	// maxIdleList is the most blocks that an idle queue keeps room for.
-	maxIdleList = 256
+	maxIdleList = 128
 )
 
 var (
 	blocks = repool.Slices[byte]{Name: "poolio/blocks"}
-	queues = repool.Pool[*queue]{Name: "poolio/Buffer", New: newQueue, Size: (*queue).size}
+
+	// Queues are small and all alike. A Size would make a short message a fifth slower.
+	queues = repool.Pool[*queue]{Name: "poolio/Buffer", New: newQueue}
 )
 
 // A queue is the content of a Buffer. A block's length is what was written to it.
 // Only the tail may be empty.
 type queue struct {
-	ticket uint64 // see claim
-
-	tail []byte   // the block that is being written
-	full [][]byte // full[first:] are the blocks before it
-
-	first     int
-	fullBytes int  // in full[first:]
-	offset    int  // bytes that have been read from the oldest block
-	clean     bool // the tail's room holds nothing of another user's
-
-	pool *repool.Slices[byte] // the user's, or nil
+	ticket    uint64 // see claim
+	clean     bool   // the tail's room holds nothing of another user's
+	grown     bool   // it has had a block from a pool
+	tail      []byte // the block that is being written
+	offset    int    // bytes that have been read from the oldest block
+	fullBytes int    // in full[first:]
 
 	// small is the first block, unless the user has a pool. With it, a short
-	// message costs one Get and one Put, and holds little memory.
+	// message costs one Get and one Put, and holds little memory. The fields
+	// above are all that such a message needs, and fill one cache line.
 	small [smallBlock]byte
+
+	full  [][]byte // full[first:] are the blocks before the tail
+	first int
+	pool  *repool.Slices[byte] // the user's, or nil
 }
 
 func newQueue() *queue {
@@ -53,8 +54,15 @@ func newQueue() *queue {
 	return q
 }
 
-func (q *queue) size() int {
-	return int(unsafe.Sizeof(*q)) + cap(q.full)*int(unsafe.Sizeof(q.tail))
+// begin empties a queue that was idle, and returns it. Its blocks will come from
+// pool, unless that is nil.
+func (q *queue) begin(pool *repool.Slices[byte]) *queue {
+	q.tail = q.tail[:0]
+	q.offset, q.clean = 0, false
+	if pool != nil {
+		q.pool, q.tail = pool, nil
+	}
+	return q
 }
 
 func (q *queue) len() int          { return q.fullBytes + len(q.tail) - q.offset }
@@ -112,23 +120,20 @@ func (q *queue) truncate(n int) {
 	q.tail = q.tail[:q.offset+n-q.fullBytes]
 }
 
-// extend adds n bytes of the tail's room to the queue, and returns them.
-func (q *queue) extend(n int) []byte {
-	end := len(q.tail)
-	q.tail = q.tail[:end+n]
-	return q.tail[end:]
-}
+// extend adds n bytes of the tail's room to the queue.
+func (q *queue) extend(n int) { q.tail = q.tail[:len(q.tail)+n] }
 
-// spill appends data that the tail has no room for.
-func spill[Data []byte | string](q *queue, data Data) {
-	if len(q.tail) == 0 {
+// write appends data, and starts new blocks as it needs them.
+func (q *queue) write(data []byte) {
+	if len(q.tail) == 0 && len(data) > cap(q.tail) {
 		q.grow(len(data)) // one block is better than two
 	}
 	for {
-		n := copy(q.extend(min(len(data), q.room())), data)
-		if data = data[n:]; len(data) == 0 {
+		n := copy(q.tail[len(q.tail):cap(q.tail)], data)
+		if q.extend(n); n == len(data) {
 			return
 		}
+		data = data[n:]
 		q.grow(len(data))
 	}
 }
@@ -160,7 +165,7 @@ func (q *queue) grow(n int) {
 		q.full = append(q.full, q.tail)
 		q.fullBytes += len(q.tail)
 	}
-	q.tail, q.clean = block[:0], false
+	q.tail, q.clean, q.grown = block[:0], false, true
 }
 
 // blockSize rounds n up to one of a few sizes, so that blocks are often reused.
@@ -185,12 +190,12 @@ func (q *queue) free(block []byte) {
 	}
 }
 
-// reset gives every block back, and leaves q as newQueue made it.
-func (q *queue) reset() {
-	if q.pool != nil || cap(q.tail) != smallBlock || len(q.full) > 0 {
+// withoutBlocks gives every block back, and returns q.
+func (q *queue) withoutBlocks() *queue {
+	if q.grown {
 		q.freeAll()
 	}
-	q.tail, q.offset, q.clean = q.tail[:0], 0, false
+	return q
 }
 
 func (q *queue) freeAll() {
@@ -199,6 +204,7 @@ func (q *queue) freeAll() {
 	}
 	q.free(q.tail)
 	q.tail, q.full, q.first, q.pool = q.small[:0], q.full[:0], 0, nil
+	q.grown = false
 	if cap(q.full) > maxIdleList {
 		q.full = nil
 	}

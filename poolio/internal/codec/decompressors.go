@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"compress/flate"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/repool-go/repool"
@@ -55,6 +56,8 @@ type decompressor struct {
 func (d *decompressor) open(src io.Reader, dict []byte) error {
 	switch r := src.(type) {
 	case *bytes.Reader, *bytes.Buffer, *strings.Reader: // they never look at what they are given
+	case *bufio.Reader:
+		src = bufferedSource{r}
 	case flate.Reader:
 		d.source = source{r, r}
 		src = &d.source
@@ -84,8 +87,15 @@ type source struct {
 	io.ByteReader // nil if the decoder reads through a buffer
 }
 
-// Read first clears p, where an earlier user's bytes may lie.
-func (s *source) Read(p []byte) (int, error) {
+func (s *source) Read(p []byte) (int, error) { return s.Reader.Read(cleaned(p)) }
+
+// A bufferedSource saves an indirect call for each byte, which is a tenth of the time.
+type bufferedSource struct{ *bufio.Reader }
+
+func (s bufferedSource) Read(p []byte) (int, error) { return s.Reader.Read(cleaned(p)) }
+
+// cleaned returns p without the bytes that an earlier user may have left in it.
+func cleaned(p []byte) []byte {
 	clear(p)
-	return s.Reader.Read(p[:len(p):len(p)])
+	return slices.Clip(p)
 }

@@ -5,6 +5,7 @@ import (
 	"io"
 	"math"
 	"runtime"
+	"strings"
 	"testing"
 	"weak"
 
@@ -17,13 +18,13 @@ import (
 type user struct {
 	bytes.Buffer
 	extra [100]byte
-	fails bool
+	fails string // "Read" at the last byte, "Write" early, both or neither
 }
 
 func (u *user) Error() string { return "broken" }
 
 func (u *user) Write(p []byte) (int, error) {
-	if u.fails && u.Len() > 200 {
+	if strings.Contains(u.fails, "Write") && u.Len() > 200 {
 		return 0, u
 	}
 	return u.Buffer.Write(p)
@@ -31,7 +32,7 @@ func (u *user) Write(p []byte) (int, error) {
 
 func (u *user) Read(p []byte) (int, error) {
 	n, err := u.Buffer.Read(p)
-	if u.fails && u.Len() == 0 {
+	if strings.Contains(u.fails, "Read") && u.Len() == 0 {
 		err = u
 	}
 	return n, err
@@ -39,7 +40,7 @@ func (u *user) Read(p []byte) (int, error) {
 
 func TestIdleValuesKeepNothingOfTheirUsers(t *testing.T) {
 	eachFormat(t, func(t *testing.T, name string, ours, _ format) {
-		for _, fails := range []bool{false, true} {
+		for _, fails := range []string{"", "Read", "Write and Read"} {
 			for i, source := range []func(*user) io.Reader{
 				func(u *user) io.Reader { return u },
 				func(u *user) io.Reader { return &u.Buffer },
@@ -49,7 +50,7 @@ func TestIdleValuesKeepNothingOfTheirUsers(t *testing.T) {
 				w, _ := ours.newWriter(u, 1, nil)
 				headerOf(w).Extra = u.extra[:]
 				_, _ = w.Write(text[:4000])
-				if err := w.Close(); (err != nil) != fails {
+				if err := w.Close(); (err != nil) != strings.Contains(fails, "Write") {
 					t.Fatal(err)
 				}
 				z, err := ours.newReader(source(u), nil)
@@ -62,7 +63,7 @@ func TestIdleValuesKeepNothingOfTheirUsers(t *testing.T) {
 				runtime.GC()
 				for _, p := range gone {
 					if p.Value() != nil {
-						t.Errorf("source %d, failing %v: the user's memory is still alive", i, fails)
+						t.Errorf("source %d, failing %q: the user's memory is still alive", i, fails)
 					}
 				}
 			}

@@ -1,6 +1,7 @@
 package codec_test
 
 import (
+	"bufio"
 	"bytes"
 	stdgzip "compress/gzip"
 	stdzlib "compress/zlib"
@@ -161,6 +162,7 @@ func TestNobodySeesAnEarlierUsersBytes(t *testing.T) {
 		for _, kind := range []func(io.Reader) io.Reader{
 			func(r io.Reader) io.Reader { return struct{ io.Reader }{r} },
 			func(r io.Reader) io.Reader { return byteReader{r} },
+			func(r io.Reader) io.Reader { return bufio.NewReaderSize(r, 16) },
 		} {
 			z, err := ours.newReader(kind(bytes.NewReader(secretStream)), nil)
 			must(t, err)
