@@ -41,8 +41,10 @@ func TestReport(t *testing.T) {
 }
 
 func TestChosenLoad(t *testing.T) {
-	args := []string{"-buffers", "-sizes", sizesFile(t, "0\n100\n70000\n"), "-memlimit", "none", "-procs", "3", "-latency", "0"}
-	rigtest.Reports(t, run, args, "Container/memlimit=off/impl=repool-3")
+	for _, kind := range []string{"-buffers", "-poolio"} {
+		args := []string{kind, "-sizes", sizesFile(t, "0\n100\n70000\n"), "-memlimit", "none", "-procs", "3", "-latency", "0"}
+		rigtest.Reports(t, run, args, "Container/memlimit=off/impl=repool-3")
+	}
 }
 
 func TestLimitsReachTheService(t *testing.T) {

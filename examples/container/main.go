@@ -16,6 +16,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/repool-go/repool"
 	"github.com/repool-go/repool/examples/internal/rig"
 	"github.com/repool-go/repool/examples/internal/rival"
 	"github.com/repool-go/repool/examples/internal/stamp"
@@ -34,10 +35,14 @@ func main() {
 type setup struct {
 	Latency time.Duration
 	Buffers bool
+	Poolio  bool
 }
 
 func start(impl measure.Impl, s setup) (rig.Service, error) {
-	if s.Buffers {
+	if s.Poolio && impl == measure.Repool {
+		return rig.ListenHTTP(routes(intoPoolio(s.Latency)), func() repool.Stats { return rig.StatsOf("poolio/blocks") })
+	}
+	if s.Buffers || s.Poolio {
 		pool := rival.Buffers(impl, &objectBuffers, 0)
 		return rig.ListenHTTP(routes(intoBuffer(pool, s.Latency)), pool.Stats)
 	}
@@ -61,6 +66,7 @@ func run(ctx context.Context, args []string, out io.Writer) error {
 	flags := rig.NewFlags("container", 1000, 1200*time.Millisecond, out)
 	flags.DurationVar(&p.Latency, "latency", 20*time.Millisecond, "hold each buffer this long, as if waiting for a backend")
 	flags.BoolVar(&p.Buffers, "buffers", false, "grow a bytes.Buffer by writes of 4 KiB, instead of asking for a slice of the size")
+	flags.BoolVar(&p.Poolio, "poolio", false, "as -buffers, but repool's entrant is a poolio.Buffer")
 	flags.Func("sizes", "draw sizes from `FILE`, which has a number of bytes on each line (default 4 KiB to 1 MiB)", p.setSizes)
 	flags.Func("memlimit", "the service's GOMEMLIMIT: a `SIZE`, or none (default 32MiB)", p.setMemLimit)
 	flags.Func("procs", "the service's GOMAXPROCS: a `LIST` with commas (default 1,2,4)", p.setProcs)
@@ -119,7 +125,9 @@ func (p *plan) experiment(rate int) *measure.Experiment {
 		g.Trials = append(g.Trials, &measure.Trial{Params: "memlimit=" + p.memLimit, Label: label, Procs: procs, Entrants: service.Entrants(load)})
 	}
 	holder := "a slice of that size (repool's Slices)"
-	if p.Buffers {
+	if p.Poolio {
+		holder = "a buffer that grows to that size (for repool a poolio.Buffer, whose reuse is that of its blocks)"
+	} else if p.Buffers {
 		holder = "a bytes.Buffer that grows to that size (repool's Buffers)"
 	}
 	return &measure.Experiment{

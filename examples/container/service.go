@@ -2,12 +2,14 @@ package main
 
 import (
 	"bytes"
+	"io"
 	"net/http"
 	"strconv"
 	"time"
 
 	"github.com/repool-go/repool"
 	"github.com/repool-go/repool/examples/internal/stamp"
+	"github.com/repool-go/repool/poolio"
 )
 
 // Neither pool needs to be told the container's limit: both shed what is idle
@@ -29,24 +31,25 @@ type (
 	}
 )
 
-// A fetcher gets an object from a backend, and passes it to send.
-type fetcher func(id, size int, send func([]byte))
+// A fetcher gets an object from a backend, and sends it to w. That fails only if the
+// client has gone.
+type fetcher func(id, size int, w io.Writer)
 
 // intoSlice is for a backend that announces an object's size.
 func intoSlice(pool slicePool, latency time.Duration) fetcher {
-	return func(id, size int, send func([]byte)) {
+	return func(id, size int, w io.Writer) {
 		object := pool.Get(size)
 		defer pool.Put(object)
 
 		stamp.Fill(object, id)
 		time.Sleep(latency)
-		send(object)
+		_, _ = w.Write(object)
 	}
 }
 
 // intoBuffer is for a backend that sends pieces until it has no more.
 func intoBuffer(pool bufferPool, latency time.Duration) fetcher {
-	return func(id, size int, send func([]byte)) {
+	return func(id, size int, w io.Writer) {
 		object := pool.Get()
 		defer pool.Put(object)
 
@@ -56,7 +59,22 @@ func intoBuffer(pool bufferPool, latency time.Duration) fetcher {
 		}
 		stamp.Fill(object.Bytes(), id)
 		time.Sleep(latency)
-		send(object.Bytes())
+		_, _ = w.Write(object.Bytes())
+	}
+}
+
+// intoPoolio is for the same backend, when the object need not be one slice.
+func intoPoolio(latency time.Duration) fetcher {
+	return func(id, size int, w io.Writer) {
+		var object poolio.Buffer
+		defer object.Reset()
+
+		var memory [4 << 10]byte
+		for piece := stamp.Piece(memory[:], id); object.Len() < size; {
+			_, _ = object.Write(piece[:min(len(piece), size-object.Len())])
+		}
+		time.Sleep(latency)
+		_, _ = object.WriteTo(w)
 	}
 }
 
@@ -69,11 +87,9 @@ func routes(fetch fetcher) http.Handler {
 			http.NotFound(w, r)
 			return
 		}
-		fetch(id, size, func(object []byte) {
-			w.Header().Set("Content-Type", "application/octet-stream")
-			w.Header().Set("Content-Length", strconv.Itoa(len(object)))
-			_, _ = w.Write(object) // fails only if the client has gone
-		})
+		w.Header().Set("Content-Type", "application/octet-stream")
+		w.Header().Set("Content-Length", strconv.Itoa(size))
+		fetch(id, size, w)
 	})
 	return mux
 }

@@ -25,15 +25,31 @@ type query struct {
 // A reading is a process's totals so far.
 type reading struct {
 	measure.Usage
-	CPU          time.Duration
-	PeakRSS      int64
+	systemUsage
 	Gets, Misses uint64
+}
+
+// systemUsage is what the operating system knows of a process.
+type systemUsage struct {
+	CPU     time.Duration
+	PeakRSS int64
+	RSS     int64 // 0 if it is not known
 }
 
 // A Service is running, and stays so until its process exits.
 type Service struct {
 	Addr  string
 	Stats func() repool.Stats // of the pool that is being measured
+}
+
+// StatsOf returns the Stats of a named pool that is not the service's own.
+func StatsOf(name string) repool.Stats {
+	for _, s := range repool.All() {
+		if s.Name == name {
+			return s
+		}
+	}
+	return repool.Stats{}
 }
 
 // ServeIfChild returns at once, unless this process was started to be the
@@ -83,7 +99,7 @@ func serve[S any](start func(measure.Impl, S) (Service, error)) error {
 		}
 		stats := service.Stats()
 		r := reading{Usage: measure.ReadUsage(), Gets: stats.Gets, Misses: stats.Misses}
-		if r.CPU, r.PeakRSS, err = systemUsage(); err != nil {
+		if r.systemUsage, err = readSystemUsage(); err != nil {
 			return err
 		}
 		if err := out.Encode(r); err != nil {

@@ -20,6 +20,7 @@ import (
 type HTTP struct {
 	Path func(id int) string
 	Want func(id int) []byte // the body of the response
+	Gzip bool                // ask for it compressed, and check it after decompression
 }
 
 // At returns h as a Load on a service that holds each request for a time.
@@ -27,7 +28,7 @@ func (h HTTP) At(rate int, hold time.Duration) Load {
 	// An overloaded service must not be able to use up the machine's ports.
 	connections := 256 + int(2*hold.Seconds()*float64(rate))
 	client := &http.Client{
-		Transport: &http.Transport{MaxIdleConnsPerHost: connections, DisableCompression: true},
+		Transport: &http.Transport{MaxIdleConnsPerHost: connections, DisableCompression: !h.Gzip},
 		Timeout:   Patience + hold,
 	}
 	return Load{rate, hold, func(ctx context.Context, addr string, b Batch) ([]Trip, error) {

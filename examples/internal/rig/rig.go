@@ -70,12 +70,10 @@ func (f *Flags) Parse(args []string) error {
 		}
 		return err
 	}
-	given := make(map[string]bool)
-	f.Visit(func(g *flag.Flag) { given[g.Name] = true })
-	if f.quick && !given["rounds"] {
+	if f.Quick("rounds") {
 		f.rounds = 4
 	}
-	if f.quick && !given["duration"] {
+	if f.Quick("duration") {
 		f.Duration = 100 * time.Millisecond
 	}
 
@@ -91,6 +89,13 @@ func (f *Flags) Parse(args []string) error {
 			f.Rate, f.Duration, requests, mostRequests)
 	}
 	return nil
+}
+
+// Quick reports whether -quick decides the flag of that name, which was not given.
+func (f *Flags) Quick(name string) bool {
+	given := false
+	f.Visit(func(g *flag.Flag) { given = given || g.Name == name })
+	return f.quick && !given
 }
 
 // Run returns the run that the flags ask for.

@@ -31,7 +31,7 @@ func TestMain(m *testing.M) {
 }
 
 func paths(path func(id int) string) Load {
-	return HTTP{path, func(id int) []byte { return []byte(path(id)) }}.At(1000, 0)
+	return HTTP{Path: path, Want: func(id int) []byte { return []byte(path(id)) }}.At(1000, 0)
 }
 
 func numbered(id int) string { return "/" + strconv.Itoa(id) }

@@ -3,41 +3,41 @@
 package rig
 
 import (
-	"bytes"
+	"errors"
 	"fmt"
 	"os"
 	"runtime"
+	"strings"
 	"syscall"
 	"time"
 )
 
-// systemUsage returns this process's processor time and peak resident set.
-func systemUsage() (cpu time.Duration, peakRSS int64, err error) {
-	var u syscall.Rusage
-	if err := syscall.Getrusage(syscall.RUSAGE_SELF, &u); err != nil {
-		return 0, 0, err
+func readSystemUsage() (systemUsage, error) {
+	var r syscall.Rusage
+	if err := syscall.Getrusage(syscall.RUSAGE_SELF, &r); err != nil {
+		return systemUsage{}, err
 	}
-	cpu = time.Duration(u.Utime.Nano() + u.Stime.Nano())
-	peakRSS = int64(u.Maxrss) //nolint:unconvert // its width varies
+	u := systemUsage{CPU: time.Duration(r.Utime.Nano() + r.Stime.Nano()), PeakRSS: int64(r.Maxrss)} //nolint:unconvert // its width varies
 	switch runtime.GOOS {
 	case "linux": // whose Maxrss starts from the parent's
-		peakRSS, err = highWaterMark()
+		err := errors.Join(readStatus("VmHWM", &u.PeakRSS), readStatus("VmRSS", &u.RSS))
+		return u, err
 	case "darwin": // in bytes already
 	default:
-		peakRSS <<= 10
+		u.PeakRSS <<= 10
 	}
-	return cpu, peakRSS, err
+	return u, nil
 }
 
-func highWaterMark() (int64, error) {
+func readStatus(key string, size *int64) error {
 	status, err := os.ReadFile("/proc/self/status")
 	if err != nil {
-		return 0, err
+		return err
 	}
-	_, field, _ := bytes.Cut(status, []byte("VmHWM:"))
-	var kib int64
-	if _, err := fmt.Sscan(string(field), &kib); err != nil {
-		return 0, fmt.Errorf("no VmHWM in /proc/self/status: %w", err)
+	_, field, _ := strings.Cut(string(status), key+":")
+	if _, err := fmt.Sscan(field, size); err != nil {
+		return fmt.Errorf("no %s in /proc/self/status: %w", key, err)
 	}
-	return kib << 10, nil
+	*size <<= 10
+	return nil
 }

@@ -8,25 +8,24 @@ import (
 
 var getProcessMemoryInfo = syscall.NewLazyDLL("kernel32.dll").NewProc("K32GetProcessMemoryInfo")
 
-// systemUsage returns this process's processor time and peak working set.
-func systemUsage() (cpu time.Duration, peakRSS int64, err error) {
+func readSystemUsage() (systemUsage, error) {
 	self, err := syscall.GetCurrentProcess()
 	if err != nil {
-		return 0, 0, err
+		return systemUsage{}, err
 	}
 	var created, exited, kernel, user syscall.Filetime
 	if err := syscall.GetProcessTimes(self, &created, &exited, &kernel, &user); err != nil {
-		return 0, 0, err
+		return systemUsage{}, err
 	}
 	var counters struct { // PROCESS_MEMORY_COUNTERS
-		_, _           uint32
-		peakWorkingSet uintptr
-		_              [7]uintptr
+		_, _                       uint32
+		peakWorkingSet, workingSet uintptr
+		_                          [6]uintptr
 	}
 	if ok, _, err := getProcessMemoryInfo.Call(uintptr(self), uintptr(unsafe.Pointer(&counters)), unsafe.Sizeof(counters)); ok == 0 {
-		return 0, 0, err
+		return systemUsage{}, err
 	}
-	return durationOf(kernel) + durationOf(user), int64(counters.peakWorkingSet), nil
+	return systemUsage{durationOf(kernel) + durationOf(user), int64(counters.peakWorkingSet), int64(counters.workingSet)}, nil
 }
 
 func durationOf(t syscall.Filetime) time.Duration {

@@ -17,6 +17,12 @@ func Fill(b []byte, id int) {
 	}
 }
 
+// Piece fills b, and returns as much of it as can be repeated to make the same content.
+func Piece(b []byte, id int) []byte {
+	Fill(b, id)
+	return b[:bytes.LastIndexByte(b, ';')+1]
+}
+
 // Make returns size bytes that Fill has covered.
 func Make(id, size int) []byte {
 	b := make([]byte, size)

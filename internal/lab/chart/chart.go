@@ -39,6 +39,7 @@ const (
 	Orange
 	Blue
 	Purple
+	Green
 )
 
 var styles = [...]struct {
@@ -50,6 +51,15 @@ var styles = [...]struct {
 	Orange: {color.NRGBA{0xe0, 0x7b, 0x1a, 0xff}, draw.PyramidGlyph{}, nil},
 	Blue:   {color.NRGBA{0x2f, 0x81, 0xf7, 0xff}, draw.CircleGlyph{}, nil},
 	Purple: {color.NRGBA{0xc0, 0x5c, 0xc8, 0xff}, draw.CrossGlyph{}, []vg.Length{2, 3}},
+	Green:  {color.NRGBA{0x2d, 0xa4, 0x4e, 0xff}, diamondGlyph{}, []vg.Length{8, 3}},
+}
+
+// A diamondGlyph is filled. gonum has only three filled shapes.
+type diamondGlyph struct{}
+
+func (diamondGlyph) DrawGlyph(c *draw.Canvas, style draw.GlyphStyle, at vg.Point) {
+	r := 1.25 * style.Radius
+	c.FillPolygon(style.Color, []vg.Point{{X: at.X - r, Y: at.Y}, {X: at.X, Y: at.Y + r}, {X: at.X + r, Y: at.Y}, {X: at.X, Y: at.Y - r}})
 }
 
 // span returns the least and the greatest of what f gives for the points.

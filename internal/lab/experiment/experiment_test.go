@@ -51,6 +51,8 @@ func TestOnlyNoPoolAllocatesEachValue(t *testing.T) {
 		{Sizes(1), upTo(1024), func(t *measure.Trial) float64 { return t.X }},
 		{JSON(2), all, func(*measure.Trial) float64 { return 1024 }},
 		{Buffer(2), all, func(*measure.Trial) float64 { return bufferBytes }},
+		{Replies(2), upTo(8), func(*measure.Trial) float64 { return 60 << 10 }},
+		{Gzip(2), upTo(0), func(*measure.Trial) float64 { return 500 << 10 }},
 		{Contention(2), upTo(100), func(*measure.Trial) float64 { return 128 }},
 		{GC(2), all, func(t *measure.Trial) float64 {
 			if t.Params == "value=word" {
@@ -100,6 +102,13 @@ func TestPinningWeighsTheBurst(t *testing.T) {
 	}
 	if got := value(capped, measure.Sync, measure.Bytes); got < largeRequest {
 		t.Errorf("with a cap, a large request allocates only %v bytes", got)
+	}
+}
+
+func TestRepliesWeighsWhatBuffersKeep(t *testing.T) {
+	trial := run(t, Replies(2), upTo(8)).Groups[0].Trials[0]
+	if got := value(trial, measure.Repool, measure.Held); got < 3<<20 || got > 8<<20 {
+		t.Errorf("poolio holds %v bytes, for replies of up to 3 MiB that seldom meet", got)
 	}
 }
 

@@ -63,6 +63,9 @@ func TestServiceVerdicts(t *testing.T) {
 		{Queue, []*measure.Group{group("", behind.trial("8 KiB"), both.trial("16 KiB"), thrifty.trial("sized"))}, []string{
 			"allocation rate: repool (8 KiB), repool (16 KiB) and repool (sized).",
 		}},
+		{API, []*measure.Group{group("", faster.trial("a small heap"), larger.trial("32 MiB"))}, []string{
+			"pooling helps with a small heap; it does harm with 32 MiB.", "100 ns with sync.Pool and 80 ns with repool.",
+		}},
 		{Rows, []*measure.Group{group("wide", even.trial("2 KiB"), faster.trial("sized"))}, []string{
 			"pooling helps for wide rows.", "against a fixed 2 KiB: processor time down 20%;",
 		}},

@@ -82,6 +82,10 @@ func TestVerdictsFollowTheSamples(t *testing.T) {
 		}},
 		{JSON, experiment.JSON(2), flat(100, 101, 102), []string{"within noise of both"}},
 		{Buffer, experiment.Buffer(2), flat(100, 10, 20), []string{"5× faster than no pool and 2× slower than sync.Pool"}},
+		{Replies, experiment.Replies(2), flat(4096, 2048, 1024), []string{
+			"With 64 replies open, poolio.Buffer is 4× faster than no pool and 2× faster than sync.Pool.", "2 KiB with sync.Pool and 1 KiB with repool",
+		}},
+		{Gzip, experiment.Gzip(2), flat(500, 100, 101), []string{"With a 32 MiB live heap, poolio/gzip is 4.95× faster than no pool and within noise of sync.Pool."}},
 		{Contention, experiment.Contention(2), func(t *measure.Trial, impl measure.Impl) float64 {
 			if impl == measure.Repool && strings.Contains(t.Params, "private") {
 				return 5

@@ -17,6 +17,8 @@ func catalog(procs int) []study.Study {
 		{Experiment: experiment.GC(procs), Judge: verdict.GC},
 		{Experiment: experiment.JSON(procs), Judge: verdict.JSON},
 		{Experiment: experiment.Buffer(procs), Judge: verdict.Buffer},
+		{Experiment: experiment.Replies(procs), Judge: verdict.Replies},
+		{Experiment: experiment.Gzip(procs), Judge: verdict.Gzip},
 		{Experiment: experiment.Contention(procs), Judge: verdict.Contention},
 		{Experiment: experiment.Padding(procs), Judge: verdict.Padding},
 		{Experiment: experiment.Pinning(procs), Judge: verdict.Pinning},
