@@ -1,6 +1,11 @@
 package pools
 
-import "github.com/repool-go/repool"
+import (
+	"github.com/repool-go/repool"
+	"github.com/repool-go/repool/poolio"
+)
 
-// b := pool.Get(n); defer pool.Put(b)
-var pool = repool.Slices[byte]{Budget: repool.NewBudget(8 << 20)}
+var blocks = repool.Slices[byte]{Name: "poolio/buffers", Budget: repool.NewBudget(14 << 20)}
+
+// buf := get(); defer buf.Reset()
+func get() *poolio.Buffer { return &poolio.Buffer{Pool: &blocks} }

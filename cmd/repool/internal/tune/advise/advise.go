@@ -75,7 +75,7 @@ func On(f *input.File, c Conditions, effort int) ([]*Advice, error) {
 	return all, nil
 }
 
-// bufferTypes are the types that Buffers or Slices can take the place of.
+// bufferTypes are the types that Buffers, Slices or poolio.Buffer can take the place of.
 var bufferTypes = []string{"*bytes.Buffer", "[]uint8", "*[]uint8"}
 
 // ofPools gives each pool its own load, unless one was given, and a share of the
@@ -147,5 +147,5 @@ func (a *Advice) LimitedKinds() []replay.Kind {
 	if a.opaque {
 		return []replay.Kind{replay.Pool}
 	}
-	return []replay.Kind{replay.Slices, replay.Buffers}
+	return []replay.Kind{replay.Slices, replay.Buffers, replay.Blocks}
 }

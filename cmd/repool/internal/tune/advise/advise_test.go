@@ -53,7 +53,7 @@ func TestAdvice(t *testing.T) {
 		reason string
 	}{
 		"alike":              {Conditions{}, always(4096), replay.Buffers, "against 4 KiB with no pool"},
-		"wide":               {at(500, 0.2), wide, replay.Slices, "A plain sync.Pool holds"},
+		"wide":               {at(500, 0.2), wide, replay.Blocks, "A plain sync.Pool holds"},
 		"one huge":           {Conditions{}, onceAmong(1<<30, 4096), replay.Slices, "1 GiB at most"},
 		"tiny":               {Conditions{}, always(24), replay.NoPool, "24 B on average"},
 		"empty":              {Conditions{}, always(0), replay.NoPool, "0 B on average"},
@@ -66,6 +66,18 @@ func TestAdvice(t *testing.T) {
 		a := adviseOn(c.Conditions, c.draw)
 		if a.Choice.Kind != c.kind || !strings.Contains(a.Reason, c.reason) {
 			t.Errorf("%s: %s. %s", name, Name(a.Choice.Candidate), a.Reason)
+		}
+	}
+}
+
+func TestOtherNeedsAreAnswered(t *testing.T) {
+	for want, draw := range map[string]func(int, float64) float64{
+		"If you do not know it, the best is poolio.Buffer": onceAmong(1<<30, 4096),
+		"know the length first, the best is Slices":        wide,
+		"or need a *bytes.Buffer, the best is Buffers":     wide,
+	} {
+		if a := adviseOn(Conditions{}, draw); !strings.Contains(strings.Join(a.Caveats, " "), want) {
+			t.Errorf("no %q beside %s, in %q", want, Name(a.Choice.Candidate), a.Caveats)
 		}
 	}
 }
@@ -147,6 +159,8 @@ func TestEveryKindOfCodeCompiles(t *testing.T) {
 		{replay.Candidate{Kind: replay.Buffers, Budget: 6 << 30}, "NewBudget(6 << 30)"},
 		{replay.Candidate{Kind: replay.Slices, MaxCap: 1 << 20}, "MaxCap: 1 << 20"},
 		{replay.Candidate{Kind: replay.Slices, Budget: 1536}, "NewBudget(1536)"},
+		{replay.Candidate{Kind: replay.Blocks}, "new(poolio.Buffer)"},
+		{replay.Candidate{Kind: replay.Blocks, Budget: 8 << 20}, strconv.Quote("poolio/"+name) + ", Budget: repool.NewBudget(8 << 20)"},
 		{replay.Candidate{Kind: replay.Pool, MaxIdle: 48, Opaque: true}, "MaxIdle: 48"},
 		{replay.Candidate{Kind: replay.Pool, Opaque: true}, "Size: func(T) int { return 32 << 10 }"},
 	} {

@@ -35,7 +35,7 @@ func (a *Advice) tryCandidates(script *replay.Script) {
 		try(replay.Candidate{Kind: replay.SyncPool, FirstCap: first})
 		try(replay.Candidate{Kind: replay.SyncPool, FirstCap: first, MaxCap: syncCap})
 	}
-	for _, kind := range []replay.Kind{replay.Buffers, replay.Slices} {
+	for _, kind := range []replay.Kind{replay.Buffers, replay.Slices, replay.Blocks} {
 		unlimited := try(replay.Candidate{Kind: kind})
 		maxCap := min(p99, largestMaxCap)
 		if kind == replay.Slices && min(maxCap, w.Max) != min(replay.DefaultMaxCap, w.Max) {

@@ -2,6 +2,7 @@ package advise
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/repool-go/repool/cmd/repool/internal/tune/input"
 	"github.com/repool-go/repool/cmd/repool/internal/tune/replay"
@@ -44,14 +45,30 @@ func (a *Advice) addCaveats(script *replay.Script) {
 	} else if f := a.Forecast; f != nil && a.Memory > 0 && f.High > float64(a.Memory) {
 		add("Left alone, the load may add more than %s. Set GOMEMLIMIT, and expect more collections.", unit.Size(a.Memory))
 	}
-	if a.Choice.Kind == replay.Slices {
-		if buffers, found := a.bestOf(func(o Option) bool { return o.Kind == replay.Buffers && a.fits(o) }); found {
+	switch a.Choice.Kind {
+	case replay.Slices:
+		if o, found := a.bestOfKinds(replay.Blocks, replay.Buffers); found {
 			unpooled := script.Run(replay.Candidate{Kind: replay.SyncPool, MaxCap: 1}) // keeps nothing
-			add("Slices needs the length before it is written. If you do not know it, the best is %s: it holds %s on average, and allocates %s a request against %s for a new bytes.Buffer each time.",
-				Name(buffers.Candidate), unit.Size(buffers.Held), unit.Size(buffers.Allocated), unit.Size(unpooled.Allocated))
+			add("Slices needs the length before it is written. If you do not know it, the best is %s against %s for a new bytes.Buffer each time.",
+				summary(o), unit.Size(unpooled.Allocated))
+		}
+	case replay.Blocks:
+		if o, found := a.bestOfKinds(replay.Slices); found {
+			add("poolio.Buffer keeps the bytes in pieces. If you need them in one slice, and know the length first, the best is %s.", summary(o))
+		}
+		if o, found := a.bestOfKinds(replay.Buffers); found {
+			add("If you need one slice and do not know the length, or need a *bytes.Buffer, the best is %s.", summary(o))
 		}
 	}
 	if a.Workload.Count < fewRequests {
 		add("This rests on fewer than %d sizes, which say little of the rare large ones.", fewRequests)
 	}
+}
+
+func (a *Advice) bestOfKinds(kinds ...replay.Kind) (Option, bool) {
+	return a.bestOf(func(o Option) bool { return slices.Contains(kinds, o.Kind) && a.fits(o) })
+}
+
+func summary(o Option) string {
+	return fmt.Sprintf("%s: it holds %s on average, and allocates %s a request", Name(o.Candidate), unit.Size(o.Held), unit.Size(o.Allocated))
 }

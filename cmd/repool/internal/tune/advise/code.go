@@ -1,6 +1,7 @@
 package advise
 
 import (
+	"cmp"
 	_ "embed"
 	"errors"
 	"fmt"
@@ -38,7 +39,10 @@ const largeValue = 4 << 10
 // user's that gets into the code, and it does so as a quoted string.
 func fields(a *Advice) string {
 	var all []string
-	if a.Name != "" {
+	if a.Choice.Kind == replay.Blocks {
+		// Under this prefix, a forgotten Reset is not reported as a leak.
+		all = append(all, fmt.Sprintf("Name: %q", "poolio/"+cmp.Or(a.Name, "buffers")))
+	} else if a.Name != "" {
 		all = append(all, fmt.Sprintf("Name: %q", a.Name))
 	}
 	switch c := a.Choice; {

@@ -25,7 +25,7 @@ func candidateFigures(prefix string, a *advise.Advice) []report.Figure {
 
 var styles = map[replay.Kind]chart.Style{
 	replay.NoPool: chart.Grey, replay.SyncPool: chart.Orange,
-	replay.Slices: chart.Blue, replay.Pool: chart.Blue, replay.Buffers: chart.Purple,
+	replay.Slices: chart.Blue, replay.Pool: chart.Blue, replay.Buffers: chart.Purple, replay.Blocks: chart.Green,
 }
 
 func tradeOff(a *advise.Advice) chart.Chart {

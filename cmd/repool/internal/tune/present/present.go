@@ -60,7 +60,7 @@ func (f Findings) heading() *report.Report {
 		Title: "repool tune",
 		Facts: []report.Fact{{Name: "File", Value: f.Path + " (" + f.File.Format + ")"}},
 		Notes: []string{"repool's engine, limits and size classes are the library's own code, run on stand-ins that have a size but no memory. " +
-			"Buffer growth, ageing, the rule by which Buffers lets go, sync.Pool and the collector are modelled."},
+			"Buffer growth, ageing, the rule by which Buffers lets go, the blocks of poolio.Buffer, sync.Pool and the collector are modelled."},
 	}
 	fact := func(name, value string) { r.Facts = append(r.Facts, report.Fact{Name: name, Value: value}) }
 	if f.File.Column != "" {

@@ -10,6 +10,7 @@ const (
 	SyncPool Kind = "sync.Pool"
 	Buffers  Kind = "Buffers"
 	Slices   Kind = "Slices"
+	Blocks   Kind = "poolio.Buffer"
 	Pool     Kind = "Pool"
 )
 
@@ -18,7 +19,7 @@ type Candidate struct {
 	Kind     Kind
 	FirstCap int64 // SyncPool: the capacity of a new buffer
 	MaxCap   int64 // SyncPool, Slices: the largest capacity kept
-	Budget   int64 // Buffers, Slices
+	Budget   int64 // Buffers, Slices, Blocks
 	MaxIdle  int64 // Pool
 
 	// Opaque values are not buffers: any of them serves any request.
@@ -60,6 +61,8 @@ func (c Candidate) newPool(h *heap) pool {
 		return newBufferPool(c, h)
 	case Slices:
 		return newSlicePool(c, h)
+	case Blocks:
+		return newBlockPool(c, h)
 	}
 	return noPool{h}
 }

@@ -4,7 +4,8 @@
 // repool's pools are the library's own engine, limits and size classes, filled
 // with stand-ins that have a size but no memory. What depends on memory, time or
 // chance is a model: the growth of a bytes.Buffer, ageing, the rule by which
-// Buffers lets a large buffer go, sync.Pool, and the collector.
+// Buffers lets a large buffer go, the blocks of poolio.Buffer, sync.Pool, and the
+// collector.
 package replay
 
 import (

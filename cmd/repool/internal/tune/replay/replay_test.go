@@ -2,12 +2,14 @@ package replay
 
 import (
 	"bytes"
+	"io"
 	"math"
 	"runtime"
 	"testing"
 
 	"github.com/repool-go/repool"
 	"github.com/repool-go/repool/cmd/repool/internal/tune/workload"
+	"github.com/repool-go/repool/poolio"
 )
 
 // spread returns requests of 16 B to 256 KiB, as many in each doubling.
@@ -59,10 +61,52 @@ func TestSlicesIsExactlyTheLibrarys(t *testing.T) {
 	}
 }
 
-func fill(buf *bytes.Buffer, size int) {
+func TestBlocksAreThoseOfPoolio(t *testing.T) {
+	s := NewScript(spread(3000), brief, 3000)
+	for _, budget := range []int64{1 << 30, 256 << 10} {
+		c := Candidate{Kind: Blocks, Budget: budget}
+		pool := repool.Slices[byte]{Budget: budgetOf(c), IdleTimeout: -1}
+		want := play(s, func(n int) *poolio.Buffer {
+			buf := &poolio.Buffer{Pool: &pool}
+			fill(buf, n)
+			return buf
+		}, (*poolio.Buffer).Reset, pool.Stats)
+		if got := run(s, c); math.Abs(got.HitRate-want) > 0.03 {
+			t.Errorf("%+v, but the library's hit rate is %v", got, want)
+		}
+	}
+}
+
+func TestBlocksHoldWhatPoolioDoes(t *testing.T) {
+	idleBlocks := func() (bytes int64) {
+		for _, s := range repool.All() {
+			if s.Name == "poolio/blocks" {
+				bytes = s.IdleBytes
+			}
+		}
+		return bytes
+	}
+	for _, size := range []int64{1, inlineBytes, inlineBytes + 1, 4096, 4097, 8192, 8193, 50_000, 64 << 10, 64<<10 + 1, 128 << 10, 128<<10 + 1, 1 << 20} {
+		var buf poolio.Buffer
+		fill(&buf, int(size))
+		before := idleBlocks()
+		buf.Reset()
+		want := queueBytes + idleBlocks() - before
+		if v, _ := (Candidate{Kind: Blocks}).newPool(new(heap)).get(size); v.capacity != want {
+			t.Errorf("for %d B the capacity is %d, want %d", size, v.capacity, want)
+		}
+	}
+}
+
+type buffer interface {
+	io.Writer
+	Len() int
+}
+
+func fill(buf buffer, size int) {
 	var piece [WriteSize]byte
 	for buf.Len() < size {
-		buf.Write(piece[:min(len(piece), size-buf.Len())])
+		_, _ = buf.Write(piece[:min(len(piece), size-buf.Len())])
 	}
 }
 
@@ -108,7 +152,7 @@ func TestBuffersGrowAsTheRealOnesDo(t *testing.T) {
 }
 
 func TestValuesAge(t *testing.T) {
-	for _, kind := range []Kind{SyncPool, Buffers, Slices} {
+	for _, kind := range []Kind{SyncPool, Buffers, Slices, Blocks} {
 		for gap, want := range map[float64]float64{2: 1, 7: 0} {
 			s := NewScript([]workload.Request{{Size: 4096, Weight: 1}}, Load{Rate: 1 / gap, Latency: 0.01, Even: true}, 100)
 			if got := run(s, Candidate{Kind: kind}).HitRate; got != want {
@@ -122,11 +166,13 @@ func TestHugeLoadsAreScaledAndNeverAllocated(t *testing.T) {
 	load := Load{Rate: 1e6, Latency: 1, Even: true}
 	var before, after runtime.MemStats
 	runtime.ReadMemStats(&before)
-	r := run(NewScript([]workload.Request{{Size: workload.MaxSize, Weight: 1}}, load, 1<<14), Candidate{Kind: Buffers})
-	runtime.ReadMemStats(&after)
-	if want := load.InUse() * workload.MaxSize; math.Abs(r.Held/want-1) > 0.02 {
-		t.Errorf("held %g, want %g", r.Held, want)
+	s := NewScript([]workload.Request{{Size: workload.MaxSize, Weight: 1}}, load, 1<<14)
+	for _, kind := range []Kind{Buffers, Blocks} {
+		if r, want := run(s, Candidate{Kind: kind}), load.InUse()*workload.MaxSize; math.Abs(r.Held/want-1) > 0.02 {
+			t.Errorf("%s held %g, want %g", kind, r.Held, want)
+		}
 	}
+	runtime.ReadMemStats(&after)
 	if n := after.TotalAlloc - before.TotalAlloc; n > 16<<20 {
 		t.Errorf("the replay allocated %d B", n)
 	}
