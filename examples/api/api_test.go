@@ -33,7 +33,8 @@ func TestMain(m *testing.M) {
 }
 
 func TestReport(t *testing.T) {
-	page := rigtest.Reports(t, run, []string{"-rest", "1ms"}, "API/heap=small/impl=none", "API/heap=bytes/impl=sync", "API/heap=records/impl=repool")
+	heaps = []heap{small} // the others are slow to fill with the race detector
+	page := rigtest.Reports(t, run, []string{"-rest", "1ms"}, "API/heap=small/impl=none", "API/heap=small/impl=sync", "API/heap=small/impl=repool")
 	if !regexp.MustCompile(`RSS 1ms after the load is (\d|not known)`).MatchString(page) {
 		t.Error("the page does not say what stays resident")
 	}
