@@ -4,21 +4,27 @@ import (
 	"math"
 	"runtime"
 	"runtime/debug"
-	"runtime/metrics"
 	"sync/atomic"
 	"testing"
 	"testing/synctest"
 	"time"
+
+	"github.com/repool-go/repool/internal/cache"
+	"github.com/repool-go/repool/internal/clock"
+	"github.com/repool-go/repool/internal/engine"
+	"github.com/repool-go/repool/internal/proc/proctest"
+	"github.com/repool-go/repool/internal/shelf"
 )
 
 func TestAgeingKeepsTheWorkingSet(t *testing.T) {
-	setProcs(t, 1)
+	eager(t)
+	proctest.SetProcs(t, 1)
 	for _, working := range []int{0, 1, 5, 300} {
 		p := &Pool[*item]{New: newItem, IdleTimeout: driven}
 		cycle(p, 1000)
 		for period := range 12 {
 			want := 1000
-			if period > periodsPerTimeout {
+			if period > shelf.Periods {
 				want = working
 			}
 			if idle := p.Stats().Idle; idle != want {
@@ -41,37 +47,36 @@ func TestAgeingKeepsTheWorkingSet(t *testing.T) {
 	}
 }
 
-// otherStops counts the stops of the world that were not the collector's.
-func otherStops() (n uint64) {
-	sample := []metrics.Sample{{Name: "/sched/pauses/total/other:seconds"}}
-	metrics.Read(sample)
-	for _, count := range sample[0].Value.Float64Histogram().Counts {
-		n += count
-	}
-	return n
-}
-
-func TestAgeingSharesOneStopOfTheWorld(t *testing.T) {
+func TestAgeingStopsTheWorldOnceAndOnlyForEvict(t *testing.T) {
 	defer debug.SetGCPercent(debug.SetGCPercent(-1))
-	for _, collect := range []bool{false, true} {
+	tick(2 * shelf.Periods) // other tests' pools
+	for _, c := range []struct {
+		evict, collect bool
+		stops          uint64
+	}{{true, false, 1}, {true, true, 0}, {false, false, 0}, {false, true, 0}} {
 		pools := make([]*Pool[*item], 5)
 		for i := range pools {
-			pools[i] = &Pool[*item]{New: newItem, IdleTimeout: driven}
-			strand(t, pools[i])
+			if pools[i] = (&Pool[*item]{New: newItem, IdleTimeout: driven}); c.evict {
+				pools[i].Evict = func(*item) {}
+			}
+			strand(t, watch(t, pools[i]), 3)
 		}
-		before, want := otherStops(), uint64(1)
-		tick(periodsPerTimeout)
-		if collect {
+		before := proctest.Stops()
+		tick(shelf.Periods)
+		if c.collect {
 			runtime.GC()
-			want = 0
+		}
+		if idle := pools[0].Stats().Idle; idle != 3 {
+			t.Errorf("%+v: %d values are left before their time is up", c, idle)
 		}
 		tick(1)
-		if stops := otherStops() - before; stops != want {
-			t.Errorf("with a collection %v: %d stops, want %d", collect, stops, want)
+		if stops := proctest.Stops() - before; stops != c.stops {
+			t.Errorf("%+v: %d stops", c, stops)
 		}
 		for _, p := range pools {
-			if s := p.Stats(); s.Idle != 0 {
-				t.Errorf("values stay on a departed processor: %+v", s)
+			s := p.Stats()
+			if wantBalance(t, s); s.Idle != 0 {
+				t.Errorf("%+v: values stay on a departed processor: %+v", c, s)
 			}
 		}
 	}
@@ -79,37 +84,33 @@ func TestAgeingSharesOneStopOfTheWorld(t *testing.T) {
 
 func TestLightlyUsedPoolsNeverStopTheWorld(t *testing.T) {
 	defer debug.SetGCPercent(debug.SetGCPercent(-1))
-	tick(2 * periodsPerTimeout) // other tests' pools
-	before := otherStops()
+	tick(2 * shelf.Periods) // other tests' pools
+	before := proctest.Stops()
 	for i := range 100 {
-		p := &Pool[*item]{New: newItem, IdleTimeout: driven}
+		p := &Pool[*item]{New: newItem, Evict: func(*item) {}, IdleTimeout: driven}
 		cycle(p, 100)
 		p.Put(p.Get())
 		if i%2 == 0 {
 			p.Clear()
 		}
 	}
-	tick(2 * periodsPerTimeout)
-	if stops := otherStops() - before; stops != 0 {
+	tick(2 * shelf.Periods)
+	if stops := proctest.Stops() - before; stops != 0 {
 		t.Errorf("%d stops", stops)
 	}
 }
 
 func TestEmptyPoolsSleep(t *testing.T) {
-	p := &Pool[*item]{New: newItem, IdleTimeout: driven}
+	p := &Pool[*item]{New: newItem, IdleTimeout: 500 * time.Hour}
 	for range 2 {
-		cycle(p, 100_000)
-		tick(periodsPerTimeout + 1)
-		clock.mu.Lock()
-		c := clock.cohorts[periodOf(driven)]
-		clock.mu.Unlock()
-		if s := p.Stats(); s.Idle != 0 || c != nil {
-			t.Fatalf("a timer is still set for %+v", s)
-		}
-		for c := range p.started().locked() {
-			if n := c.shelf.spent + cap(c.shelf.values); n > 4*maxDepth {
-				t.Errorf("an empty shelf keeps %d slots", n)
+		cycle(p, 1000)
+		for range shelf.Periods + 1 {
+			if !clock.Tick(engine.PeriodOf(p.IdleTimeout)) {
+				t.Fatal("no timer is set")
 			}
+		}
+		if s := p.Stats(); s.Idle != 0 || clock.Tick(engine.PeriodOf(p.IdleTimeout)) {
+			t.Fatalf("a timer is still set for %+v", s)
 		}
 	}
 }
@@ -118,12 +119,10 @@ func TestNegativeTimeoutSetsNoTimer(t *testing.T) {
 	p := &Pool[*item]{IdleTimeout: -1}
 	p.Put(newItem())
 	runtime.GC()
-	clock.mu.Lock()
-	defer clock.mu.Unlock()
-	if c := clock.cohorts[p.started().books.period]; c.timer != nil {
+	if clock.Tick(p.started().Group().Clock.Period) {
 		t.Error("the pool ages")
 	}
-	if got := periodOf(0) * periodsPerTimeout; got != 5*time.Second {
+	if got := engine.PeriodOf(0) * shelf.Periods; got != 5*time.Second {
 		t.Errorf("the default timeout is %v", got)
 	}
 }
@@ -136,14 +135,14 @@ func TestBlockedEvictHoldsUpOnlyItsOwnPool(t *testing.T) {
 	for round := range 2 {
 		blocked.Put(newItem())
 		other.Put(newItem())
-		tick(periodsPerTimeout + 1)
+		tick(shelf.Periods + 1)
 		if other.Stats().Idle != 0 || blocked.Stats().Idle != round {
 			t.Fatalf("round %d: %+v\n%+v", round, blocked.Stats(), other.Stats())
 		}
 	}
 	close(release)
 	watch(t, blocked)
-	tick(periodsPerTimeout + 2)
+	tick(shelf.Periods + 2)
 	if n := entered.Load(); n != 2 {
 		t.Errorf("Evict ran %d times", n)
 	}
@@ -160,7 +159,7 @@ func TestClearTakesOverTheBacklog(t *testing.T) {
 		}
 	}}
 	p.PutMany(items(20))
-	tick(periodsPerTimeout + 1)
+	tick(shelf.Periods + 1)
 	<-entered
 	if p.Clear(); runs.Load() != 20 {
 		t.Errorf("Evict has run %d times", runs.Load())
@@ -202,11 +201,11 @@ func TestABubblesClockAgesNothing(t *testing.T) {
 }
 
 func TestPressureSparesTheWorkingSet(t *testing.T) {
-	setProcs(t, 1)
+	proctest.SetProcs(t, 1)
 	p := &Pool[*item]{New: newItem, IdleTimeout: -1}
 	cycle(p, 1000)
 	for range 5 {
-		p.started().relieve()
+		p.started().Shed()
 		cycle(p, 30)
 		heat(p)
 		runtime.GC()
@@ -233,26 +232,58 @@ func TestPoolsYieldToTheMemoryLimit(t *testing.T) {
 	eventually(t, "the pool sheds", func() bool { return s.Stats().Idle == 0 })
 }
 
+func TestPoolsYieldThoughFinalizersAndCleanupsAreBlocked(t *testing.T) {
+	proctest.SetProcs(t, 1)
+	var blocked atomic.Int32
+	release := make(chan struct{})
+	defer close(release)
+	block := func() { blocked.Add(1); <-release }
+	runtime.SetFinalizer(new([64]byte), func(*[64]byte) { block() })
+	for range 100 { // there may be several goroutines for these
+		runtime.AddCleanup(new([64]byte), func(int) { block() }, 0)
+	}
+	eventually(t, "both block", func() bool { return blocked.Load() >= 2 })
+
+	s := &Slices[byte]{IdleTimeout: -1}
+	for range 64 {
+		s.Put(make([]byte, 1<<20))
+	}
+	defer debug.SetMemoryLimit(debug.SetMemoryLimit(80 << 20))
+	eventually(t, "the pool sheds", func() bool { return s.Stats().Idle == 0 })
+}
+
 func TestPutDuringTheLastPeriodKeepsThePoolAwake(t *testing.T) {
-	setProcs(t, 1)
+	proctest.SetProcs(t, 1)
 	p := &Pool[*item]{New: newItem, IdleTimeout: driven}
 	p.Put(newItem())
 	p.Clear()
 	e := p.started()
-	last := e.cacheOf(1)
-
-	last.mu.Lock() // ageing finds the first cache empty, and waits here
 	done := make(chan struct{})
-	go func() { e.age(); close(done) }()
-	for e.periods.Load() == 0 {
-		runtime.Gosched()
-	}
-	p.Put(newItem())
-	last.mu.Unlock()
+	e.CacheOf(1).Inspect(func(cache.View[*item]) { // ageing finds the first cache empty, and waits here
+		go func() { e.Age(); close(done) }()
+		for e.Periods() == 0 {
+			runtime.Gosched()
+		}
+		p.Put(newItem())
+	})
 	<-done
 
-	tick(periodsPerTimeout + 1)
+	tick(shelf.Periods + 1)
 	if s := p.Stats(); s.Idle != 0 {
 		t.Errorf("the value never ages: %+v", s)
 	}
+}
+
+// The shelf's array stays, because one value is still in use.
+func TestAgedValuesAreNotKeptAlive(t *testing.T) {
+	proctest.SetProcs(t, 1)
+	p, batch := &Pool[*item]{IdleTimeout: driven}, items(10)
+	unused := weakly(batch[:9])
+	p.PutMany(batch)
+	for range 2 * shelf.Periods {
+		p.Put(p.Get())
+		tick(1)
+	}
+	wantCollected(t, "aged values", unused)
+	runtime.KeepAlive(p)
 }

@@ -7,7 +7,9 @@ import (
 	"time"
 
 	"github.com/repool-go/repool/internal/check"
-	"github.com/repool-go/repool/internal/proc"
+	"github.com/repool-go/repool/internal/engine"
+	"github.com/repool-go/repool/internal/fillmark"
+	"github.com/repool-go/repool/internal/stack"
 )
 
 // Buffers pools bytes.Buffers, and learns which capacities are worth keeping: a
@@ -27,76 +29,61 @@ type Buffers struct {
 	// that is five seconds. If it is negative, buffers do not age.
 	IdleTimeout time.Duration
 
-	stacks   stackTable // the engine's, if they can be private
-	engine   atomic.Pointer[engine[*bytes.Buffer]]
+	stacks   stack.Table
+	engine   atomic.Pointer[engine.Engine[*bytes.Buffer]]
 	starting sync.Mutex
 }
 
 // Get returns an empty buffer.
-func (b *Buffers) Get() *bytes.Buffer {
-	if b.stacks.has(0) {
-		id := proc.Pin()
-		if b.stacks.has(id) {
-			if s := b.stacks.at(id); s.canPop() {
-				slot := s.pop(pointerSize)
-				s.gets.add(1)
-				buf := take[*bytes.Buffer](slot)
-				proc.Unpin(id)
-				return buf
-			}
+func (b *Buffers) Get() (buf *bytes.Buffer) {
+	inline(func() {
+		var hit bool
+		if buf, hit = stack.Get[*bytes.Buffer](&b.stacks); !hit {
+			buf, _ = b.started().Get(true)
 		}
-		proc.Unpin(id)
-	}
-	buf, _ := b.started().get(true)
+	})
 	return buf
 }
 
 // Put offers buf for reuse. It may come from anywhere, and need not be reset; a
 // nil one is ignored. The caller must not use buf afterwards, nor any slice that
 // it got from buf.
+//
+// Put resets buf. If its capacity is above 16 KiB, Put also writes 16 bytes into its
+// array. So do not Put a bytes.NewBuffer(b) unless b is yours to give away.
 func (b *Buffers) Put(buf *bytes.Buffer) {
-	if buf == nil {
-		return
-	}
-	buf.Reset()
-	size := buf.Cap()
-	if size <= alwaysKeptBytes && b.stacks.has(0) {
-		id := proc.Pin()
-		if b.stacks.has(id) {
-			if s := b.stacks.at(id); s.canPush() && s.noteSize(size) {
-				slot := s.push(pointerSize)
-				s.puts.add(1)
-				store(slot, buf)
-				proc.Unpin(id)
-				return
-			}
+	inline(func() {
+		if buf == nil {
+			return
 		}
-		proc.Unpin(id)
-	}
-	b.put(buf)
+		buf.Reset()
+		size := buf.Cap()
+		if size > fillmark.AlwaysKept && !b.stillNeeded(buf) {
+			return
+		}
+		if !stack.PutSized(&b.stacks, buf, size) {
+			b.started().Put(buf, size)
+		}
+	})
 }
 
-// put is the end of Put, for every case.
-func (b *Buffers) put(buf *bytes.Buffer) {
-	e, size := b.started(), buf.Cap()
-	if size > alwaysKeptBytes && !earnsItsKeep(memoryOf(buf), e.periods.Load()) {
-		e.reject(buf)
-		return
+// stillNeeded rejects a large buffer that requests no longer fill.
+func (b *Buffers) stillNeeded(buf *bytes.Buffer) bool {
+	e := b.started()
+	needed := fillmark.StillNeeded(memoryOf(buf), e.Periods())
+	if !needed {
+		e.Reject(buf, buf.Cap())
 	}
-	if e.privateDepth > 0 && b.stacks.outgrown(&e.stackTable) {
-		e.share(&b.stacks)
-	}
-	e.put(buf, size)
+	return needed
 }
 
 // memoryOf returns the whole array of an empty buffer.
 func memoryOf(buf *bytes.Buffer) []byte { return buf.AvailableBuffer()[:buf.Cap()] }
 
-// Clear lets go of every idle buffer before it returns. If the pool has been busy
-// on other processors, it stops the world for some microseconds.
+// Clear lets go of every idle buffer before it returns.
 func (b *Buffers) Clear() {
 	if e := b.engine.Load(); e != nil {
-		clearAll(e)
+		engine.Clear(e)
 	}
 }
 
@@ -105,35 +92,47 @@ func (b *Buffers) Clear() {
 func (b *Buffers) Stats() Stats {
 	s := Stats{Name: b.Name, Budget: b.Budget}
 	if e := b.engine.Load(); e != nil {
-		return s.with(e.books)
+		return s.of(e.Group())
 	}
-	return s.with()
+	return s.of()
 }
 
-func (b *Buffers) started() *engine[*bytes.Buffer] {
+func (b *Buffers) started() *engine.Engine[*bytes.Buffer] {
 	if e := b.engine.Load(); e != nil {
 		return e
 	}
 	return b.start()
 }
 
-func (b *Buffers) start() *engine[*bytes.Buffer] {
+func (b *Buffers) start() *engine.Engine[*bytes.Buffer] {
 	b.starting.Lock()
 	defer b.starting.Unlock()
 	if b.engine.Load() == nil {
-		b.engine.Store(newEngine(settings[*bytes.Buffer]{
-			name:        b.Name,
-			budget:      b.Budget,
-			idleTimeout: b.IdleTimeout,
-			sized:       true,
-			new:         func() *bytes.Buffer { return new(bytes.Buffer) },
-			observer:    valueObserver[*bytes.Buffer](watcherOf(b, "repool.Buffers", b.Name)),
-			checker: checker[*bytes.Buffer]{
-				pool:    checkedPool(b.Name, "Buffers"),
-				inspect: check.Of[*bytes.Buffer],
-				poison:  func(buf *bytes.Buffer) { poisonAroundTidemark(memoryOf(buf)) },
+		newBuffer := func() *bytes.Buffer { return new(bytes.Buffer) }
+		b.engine.Store(engine.New(engine.Config[*bytes.Buffer]{
+			Stacks:      &b.stacks,
+			Name:        b.Name,
+			Budget:      b.Budget.inner(),
+			IdleTimeout: b.IdleTimeout,
+			Sized:       true,
+			New:         &newBuffer,
+			Observer:    engine.ValueObserver[*bytes.Buffer](engine.WatcherOf(b, "repool.Buffers", b.Name)),
+			Checker: engine.Checker[*bytes.Buffer]{
+				Pool:    engine.CheckedPool(b.Name, "Buffers"),
+				Inspect: check.Of[*bytes.Buffer],
+				Poison:  poisonBuffer,
 			},
 		}))
 	}
 	return b.engine.Load()
+}
+
+// poisonBuffer spares the fill mark.
+func poisonBuffer(buf *bytes.Buffer) {
+	memory := memoryOf(buf)
+	if len(memory) > fillmark.AlwaysKept {
+		mark := fillmark.In(memory)
+		defer func(saved [16]byte) { *mark = saved }(*mark)
+	}
+	engine.Poison(memory)
 }

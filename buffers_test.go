@@ -5,6 +5,9 @@ import (
 	"io"
 	"math/rand/v2"
 	"testing"
+
+	"github.com/repool-go/repool/internal/proc/proctest"
+	"github.com/repool-go/repool/internal/shelf"
 )
 
 var filler = bytes.Repeat([]byte("repool"), 1<<20)
@@ -46,7 +49,7 @@ func TestBuffersFromAnywhere(t *testing.T) {
 }
 
 func TestBuffersLetABurstGo(t *testing.T) {
-	setProcs(t, 1)
+	proctest.SetProcs(t, 1)
 	for _, perPeriod := range []int{0, 1, 20, 5000} {
 		b := &Buffers{IdleTimeout: driven}
 		burst := make([]int, 8)
@@ -54,7 +57,7 @@ func TestBuffersLetABurstGo(t *testing.T) {
 			burst[i] = 4 << 20
 		}
 		serve(t, b, burst...)
-		for range 2*periodsPerTimeout - 1 {
+		for range 2*shelf.Periods - 1 {
 			for i := range perPeriod {
 				serve(t, b, []int{1024, 1024, 1024}[i%3:]...)
 			}
@@ -68,7 +71,7 @@ func TestBuffersLetABurstGo(t *testing.T) {
 
 func TestBuffersKeepWhatIsUsed(t *testing.T) {
 	b := &Buffers{IdleTimeout: driven}
-	setProcs(t, 1)
+	proctest.SetProcs(t, 1)
 	sizes := []int{200 << 10, 200 << 10, 200 << 10}
 	grown := 0
 	for i := range 600 {
@@ -84,7 +87,7 @@ func TestBuffersKeepWhatIsUsed(t *testing.T) {
 }
 
 func TestBuffersKeepSomeForRareLargeRequests(t *testing.T) {
-	setProcs(t, 1)
+	proctest.SetProcs(t, 1)
 	b, random := &Buffers{IdleTimeout: driven}, rand.New(rand.NewPCG(1, 1))
 	var large, grown, held int
 	const waves = 1000

@@ -1,56 +1,17 @@
 package repool
 
 import (
+	"math/bits"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
-	"unsafe"
 
 	"github.com/repool-go/repool/internal/proc"
 )
-
-func TestProcessorsShareNoCacheLine(t *testing.T) {
-	for i := range 1000 {
-		var table stackTable
-		table.grow(1 + i/4)
-		if at := uintptr(unsafe.Pointer(table.at(0))); unsafe.Sizeof(stack{}) != cacheLine || at%cacheLine != 0 {
-			t.Errorf("stacks of %d B start at %#x", unsafe.Sizeof(stack{}), at)
-		}
-	}
-	setProcs(t, 1) // a Put that changes processor midway opens no stack
-	p := &Pool[*item]{Size: itemSize}
-	p.Put(newItem())
-	for c := range p.started().locked() {
-		for name, block := range map[string][2]uintptr{
-			"cache":  {uintptr(unsafe.Pointer(c)), unsafe.Sizeof(*c)},
-			"ledger": {uintptr(unsafe.Pointer(c.ledger)), unsafe.Sizeof(*c.ledger)},
-			"slots":  {uintptr(unsafe.Pointer(&c.slots[0])), uintptr(len(c.slots)) * pointerSize},
-			"sums":   {uintptr(unsafe.Pointer(&c.sums[0])), uintptr(len(c.sums)) * 4},
-		} {
-			if pointerSize == 8 && (block[0]%cacheLine != 0 || block[1]%cacheLine != 0) {
-				t.Errorf("%s: %d B at %#x", name, block[1], block[0])
-			}
-		}
-	}
-}
-
-func TestBusyStacksTurnPrivate(t *testing.T) {
-	setProcs(t, 1)
-	p := &Pool[*item]{New: newItem, IdleTimeout: driven}
-	quick := func() bool { return p.stacks.has(0) && p.stacks.at(0).canPop() }
-	for range 2 {
-		if p.Put(p.Get()); quick() {
-			t.Error("a stack is private before it is busy")
-		}
-		if heat(p); quick() != proc.Native {
-			t.Errorf("a busy stack is private: %v", quick())
-		}
-		tick(1)
-	}
-}
 
 // goTool runs the go command, for the host, and returns all that it printed.
 func goTool(t *testing.T, args ...string) (string, error) {
@@ -76,31 +37,66 @@ func TestImports(t *testing.T) {
 	if mod, err := os.ReadFile("go.mod"); err != nil || strings.Contains(string(mod), "require") {
 		t.Errorf("go.mod requires something (%v)", err)
 	}
-	sources, _ := filepath.Glob("*.go")
-	for _, name := range sources {
-		if src, err := os.ReadFile(name); err != nil || strings.Contains(string(src), "\n//go:"+"linkname") {
-			t.Errorf("%s reaches into the runtime (%v)", name, err)
+}
+
+// layers are the library's packages, the lowest first. None may import a later one.
+var layers = strings.Fields(`race proc list value sizeclass fillmark hook check observe
+	stack shelf clock release quota budget cache engine`)
+
+func TestLayers(t *testing.T) {
+	out, err := goTool(t, "list", "-deps", "-f", `{{if not .Standard}}{{.Dir}}{{"\t"}}{{.Imports}}{{end}}`, ".")
+	if err != nil {
+		t.Fatal(out)
+	}
+	for line := range strings.Lines(out) {
+		dir, imports, _ := strings.Cut(line, "\t")
+		name := filepath.Base(dir)
+		if filepath.Base(filepath.Dir(dir)) == "internal" {
+			at := slices.Index(layers, name)
+			if at < 0 {
+				t.Fatalf("package %s has no layer", name)
+			}
+			for _, higher := range layers[at:] {
+				if strings.Contains(imports, "repool/internal/"+higher) {
+					t.Errorf("%s imports %s", name, higher)
+				}
+			}
+		}
+		sources, _ := filepath.Glob(filepath.Join(dir, "*.go"))
+		for _, file := range sources {
+			if src, err := os.ReadFile(file); err != nil || name != "proc" && strings.Contains(string(src), "\n//go:"+"linkname") {
+				t.Errorf("%s reaches into the runtime (%v)", file, err)
+			}
 		}
 	}
 }
 
 func TestHotPathsCallOnlyPinAndSlowPaths(t *testing.T) {
-	if pointerSize < 8 || !proc.Native {
+	if bits.UintSize < 64 || !proc.Native {
 		t.Skip("tuned for 64-bit machines with pinning")
 	}
 	binary := filepath.Join(t.TempDir(), "hot")
 	if out, err := goTool(t, "build", "-o", binary, "./testdata/hot"); err != nil {
 		t.Fatal(out)
 	}
-	out, err := goTool(t, "tool", "objdump", "-s", `repool\.\(\*(Pool|Slices|Buffers).*\)\.(Get|Put)$|main\.local`, binary)
-	if err != nil || strings.Count(out, "TEXT") < 7 {
+	out, err := goTool(t, "tool", "objdump", "-s", `^main\.use`, binary)
+	if err != nil || strings.Count(out, "TEXT") != 5 || strings.Count(out, "CALL runtime.procPin") < 8 {
 		t.Fatal(out)
 	}
-	slow := []string{").get(", ").put(", ").start(", ").started(", ").reject(", ").share("}
+	slow := regexp.MustCompile(`engine\.|Slices.*\.(get|put)\(|\.(start|started|reject|putSlow|hasNil|stillNeeded)\(`)
 	for line := range strings.Lines(out) {
 		_, callee, _ := strings.Cut(line, "CALL ")
-		if strings.Contains(callee, "repool") && !slices.ContainsFunc(slow, func(s string) bool { return strings.Contains(callee, s) }) {
+		if (strings.Contains(callee, "repool") || strings.Contains(callee, "main.")) && !slow.MatchString(callee) {
 			t.Errorf("not inlined: %s", strings.TrimSpace(callee))
+		}
+	}
+}
+
+// Go 1.26's compiler crashes on some uses of a generic method's result.
+func TestResultsThatPointToArraysCompile(t *testing.T) {
+	for _, flags := range []string{"", "-N -l"} {
+		if out, err := goTool(t, "build", "-gcflags="+flags, "./testdata/arrays"); err != nil {
+			t.Errorf("with -gcflags=%q: %s", flags, out)
 		}
 	}
 }

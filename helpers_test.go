@@ -10,7 +10,13 @@ import (
 	"time"
 	"weak"
 
+	"github.com/repool-go/repool/internal/cache"
+	"github.com/repool-go/repool/internal/clock"
+	"github.com/repool-go/repool/internal/engine"
 	"github.com/repool-go/repool/internal/proc"
+	"github.com/repool-go/repool/internal/proc/proctest"
+	"github.com/repool-go/repool/internal/quota"
+	"github.com/repool-go/repool/internal/stack"
 )
 
 // An item is a pooled value that knows who has it.
@@ -43,20 +49,15 @@ func tick(periods int) {
 	}
 }
 
-func tickWithoutWaiting() {
-	clock.mu.Lock()
-	c := clock.cohorts[periodOf(driven)]
-	started := c != nil && c.timer != nil
-	clock.mu.Unlock()
-	if started {
-		c.tick()
-	}
-}
+func tickWithoutWaiting() { clock.Tick(engine.PeriodOf(driven)) }
 
 // waitForEvictions waits until no goroutine of the library's is running a hook.
 func waitForEvictions() {
-	for _, b := range everyWatched() {
-		for b.Load() {
+	watched.Lock()
+	all := slices.Clone(watched.sweeping)
+	watched.Unlock()
+	for _, sweeping := range all {
+		for sweeping() {
 			runtime.Gosched()
 		}
 	}
@@ -64,32 +65,29 @@ func waitForEvictions() {
 
 var watched struct {
 	sync.Mutex
-	flags []*atomic.Bool
+	sweeping []func() bool
 }
 
 // watch makes tick wait for p's Evict hook until the test ends.
 func watch[T any](t *testing.T, p *Pool[T]) *Pool[T] {
 	watched.Lock()
 	defer watched.Unlock()
-	watched.flags = append(watched.flags, &p.started().evicting)
+	watched.sweeping = append(watched.sweeping, p.started().Sweeping)
 	t.Cleanup(func() {
 		watched.Lock()
 		defer watched.Unlock()
-		watched.flags = nil
+		watched.sweeping = nil
 	})
 	return p
 }
 
-func everyWatched() []*atomic.Bool {
-	watched.Lock()
-	defer watched.Unlock()
-	return slices.Clone(watched.flags)
-}
+// hotPuts is how many hits earn a stack its privacy.
+const hotPuts = stack.MaxSharedPuts
 
-func setProcs(t *testing.T, n int) {
-	old := runtime.GOMAXPROCS(n)
-	proc.Count()
-	t.Cleanup(func() { runtime.GOMAXPROCS(old) })
+// eager has deep stacks earn it as soon, until the test ends.
+func eager(t *testing.T) {
+	cache.Eager.Store(true)
+	t.Cleanup(func() { cache.Eager.Store(false) })
 }
 
 // heat makes the caller's stack private, where stacks can be.
@@ -99,48 +97,50 @@ func heat[T any](p *Pool[T]) {
 	}
 }
 
-// onProcessor runs f from start to end on processor id, which must be below
-// GOMAXPROCS. Preemption can spoil that, so only a short f is sure to stay.
-func onProcessor(t *testing.T, id int, f func()) {
-	t.Helper()
-	if !proc.Native {
-		t.Skip("this build has no processors to choose from")
+// batches takes so many values one by one and puts them back, until n have passed.
+func batches[T any](p *Pool[T], size, n int) {
+	held := make([]T, size)
+	for range n / size {
+		for i := range held {
+			held[i] = p.Get()
+		}
+		for _, v := range held {
+			p.Put(v)
+		}
 	}
-	var taken, done atomic.Bool
-	var wg sync.WaitGroup
-	for range 2 * runtime.GOMAXPROCS(0) {
-		wg.Go(func() {
-			for !done.Load() {
-				runtime.Gosched() // also starts a fresh time slice
-				if proc.PinTo(id) {
-					proc.Unpin(id)
-					if !taken.Swap(true) {
-						defer done.Store(true)
-						f()
-						return
-					}
-				}
-			}
-		})
-	}
-	wg.Wait()
 }
 
-// strand leaves values on a private stack of processor 1, and then takes that
-// processor away. It returns how many values the pool holds.
-func strand(t *testing.T, p *Pool[*item]) int {
+func viewOf[T any](e *engine.Engine[T], id int) (view cache.View[T]) {
+	e.CacheOf(id).Inspect(func(v cache.View[T]) { view = v })
+	return view
+}
+
+// wantMode checks the stack of processor 0. Where none can be private, it is shared.
+func wantMode[T any](t *testing.T, e *engine.Engine[T], want stack.Mode) {
 	t.Helper()
-	setProcs(t, 2)
+	if !proc.Native && want == stack.Private {
+		want = stack.Shared
+	}
+	if got := viewOf(e, 0).Mode; got != want {
+		t.Errorf("the stack is in mode %d, want %d", got, want)
+	}
+}
+
+// strand leaves so many values on a private stack of processor 1, and then takes
+// that processor away. The pool holds no others.
+func strand(t *testing.T, p *Pool[*item], values int) {
+	t.Helper()
+	eager(t)
+	proctest.SetProcs(t, 2)
 	for stranded := false; !stranded; {
 		p.Clear()
-		onProcessor(t, 1, func() { heat(p) })
-		c := p.started().cacheOf(1)
-		c.mu.Lock()
-		stranded = c.state == private && c.tally().held > 0
-		c.mu.Unlock()
+		for range 20 {
+			proctest.On(t, 1, func() { batches(p, values, hotPuts/2) })
+		}
+		view := viewOf(p.started(), 1)
+		stranded = view.Mode == stack.Private && view.Stack == values && p.Stats().Idle == values
 	}
 	runtime.GOMAXPROCS(1)
-	return p.Stats().Idle
 }
 
 // eventually collects garbage until the condition holds.
@@ -194,7 +194,7 @@ func wantBalance(t *testing.T, s Stats) {
 		perP += n
 	}
 	if s.Puts-s.Rejected-s.Dropped-s.Evicted-(s.Gets-s.Misses) != uint64(s.Idle) || perP != s.Idle || s.Steals > s.Gets-s.Misses {
-		t.Fatalf("the books do not balance: %+v", s)
+		t.Fatalf("the counts do not balance: %+v", s)
 	}
 }
 
@@ -220,4 +220,13 @@ func named(name string) (Stats, bool) {
 		return all[i], true
 	}
 	return Stats{}, false
+}
+
+// forgetReached lets p's stacks turn private again, though it has reached a limit.
+func forgetReached[T any](p *Pool[T]) {
+	for _, q := range []*quota.Quota{p.started().Group().MaxIdle, p.started().Group().Budget} {
+		if q != nil {
+			q.ForgetReached()
+		}
+	}
 }

@@ -2,12 +2,17 @@ package repool
 
 import (
 	"runtime"
+	"runtime/debug"
 	"sync"
 	"testing"
+
+	"github.com/repool-go/repool/internal/fillmark"
+	"github.com/repool-go/repool/internal/proc/proctest"
+	"github.com/repool-go/repool/internal/stack"
 )
 
 func TestSmallMaxIdleGivesReuseOnManyProcessors(t *testing.T) {
-	setProcs(t, 16)
+	proctest.SetProcs(t, 16)
 	p := &Pool[*item]{New: newItem, MaxIdle: 2, IdleTimeout: driven}
 	var turn sync.Mutex
 	var wg sync.WaitGroup
@@ -28,12 +33,12 @@ func TestSmallMaxIdleGivesReuseOnManyProcessors(t *testing.T) {
 }
 
 func TestLimitsFillExactlyFromManyProcessors(t *testing.T) {
-	setProcs(t, 8)
+	proctest.SetProcs(t, 8)
 	byCount := &Pool[*item]{MaxIdle: 1000}
 	byBytes := &Pool[*item]{Size: itemSize, Budget: NewBudget(1000)}
 	for _, p := range []*Pool[*item]{byCount, byBytes} {
 		for i := range 20 {
-			onProcessor(t, i%8, func() { p.PutMany(items(51)) })
+			proctest.On(t, i%8, func() { p.PutMany(items(51)) })
 		}
 		if s := p.Stats(); s.Dropped != 20 || s.Evicted != 0 {
 			t.Errorf("of 1020 values under a limit of 1000: %+v", s)
@@ -42,11 +47,12 @@ func TestLimitsFillExactlyFromManyProcessors(t *testing.T) {
 }
 
 func TestCreditThatAGetFreesIsWithinReach(t *testing.T) {
-	setProcs(t, 1)
+	proctest.SetProcs(t, 1)
 	p := &Pool[*item]{MaxIdle: 1}
-	other := p.started().cacheOf(1)
 	p.Put(newItem())
-	p.started().putSlow(other, p.Get(), 0)
+	v := p.Get()
+	proctest.SetProcs(t, 2)
+	proctest.On(t, 1, func() { p.Put(v) })
 	wantCounts(t, p.Stats(), counts{Gets: 1, Puts: 2, Idle: 1})
 }
 
@@ -114,7 +120,7 @@ func TestIdlePoolYieldsItsBudget(t *testing.T) {
 	}
 }
 
-func TestBusyPoolsDoNotRobEachOther(t *testing.T) {
+func TestBusyPoolsDoNotEvictEachOther(t *testing.T) {
 	b := NewBudget(1000)
 	first, second := budgeted(b), budgeted(b)
 	for range 50 {
@@ -126,7 +132,7 @@ func TestBusyPoolsDoNotRobEachOther(t *testing.T) {
 	}
 }
 
-func TestPoolsThatTakeTurnsStopRobbingEachOther(t *testing.T) {
+func TestPoolsThatTakeTurnsStopEvictingEachOther(t *testing.T) {
 	for _, turn := range []int{3, 4, 20} {
 		b := NewBudget(80)
 		pools := []*Pool[*item]{budgeted(b), budgeted(b)}
@@ -151,9 +157,9 @@ func TestANeighboursPanicLosesNothing(t *testing.T) {
 func TestCollectedPoolReturnsItsBudget(t *testing.T) {
 	b := NewBudget(1000)
 	cycle(budgeted(b), 100)
-	eventually(t, "the bytes come back", func() bool { return len(b.allMembers()) == 0 })
-	if _, debtors := b.quota.firstDebtor(); b.Used() != 0 || debtors != 0 {
-		t.Errorf("%d B are used, with %d debtors", b.Used(), debtors)
+	eventually(t, "the bytes come back", func() bool { return len(b.inner().Members()) == 0 })
+	if free := b.inner().Quota().Free(); b.Used() != 0 || free != 1000 {
+		t.Errorf("%d B are used, and %d are free", b.Used(), free)
 	}
 	p := budgeted(b)
 	cycle(p, 100)
@@ -163,10 +169,130 @@ func TestCollectedPoolReturnsItsBudget(t *testing.T) {
 }
 
 func TestDroppedPutKeepsNoCredit(t *testing.T) {
-	setProcs(t, 1)
+	proctest.SetProcs(t, 1)
 	p := &Pool[*item]{MaxIdle: 100, Size: itemSize, Budget: NewBudget(10)}
-	p.Put(sized(11))
-	if free := p.started().books.quotas[valueQuota].free.Load(); free != 100 {
+	p.Put(sized(10))
+	p.Put(sized(1))
+	if free := p.started().Group().MaxIdle.Free(); free != 99 {
 		t.Errorf("%d of MaxIdle's 100 are free", free)
+	}
+}
+
+func TestWhatAPoolHasNotNeededYields(t *testing.T) {
+	const small, large = 4 << 10, 64 << 10
+	s := &Slices[byte]{Budget: NewBudget(16 << 20), IdleTimeout: -1}
+	for range 16 << 20 / small {
+		s.Put(make([]byte, small))
+	}
+	var settled Stats
+	for i := range 2000 {
+		if i == 100 {
+			settled = s.Stats()
+		}
+		s.Put(s.Get(small))
+		s.Put(s.Get(large))
+	}
+	// A slice on the private stack of a processor that the test has left may go too.
+	if now := s.Stats(); now.Misses > settled.Misses+2 || now.Evicted > 3*large/small {
+		t.Errorf("after 100 turns: %+v\nat the end: %+v", settled, now)
+	}
+}
+
+func TestFarLimitsAllowPrivateStacks(t *testing.T) {
+	proctest.SetProcs(t, 1)
+	eager(t)
+	budget := NewBudget(1 << 30)
+	for _, size := range []int{1, 100} {
+		for _, p := range []*Pool[*item]{{MaxIdle: 4000}, {Size: itemSize, Budget: budget}} {
+			p.New, p.IdleTimeout = newItem, driven
+			batches(p, size, 10*hotPuts)
+			if wantMode(t, p.started(), stack.Private); viewOf(p.started(), 0).Stack != size {
+				t.Errorf("a batch of %d does not fit: %+v", size, viewOf(p.started(), 0))
+			}
+		}
+	}
+	s, b := &Slices[byte]{Budget: budget, IdleTimeout: driven}, &Buffers{Budget: budget, IdleTimeout: driven}
+	for range 2 * hotPuts {
+		buf := b.Get()
+		buf.Grow(fillmark.AlwaysKept)
+		s.Put(s.Get(1 << 20))
+		b.Put(buf)
+	}
+	wantMode(t, s.engines()[0], stack.Private)
+	wantMode(t, b.started(), stack.Private)
+}
+
+func TestNearLimitsKeepStacksShared(t *testing.T) {
+	proctest.SetProcs(t, 1)
+	reached := &Pool[*item]{MaxIdle: 100}
+	for name, p := range map[string]*Pool[*item]{
+		"a small MaxIdle":   {MaxIdle: 15},
+		"a small Budget":    {Size: itemSize, Budget: NewBudget(15)},
+		"a limit and Evict": {MaxIdle: 1000, Evict: func(*item) {}},
+		"a reached limit":   reached,
+	} {
+		p.New, p.IdleTimeout = newItem, driven
+		cycle(reached, 101)
+		t.Run(name, func(t *testing.T) {
+			heat(p)
+			wantMode(t, p.started(), stack.Shared)
+		})
+	}
+	reached.started().Group().MaxIdle.ForgetReached()
+	heat(reached)
+	wantMode(t, reached.started(), stack.Private)
+}
+
+// The room that an absent processor has reserved comes back with no stop of the world.
+func TestLimitsTakeBackPrivateStacks(t *testing.T) {
+	defer debug.SetGCPercent(debug.SetGCPercent(-1))
+	const limit, hidden = 1000, 3
+	fill := func(p *Pool[*item]) { p.PutMany(items(limit)) }
+	for name, c := range map[string]struct {
+		p    *Pool[*item]
+		then func(*Pool[*item])
+		idle int
+	}{
+		"MaxIdle":  {&Pool[*item]{MaxIdle: limit}, fill, limit},
+		"Budget":   {&Pool[*item]{Size: itemSize, Budget: NewBudget(limit)}, fill, limit},
+		"SetLimit": {&Pool[*item]{Size: itemSize, Budget: NewBudget(limit)}, func(p *Pool[*item]) { p.Budget.SetLimit(2) }, 0},
+		"Clear":    {&Pool[*item]{}, (*Pool[*item]).Clear, 0},
+	} {
+		var made []*item
+		p := c.p
+		p.New, p.IdleTimeout = func() *item { made = append(made, newItem()); return made[len(made)-1] }, driven
+		strand(t, p, hidden)
+		before, stops, stranded := p.Stats(), proctest.Stops(), weakly(made)
+		made = nil
+		c.then(p)
+		s := p.Stats()
+		if wantBalance(t, s); s.Idle != c.idle || s.Dropped != 0 || s.Evicted-before.Evicted != hidden || proctest.Stops() != stops {
+			t.Errorf("%s: %d stops, and %+v", name, proctest.Stops()-stops, s)
+		}
+		wantCollected(t, "abandoned values", stranded)
+
+		runtime.GOMAXPROCS(2) // the processor comes back
+		proctest.On(t, 1, func() { heat(p) })
+		wantBalance(t, p.Stats())
+	}
+}
+
+// Each search for room closes the stacks of other processors.
+func TestFullPoolsSeldomSearch(t *testing.T) {
+	proctest.SetProcs(t, 1)
+	const limit = 4096
+	b := NewBudget(10 * limit)
+	flooded, busy := budgeted(b), budgeted(b)
+	cycle(busy, 1)
+	cycle(flooded, limit)
+	closed := 0
+	for range 1000 {
+		busy.Put(busy.Get())
+		if flooded.Put(sized(10)); viewOf(busy.started(), 0).Mode == stack.Closed {
+			closed++
+		}
+	}
+	if closed == 0 || closed > 1000/32 {
+		t.Errorf("%d of 1000 dropped Puts closed another stack", closed)
 	}
 }

@@ -1,5 +1,12 @@
 package repool
 
+import (
+	"github.com/repool-go/repool/internal/cache"
+	"github.com/repool-go/repool/internal/engine"
+	"github.com/repool-go/repool/internal/stack"
+	"github.com/repool-go/repool/internal/value"
+)
+
 // A Local is one goroutine's own cache in front of a Pool: a hit takes no
 // synchronisation at all. It is not safe for concurrent use.
 //
@@ -11,7 +18,7 @@ type Local[T any] struct {
 	values []T // zero from len to cap
 	limit  int // the length below which Put has nothing to do but append; 0 with hooks or checks
 	pool   *Pool[T]
-	engine *engine[T]
+	engine *engine.Engine[T]
 
 	// The slow paths, as values: the compiler inlines a function that calls a
 	// parameter, but not one of this size that calls a method.
@@ -25,8 +32,8 @@ const maxLocal = 128 // most values in a Local
 
 // Local returns a new, empty Local in front of p.
 func (p *Pool[T]) Local() *Local[T] {
-	l := &Local[T]{values: make([]T, 0, min(slotsIn[T](maxSlotBytes), maxLocal)), pool: p, engine: p.started()}
-	if p.Keep == nil && p.Reset == nil && !inspected() {
+	l := &Local[T]{values: make([]T, 0, min(cache.MaxSlots[T](), maxLocal)), pool: p, engine: p.started()}
+	if p.Keep == nil && p.Reset == nil && !engine.Inspected() {
 		l.limit = cap(l.values)
 	}
 	l.onEmpty, l.onLimit = l.refill, l.putSlow
@@ -48,13 +55,12 @@ func popOr[T any](values *[]T, slow func() T) (v T) {
 
 // refill takes the value that is needed, and up to half a load of spare ones.
 func (l *Local[T]) refill() T {
-	if inspected() {
+	if engine.Inspected() {
 		l.limit = 0
 	}
-	home := l.engine.home()
-	got := l.engine.fetch(home, l.values[:cap(l.values)/2], 1)
+	got := l.engine.Fetch(l.values[:cap(l.values)/2])
 	if got == 0 {
-		return l.engine.make(home)
+		return l.engine.Make()
 	}
 	l.values = l.values[:got]
 	return l.Get()
@@ -65,7 +71,7 @@ func (l *Local[T]) refill() T {
 func (l *Local[T]) Put(v T) { appendOr(l, v, l.onLimit) }
 
 func appendOr[T any](l *Local[T], v T, slow func(T)) {
-	if len(l.values) >= l.limit || startsWithZero(&v) {
+	if len(l.values) >= l.limit || value.StartsWithZero(&v) {
 		slow(v)
 	} else {
 		l.values = append(l.values, v)
@@ -74,11 +80,11 @@ func appendOr[T any](l *Local[T], v T, slow func(T)) {
 
 func (l *Local[T]) putSlow(v T) {
 	p := l.pool
-	if startsWithZero(&v) && p.nilable {
+	if value.StartsWithZero(&v) && p.nilable {
 		return
 	}
 	if p.Keep != nil && !p.Keep(v) {
-		l.engine.reject(v)
+		p.reject(v)
 		return
 	}
 	if p.Reset != nil {
@@ -89,7 +95,7 @@ func (l *Local[T]) putSlow(v T) {
 	} else {
 		l.values = append(l.values, v)
 	}
-	if inspected() {
+	if engine.Inspected() {
 		l.Flush()
 	}
 }
@@ -105,16 +111,17 @@ func (l *Local[T]) Flush() { l.spill(0) }
 
 // spill hands values to the Pool until only keep are left.
 func (l *Local[T]) spill(keep int) {
-	if len(l.values) > keep && l.engine.takesBatches() {
-		l.engine.putMany(l.values[keep:])
+	if len(l.values) > keep && l.engine.PutMany(l.values[keep:]) {
 		l.values = l.values[:keep]
 	}
 	for len(l.values) > keep { // one at a time: Size and Evict may panic, or use l
 		v, size := l.Get(), 0
-		if l.engine.sized {
-			size = checkSize(l.pool.Size(v))
+		if l.pool.Size != nil {
+			size = l.pool.Size(v)
 		}
-		l.engine.put(v, size)
+		if size < 0 || !stack.PutSized(&l.pool.stacks, v, size) {
+			l.pool.putSlow(v, size)
+		}
 	}
 }
 

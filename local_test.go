@@ -1,9 +1,13 @@
 package repool
 
-import "testing"
+import (
+	"testing"
+
+	"github.com/repool-go/repool/internal/proc/proctest"
+)
 
 func TestLocalCounts(t *testing.T) {
-	setProcs(t, 1)
+	proctest.SetProcs(t, 1)
 	var keeps, resets, evicts int
 	p := &Pool[*item]{
 		New:   newItem,
@@ -58,7 +62,7 @@ func TestLocalSpillsWithinLimitsThoughEvictUsesIt(t *testing.T) {
 }
 
 func TestLocalKeepsItsValueThoughASpillPanics(t *testing.T) {
-	setProcs(t, 1)
+	proctest.SetProcs(t, 1)
 	const n = 3 * maxLocal
 	evicts := 0
 	p := &Pool[*item]{MaxIdle: 1, Evict: func(*item) { evicts++; panic("Evict") }}

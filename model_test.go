@@ -6,6 +6,9 @@ import (
 	"runtime"
 	"slices"
 	"testing"
+
+	"github.com/repool-go/repool/internal/proc/proctest"
+	"github.com/repool-go/repool/internal/shelf"
 )
 
 // A model is a pool as the documents describe it: on one processor, one stack.
@@ -73,8 +76,9 @@ func (m *model) evictWhile(condition func(idleItem) bool) {
 }
 
 func TestAgainstModel(t *testing.T) {
-	setProcs(t, 1)
-	for seed := range uint64(48) {
+	proctest.SetProcs(t, 1)
+	eager(t)
+	for seed := range uint64(64) {
 		t.Run(fmt.Sprint("seed=", seed), func(t *testing.T) { replay(t, seed) })
 	}
 }
@@ -84,6 +88,9 @@ func replay(t *testing.T, seed uint64) {
 	var evicted []*item
 	m := &model{limit: -1}
 	p := &Pool[*item]{New: newItem, Evict: func(v *item) { evicted = append(evicted, v) }, IdleTimeout: driven}
+	if seed&16 != 0 { // with a limit, only a pool without Evict has private stacks
+		p.Evict = nil
+	}
 	if seed&1 != 0 {
 		p.Keep = func(v *item) bool { return v.size != tooLarge }
 	}
@@ -169,8 +176,9 @@ func replay(t *testing.T, seed uint64) {
 		case op < 37:
 			tick(1)
 			m.period++
-			m.evictWhile(func(v idleItem) bool { return m.period-v.period > periodsPerTimeout })
+			m.evictWhile(func(v idleItem) bool { return m.period-v.period > shelf.Periods })
 		case op == 37:
+			forgetReached(p)
 			p.Clear()
 			m.evictWhile(func(idleItem) bool { return true })
 		case op == 38 && p.Budget != nil:
@@ -179,12 +187,13 @@ func replay(t *testing.T, seed uint64) {
 			m.evictWhile(func(idleItem) bool { return m.IdleBytes > m.limit || m.limit == 0 })
 		case op == 39:
 			runtime.GC()
+			forgetReached(p)
 		}
 		wantCounts(t, p.Stats(), m.counts)
 		if p.Budget != nil && p.Budget.Used() != m.IdleBytes {
 			t.Fatalf("Used() = %d, want %d", p.Budget.Used(), m.IdleBytes)
 		}
-		if !slices.Equal(evicted, m.evicted) {
+		if p.Evict != nil && !slices.Equal(evicted, m.evicted) {
 			t.Fatalf("Evict saw %d values, not the model's %d", len(evicted), len(m.evicted))
 		}
 		evicted, m.evicted = nil, nil

@@ -5,17 +5,20 @@ import (
 	"sync"
 	"sync/atomic"
 	"time"
-	"unsafe"
 
 	"github.com/repool-go/repool/internal/check"
-	"github.com/repool-go/repool/internal/proc"
+	"github.com/repool-go/repool/internal/engine"
+	"github.com/repool-go/repool/internal/stack"
+	"github.com/repool-go/repool/internal/value"
 )
 
 // A Pool keeps idle values of type T for reuse. It is safe for concurrent use,
 // and Put(x) happens before the Get that returns x.
 //
-// The zero value is ready. Set the fields before first use, and do not copy the
-// Pool after it. Settings that cannot work panic at first use.
+// The zero value is ready. Do not copy the Pool after first use. New, Keep, Reset
+// and Evict are read whenever they are needed, so they may be set at any time when
+// nobody else is using the Pool. Set the other fields before first use. Settings
+// that cannot work panic then.
 //
 // The hooks are ordinary code: they may block, panic or use any pool, this one
 // too. A package-level Pool whose New mentions the Pool is an initialisation
@@ -32,8 +35,7 @@ type Pool[T any] struct {
 
 	// Size returns the bytes that a value holds, and must not be negative. It
 	// is run after Reset, and its answer stands for as long as the value is idle.
-	// Set it for large values even with no Budget: it limits how much a processor
-	// keeps to itself.
+	// Set it for large values even with no Budget: Stats then counts their bytes.
 	Size func(T) int
 
 	// Evict is run once for each value that was Put and will never be got, on
@@ -55,46 +57,38 @@ type Pool[T any] struct {
 	// is five seconds. If it is negative, values do not age.
 	IdleTimeout time.Duration
 
-	stacks   stackTable  // the engine's
-	hookless atomic.Bool // started, with no Keep, Reset or Size
-	engine   atomic.Pointer[engine[T]]
+	stacks   stack.Table
+	engine   atomic.Pointer[engine.Engine[T]]
 	starting sync.Mutex
 	nilable  bool // T has a nil; set before engine
 }
 
 // Get returns an idle value, or else a new one. It never waits.
-func (p *Pool[T]) Get() (v T) {
-	if p.stacks.has(0) {
-		id := proc.Pin()
-		if p.stacks.has(id) {
-			s := p.stacks.at(id)
-			if s.canPop() {
-				slot := s.pop(unsafe.Sizeof(v))
-				s.gets.add(1)
-				v = take[T](slot)
-				proc.Unpin(id)
-				return v
-			}
-			if old := s.load(); old.held() > 0 {
-				if slot := s.pop(unsafe.Sizeof(v)); s.swap(old, s.afterGet(old)) {
-					v = take[T](slot)
-					proc.Unpin(id)
-					return v
-				}
-			}
-		}
-		proc.Unpin(id)
-	}
-	e := p.engine.Load()
-	if e == nil {
-		e = p.start()
-	}
-	v, _ = e.get(true)
+func (p *Pool[T]) Get() T {
+	// This must stay small enough to be inlined. If not, Go 1.26's compiler
+	// crashes on p.Get()[:0] for a pointer to an array.
+	v, _ := p.get(true)
 	return v
 }
 
 // TryGet returns an idle value, if it finds one. It never calls New.
-func (p *Pool[T]) TryGet() (T, bool) { return p.started().get(false) }
+func (p *Pool[T]) TryGet() (T, bool) { return p.get(false) }
+
+func (p *Pool[T]) get(orMake bool) (v T, hit bool) {
+	inline(func() {
+		if v, hit = stack.Get[T](&p.stacks); !hit {
+			v, hit = p.started().Get(orMake)
+		}
+	})
+	return v, hit
+}
+
+// inline has its caller inlined whole, as the function of that name in package
+// stack does. The compiler would not inline that one into itself.
+//
+// The frame of f is named after the user's function. The checked mode and the
+// profiler know it by this caller.
+func inline(f func()) { f() }
 
 // Put offers v for reuse. It never waits for room. The caller must not use v
 // afterwards, nor Put it again.
@@ -102,61 +96,46 @@ func (p *Pool[T]) TryGet() (T, bool) { return p.started().get(false) }
 // A nil pointer, map, slice, channel, function or interface is ignored. If Keep,
 // Reset or Size panics, nothing is kept or counted.
 func (p *Pool[T]) Put(v T) {
-	if !p.hookless.Load() || startsWithZero(&v) { // in line: a call would leave a Reset pool slower than sync.Pool
-		e := p.engine.Load()
-		if e == nil {
-			e = p.start()
-		}
-		if startsWithZero(&v) && p.nilable {
-			return
-		}
-		if p.Keep != nil && !p.Keep(v) {
-			e.reject(v)
-			return
-		}
-		if p.Reset != nil {
-			p.Reset(v)
-		}
-		if p.Size != nil {
-			if p.stacks.outgrown(&e.stackTable) {
-				e.share(&p.stacks) // for Get
-			}
-			e.put(v, checkSize(p.Size(v)))
-			return
-		}
-	}
-	id := proc.Pin()
-	if p.stacks.has(id) {
-		s := p.stacks.at(id)
-		if s.canPush() {
-			slot := s.push(unsafe.Sizeof(v))
-			s.puts.add(1)
-			store(slot, v)
-			proc.Unpin(id)
-			return
-		}
-		if old := s.load(); old.afterPut(0).fits() {
-			slot := s.push(unsafe.Sizeof(v))
-			if store(slot, v); s.swap(old, old.afterPut(0)) {
-				proc.Unpin(id)
+	inline(func() {
+		if p.Keep != nil || p.Reset != nil || p.Size != nil || value.StartsWithZero(&v) {
+			if value.StartsWithZero(&v) && p.hasNil() {
 				return
 			}
-			take[T](slot) // sealed in the meantime
+			if p.Keep != nil && !p.Keep(v) {
+				p.reject(v)
+				return
+			}
+			if p.Reset != nil {
+				p.Reset(v)
+			}
+			if p.Size != nil {
+				if size := p.Size(v); size < 0 || !stack.PutSized(&p.stacks, v, size) {
+					p.putSlow(v, size)
+				}
+				return
+			}
 		}
-	}
-	proc.Unpin(id)
-	e := p.engine.Load()
-	if p.stacks.outgrown(&e.stackTable) {
-		e.share(&p.stacks)
-	}
-	e.put(v, 0)
+		if !stack.Put(&p.stacks, v) {
+			p.putSlow(v, 0)
+		}
+	})
 }
 
-func checkSize(size int) int {
+// hasNil reports whether T has a nil.
+func (p *Pool[T]) hasNil() bool {
+	if p.engine.Load() == nil {
+		p.start()
+	}
+	return p.nilable
+}
+
+func (p *Pool[T]) reject(v T) { p.started().Reject(v, 0) }
+
+func (p *Pool[T]) putSlow(v T, size int) {
 	if size < 0 {
 		panic("repool: Pool.Size returned a negative size")
 	}
-	return size
+	p.started().Put(v, size)
 }
 
 // GetMany fills dst as Get would, at a fraction of the cost for each value.
@@ -167,15 +146,14 @@ func (p *Pool[T]) GetMany(dst []T) {
 		}
 		return
 	}
-	p.started().getMany(dst)
+	p.started().GetMany(dst)
 }
 
 // PutMany puts every element of src, and zeroes src. If a hook panics, the
 // elements that it had not come to stay in src.
 func (p *Pool[T]) PutMany(src []T) {
 	e := p.started()
-	if len(src) >= smallBatch && p.hookless.Load() && e.takesBatches() && (!p.nilable || !anyNil(src)) {
-		e.putMany(src)
+	if len(src) >= smallBatch && p.Keep == nil && p.Reset == nil && (!p.nilable || !value.AnyNil(src)) && e.PutMany(src) {
 		return
 	}
 	for i, v := range src {
@@ -187,11 +165,11 @@ func (p *Pool[T]) PutMany(src []T) {
 // smallBatch is the length below which the stack beats a visit to the shelf.
 const smallBatch = 8
 
-// Clear lets go of every idle value before it returns. If the Pool has been busy
-// on other processors, it stops the world for some microseconds.
+// Clear lets go of every idle value before it returns. If the Pool has an Evict and
+// has been busy on other processors, it stops the world for some microseconds.
 func (p *Pool[T]) Clear() {
 	if e := p.engine.Load(); e != nil {
-		clearAll(e)
+		engine.Clear(e)
 	}
 }
 
@@ -199,19 +177,19 @@ func (p *Pool[T]) Clear() {
 func (p *Pool[T]) Stats() Stats {
 	s := Stats{Name: p.Name, MaxIdle: p.MaxIdle, Budget: p.Budget}
 	if e := p.engine.Load(); e != nil {
-		return s.with(e.books)
+		return s.of(e.Group())
 	}
-	return s.with()
+	return s.of()
 }
 
-func (p *Pool[T]) started() *engine[T] {
+func (p *Pool[T]) started() *engine.Engine[T] {
 	if e := p.engine.Load(); e != nil {
 		return e
 	}
 	return p.start()
 }
 
-func (p *Pool[T]) start() *engine[T] {
+func (p *Pool[T]) start() *engine.Engine[T] {
 	switch {
 	case p.MaxIdle < 0:
 		panic("repool: Pool.MaxIdle is negative")
@@ -220,22 +198,23 @@ func (p *Pool[T]) start() *engine[T] {
 	}
 	p.starting.Lock()
 	defer p.starting.Unlock()
-	if e := p.engine.Load(); e != nil {
-		return e
+	if p.engine.Load() == nil {
+		p.nilable = value.CanBeNil[T]()
+		p.engine.Store(engine.New(engine.Config[T]{
+			Stacks:      &p.stacks,
+			Name:        p.Name,
+			MaxIdle:     p.MaxIdle,
+			Budget:      p.Budget.inner(),
+			IdleTimeout: p.IdleTimeout,
+			Sized:       p.Size != nil,
+			New:         &p.New,
+			Evict:       &p.Evict,
+			Observer:    engine.ValueObserver[T](engine.WatcherOf(p, "repool.Pool", p.Name)),
+			Checker: engine.Checker[T]{
+				Pool:    engine.CheckedPool(p.Name, "Pool["+reflect.TypeFor[T]().String()+"]"),
+				Inspect: check.Of[T],
+			},
+		}))
 	}
-	e := newEngine(settings[T]{
-		name:        p.Name,
-		maxIdle:     p.MaxIdle,
-		budget:      p.Budget,
-		idleTimeout: p.IdleTimeout,
-		sized:       p.Size != nil,
-		new:         p.New,
-		evict:       p.Evict,
-		observer:    valueObserver[T](watcherOf(p, "repool.Pool", p.Name)),
-		checker:     checker[T]{pool: checkedPool(p.Name, "Pool["+reflect.TypeFor[T]().String()+"]"), inspect: check.Of[T]},
-	})
-	p.nilable = canBeNil[T]()
-	p.engine.Store(e)
-	p.hookless.Store(p.Keep == nil && p.Reset == nil && p.Size == nil)
-	return e
+	return p.engine.Load()
 }

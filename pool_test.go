@@ -10,7 +10,9 @@ import (
 	"unsafe"
 	"weak"
 
+	"github.com/repool-go/repool/internal/proc/proctest"
 	"github.com/repool-go/repool/internal/race"
+	"github.com/repool-go/repool/internal/stack"
 )
 
 func TestZeroPool(t *testing.T) {
@@ -106,7 +108,8 @@ func roundTrips[T any](t *testing.T, value func(i int) T, equal func(a, b T) boo
 func same[T comparable](a, b T) bool { return a == b }
 
 func TestEveryShapeOfValue(t *testing.T) {
-	setProcs(t, 1)
+	eager(t)
+	proctest.SetProcs(t, 1)
 	type mixed struct {
 		n    int
 		name string
@@ -125,15 +128,30 @@ func TestEveryShapeOfValue(t *testing.T) {
 
 func TestBadSettingsPanicAndNameTheField(t *testing.T) {
 	for field, use := range map[string]func(){
-		"MaxIdle":  func() { (&Pool[int]{MaxIdle: -1}).Get() },
-		"Budget":   func() { (&Pool[int]{Budget: NewBudget(1)}).Put(1) },
-		"Size":     func() { (&Pool[int]{Size: func(int) int { return -1 }}).Put(1) },
-		"MaxCap":   func() { (&Slices[int]{MaxCap: -1}).Get(1) },
-		"limit":    func() { NewBudget(-1) },
-		"nil poin": func() { (*Pool[int])(nil).Get() }, // a fault while pinned would be fatal
+		"MaxIdle": func() { (&Pool[int]{MaxIdle: -1}).Get() },
+		"Budget":  func() { (&Pool[int]{Budget: NewBudget(1)}).Put(1) },
+		"Size":    func() { (&Pool[int]{Size: func(int) int { return -1 }}).Put(1) },
+		"MaxCap":  func() { (&Slices[int]{MaxCap: -1}).Get(1) },
+		"limit":   func() { NewBudget(-1) },
 	} {
 		if text := panicOf(use); !strings.Contains(text, field) {
 			t.Errorf("panic %q does not mention %s", text, field)
+		}
+	}
+}
+
+// A fault while pinned would be fatal.
+func TestNilPoolsPanic(t *testing.T) {
+	for _, use := range []func(){
+		func() { (*Pool[int])(nil).Get() },
+		func() { (*Pool[int])(nil).Put(1) },
+		func() { (*Slices[int])(nil).Get(1) },
+		func() { (*Slices[int])(nil).Put(make([]int, 1)) },
+		func() { (*Buffers)(nil).Get() },
+		func() { (*Buffers)(nil).Put(new(bytes.Buffer)) },
+	} {
+		if text := panicOf(use); !strings.Contains(text, "nil pointer") {
+			t.Errorf("panic %q", text)
 		}
 	}
 }
@@ -230,7 +248,7 @@ func TestHooksMayBlockAndUseThePool(t *testing.T) {
 }
 
 func TestCollectionsCostNothing(t *testing.T) {
-	setProcs(t, 1)
+	proctest.SetProcs(t, 1)
 	p := &Pool[*item]{New: newItem, IdleTimeout: driven}
 	batch := make([]*item, 500)
 	heat(p)
@@ -247,7 +265,8 @@ func TestCollectionsCostNothing(t *testing.T) {
 }
 
 func TestVacatedSlotsKeepNothingAlive(t *testing.T) {
-	setProcs(t, 1)
+	eager(t)
+	proctest.SetProcs(t, 1)
 	p := &Pool[*item]{New: newItem}
 	l := p.Local()
 	var values []weak.Pointer[item]
@@ -276,9 +295,9 @@ func repeat(n int, get func() *item) {
 }
 
 func TestStealing(t *testing.T) {
-	setProcs(t, 2)
+	proctest.SetProcs(t, 2)
 	p := &Pool[*item]{New: newItem, IdleTimeout: driven}
-	onProcessor(t, 1, func() { p.PutMany(items(1000)) })
+	proctest.On(t, 1, func() { p.PutMany(items(1000)) })
 	if perP := p.Stats().IdlePerP; !slices.Equal(perP, []int{0, 1000}) {
 		t.Skipf("preempted: IdlePerP = %v", perP)
 	}
@@ -293,7 +312,8 @@ func TestStealing(t *testing.T) {
 func TestClearReachesAPrivateStack(t *testing.T) {
 	evicted := 0
 	p := &Pool[*item]{New: newItem, Evict: func(*item) { evicted++ }, IdleTimeout: driven}
-	idle := strand(t, p)
+	const idle = 3
+	strand(t, p, idle)
 	before := evicted
 	p.Clear()
 	if s := p.Stats(); s.Idle != 0 || evicted-before != idle {
@@ -303,38 +323,26 @@ func TestClearReachesAPrivateStack(t *testing.T) {
 
 // A Clear goes from cache to cache, and a value must not slip behind it.
 func TestValuesStayInReachDuringAClear(t *testing.T) {
-	setProcs(t, 1)
+	proctest.SetProcs(t, 1)
 	p := &Pool[*item]{New: newItem, IdleTimeout: driven}
 	e := p.started()
 	for _, v := range items(100) {
-		e.shelve(e.cacheOf(1), v, 0)
+		e.CacheOf(1).Keep(v, 0)
 	}
-	e.clearing.Add(1)
+	e.Group().Clearing.Add(1)
 	heat(p)
-	if perP := p.Stats().IdlePerP; !slices.Equal(perP, []int{1, 99}) || e.at(0).canPop() {
+	if perP := p.Stats().IdlePerP; !slices.Equal(perP, []int{1, 99}) || viewOf(e, 0).Mode == stack.Private {
 		t.Errorf("IdlePerP = %v, or the stack is private", perP)
 	}
 }
 
-func TestPrivateStackHidesFewBytes(t *testing.T) {
-	setProcs(t, 1)
-	p := &Pool[*item]{New: newItem, Size: itemSize}
-	for _, size := range []int{1, 20 << 10, 1 << 20} {
-		for range 5 {
-			batch := make([]*item, 1000)
-			for i := range batch {
-				batch[i] = p.Get()
-				batch[i].size = size
-			}
-			for _, v := range batch {
-				p.Put(v)
-				c := p.started().home()
-				c.mu.Lock()
-				if hidden := c.tally().bytes; c.state == private && hidden > privateBytes {
-					t.Fatalf("a private stack hides %d B", hidden)
-				}
-				c.mu.Unlock()
-			}
-		}
-	}
+func TestStolenValuesAreNotKeptAlive(t *testing.T) {
+	proctest.SetProcs(t, 2)
+	p, batch := &Pool[*item]{IdleTimeout: driven}, items(1000)
+	values := weakly(batch)
+	proctest.On(t, 1, func() { p.PutMany(batch) })
+	runtime.GOMAXPROCS(1)
+	repeat(1000, p.Get)
+	wantCollected(t, "stolen values", values)
+	runtime.KeepAlive(p)
 }

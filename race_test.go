@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/repool-go/repool/internal/proc"
+	"github.com/repool-go/repool/internal/proc/proctest"
 )
 
 // racers each hand one value from a first owner to a second, with no
@@ -32,8 +33,10 @@ func racePool(warmUp int, after func(*byte)) {
 }
 
 func handOver(warmUp int, get func() []byte, put func([]byte), after func(*byte)) {
-	for range warmUp {
-		put(get())
+	for range warmUp { // with two, so that a private stack has room for both
+		a, b := get(), get()
+		put(a)
+		put(b)
 	}
 	first := get()
 	var wg sync.WaitGroup
@@ -59,7 +62,8 @@ func handOver(warmUp int, get func() []byte, put func([]byte), after func(*byte)
 }
 
 func TestRaceDetectorSeesTheHandOver(t *testing.T) {
-	setProcs(t, 1)
+	proctest.SetProcs(t, 1)
+	eager(t)
 	for _, racer := range racers {
 		racer(func(*byte) {})
 	}
@@ -67,7 +71,7 @@ func TestRaceDetectorSeesTheHandOver(t *testing.T) {
 
 // All slots of no size have one address, in every pool.
 func TestRaceDetectorSeesTheHandOverOfNothing(t *testing.T) {
-	setProcs(t, 1)
+	proctest.SetProcs(t, 1)
 	var tokens, other Pool[struct{}]
 	for _, p := range []*Pool[struct{}]{&tokens, &other} {
 		for range 3 { // until Put takes no lock
@@ -82,7 +86,7 @@ func TestRaceDetectorSeesTheHandOverOfNothing(t *testing.T) {
 		tokens.Put(struct{}{})
 	})
 	wg.Go(func() {
-		for !tokens.started().cacheOf(0).mayHaveValues() { // orders nothing
+		for !tokens.started().CacheOf(0).MayHaveValues() { // orders nothing
 			runtime.Gosched()
 		}
 		other.Put(struct{}{})
@@ -95,7 +99,8 @@ func TestRaceDetectorSeesTheHandOverOfNothing(t *testing.T) {
 func TestRaceDetectorReportsUseAfterPut(t *testing.T) {
 	const variable = "REPOOL_TEST_RACER"
 	if racer := racers[os.Getenv(variable)]; racer != nil {
-		setProcs(t, 1)
+		proctest.SetProcs(t, 1)
+		eager(t)
 		racer(useAfterPut)
 		return
 	}

@@ -9,10 +9,13 @@ import (
 	"time"
 	"unsafe"
 
+	"github.com/repool-go/repool/internal/cache"
 	"github.com/repool-go/repool/internal/check"
+	"github.com/repool-go/repool/internal/engine"
 	"github.com/repool-go/repool/internal/observe"
-	"github.com/repool-go/repool/internal/proc"
 	"github.com/repool-go/repool/internal/sizeclass"
+	"github.com/repool-go/repool/internal/stack"
+	"github.com/repool-go/repool/internal/value"
 )
 
 // Slices pools slices of any capacity, in size classes: from 128 bytes up, a
@@ -34,7 +37,7 @@ type Slices[E any] struct {
 	Wipe bool
 
 	// Budget bounds the idle bytes of this pool and of others. A slice counts as
-	// the capacity of its class.
+	// the capacity of its class, even if it is a part of a larger array.
 	Budget *Budget
 
 	// IdleTimeout is how long a slice that no Get needs is kept. If it is 0, that
@@ -64,11 +67,12 @@ const (
 	usualClasses    = 86 // those up to defaultMaxBytes
 )
 
-// A class pools arrays of one capacity, each as a pointer to its first element.
+// A class pools arrays of one capacity. An array enters it only from a []E whose
+// capacity covers that.
 type class struct {
-	stacks   stackTable // the engine's, if there is no Budget
+	stacks   stack.Table
 	capacity int
-	engine   atomic.Pointer[engine[unsafe.Pointer]] // made at first use
+	engine   atomic.Pointer[engine.Engine[value.Array]] // made at first use
 }
 
 func (s *Slices[E]) class(i int) *class {
@@ -80,22 +84,17 @@ func (s *Slices[E]) class(i int) *class {
 
 // Get returns a slice of length n, which may hold an earlier user's data. Get(0)
 // is empty and takes nothing. A negative n panics, as in make.
-func (s *Slices[E]) Get(n int) []E {
-	if uintptr(n-1) < s.quickGet.Load() {
-		k := &s.classes[classOf[E](n)]
-		id := proc.Pin()
-		if k.stacks.has(id) {
-			if stack := k.stacks.at(id); stack.canPop() {
-				slot := stack.pop(pointerSize)
-				stack.gets.add(1)
-				b := sliceAt[E](take[unsafe.Pointer](slot), n, k.capacity)
-				proc.Unpin(id)
-				return b
+func (s *Slices[E]) Get(n int) (b []E) {
+	inline(func() {
+		if uintptr(n-1) < s.quickGet.Load() {
+			k := &s.classes[classOf[E](n)]
+			if array, ok := stack.Get[value.Array](&k.stacks); ok {
+				b = value.SliceOf[E](array, n, k.capacity)
+				return
 			}
 		}
-		proc.Unpin(id)
-	}
-	b, _ := s.get(n)
+		b, _ = s.get(n)
+	})
 	return b
 }
 
@@ -116,34 +115,33 @@ func (s *Slices[E]) get(n int) (b []E, dirty bool) {
 	if n <= 0 || n > s.maxCap {
 		b = make([]E, n)
 		if n > 0 {
-			s.engineOf(&s.classes[0]).countMade(arrayOf(b))
+			s.engineOf(&s.classes[0]).CountMade(identityOf(b))
 		}
 		return b, false
 	}
 	k := s.class(classOf[E](n))
-	array, hit := s.engineOf(k).get(true)
-	return sliceAt[E](array, n, k.capacity), hit && !s.wipe
+	array, hit := stack.Get[value.Array](&k.stacks)
+	if !hit {
+		array, hit = s.engineOf(k).Get(true)
+	}
+	return value.SliceOf[E](array, n, k.capacity), hit && !s.wipe
 }
 
 // Put gives up b[:cap(b)], which may come from anywhere, and files it under the
 // largest class that its capacity covers. A nil slice is ignored.
+//
+// The pool sees only that part of b's array. If b is the tail of a larger array,
+// the whole array stays alive, and a Budget counts only the tail.
 func (s *Slices[E]) Put(b []E) {
-	if uintptr(cap(b)-1) < s.quickPut.Load() {
-		if k := &s.classes[classOf[E](cap(b))]; k.capacity == cap(b) {
-			id := proc.Pin()
-			if k.stacks.has(id) {
-				if stack := k.stacks.at(id); stack.canPush() {
-					slot := stack.push(pointerSize)
-					stack.puts.add(1)
-					store(slot, unsafe.Pointer(unsafe.SliceData(b)))
-					proc.Unpin(id)
-					return
-				}
+	inline(func() {
+		if uintptr(cap(b)-1) < s.quickPut.Load() {
+			k := &s.classes[classOf[E](cap(b))]
+			if k.capacity == cap(b) && stack.Put(&k.stacks, value.ArrayOf(b)) {
+				return
 			}
-			proc.Unpin(id)
 		}
-	}
-	s.put(b[:0])
+		s.put(b[:0])
+	})
 }
 
 // put is Put for every case.
@@ -166,35 +164,26 @@ func (s *Slices[E]) put(b []E) {
 			i = classOf[E](s.class(i - 1).capacity)
 		}
 	}
-	k := s.class(i)
-	e, array := s.engineOf(k), arrayOf(b)
-	switch {
-	case i == 0:
-		e.reject(array)
-	case e.sized:
-		e.put(array, k.capacity*elemSize[E]())
-	default:
-		if k.stacks.outgrown(&e.stackTable) {
-			e.share(&k.stacks)
-		}
-		e.put(array, 0)
+	if k := s.class(i); i == 0 {
+		s.engineOf(k).Reject(identityOf(b), cap(b)*value.SizeOf[E]())
+	} else if array := value.ArrayOf(b); !stack.Put(&k.stacks, array) {
+		s.engineOf(k).Put(array, 0)
 	}
 }
 
-// Clear lets go of every idle slice before it returns. If the pool has been busy
-// on other processors, it stops the world for some microseconds.
-func (s *Slices[E]) Clear() { clearAll(s.engines()...) }
+// Clear lets go of every idle slice before it returns.
+func (s *Slices[E]) Clear() { engine.Clear(s.engines()...) }
 
 // Stats returns the counts of all classes together.
 func (s *Slices[E]) Stats() Stats {
-	var all []*books
+	var all []*cache.Group
 	for _, e := range s.engines() {
-		all = append(all, e.books)
+		all = append(all, e.Group())
 	}
-	return Stats{Name: s.Name, Budget: s.Budget}.with(all...)
+	return Stats{Name: s.Name, Budget: s.Budget}.of(all...)
 }
 
-func (s *Slices[E]) engines() (engines []*engine[unsafe.Pointer]) {
+func (s *Slices[E]) engines() (engines []*engine.Engine[value.Array]) {
 	if !s.started.Load() {
 		return nil
 	}
@@ -215,7 +204,7 @@ func (s *Slices[E]) start() {
 	if s.started.Load() {
 		return
 	}
-	size := elemSize[E]()
+	size := value.SizeOf[E]()
 	if size > 0 {
 		s.maxCap = min(cmp.Or(s.MaxCap, defaultMaxBytes/size), (math.MaxInt/2+1)/size) // no class's size may overflow
 	}
@@ -224,51 +213,50 @@ func (s *Slices[E]) start() {
 	for i := 1; i <= last; i++ {
 		s.class(i).capacity = min(sizeclass.Size(i)/size, s.maxCap)
 	}
-	s.wipe = s.Wipe || holdsPointers(reflect.TypeFor[E]())
-	s.checked = checkedPool(s.Name, "Slices["+reflect.TypeFor[E]().String()+"]")
-	s.watcher = watcherOf(s, "repool.Slices", s.Name)
+	s.wipe = s.Wipe || value.HoldsPointers(reflect.TypeFor[E]())
+	s.checked = engine.CheckedPool(s.Name, "Slices["+reflect.TypeFor[E]().String()+"]")
+	s.watcher = engine.WatcherOf(s, "repool.Slices", s.Name)
 	s.started.Store(true)
-	if s.Budget == nil {
-		quick := uintptr(s.classes[min(last, usualClasses-1)].capacity)
-		s.quickGet.Store(quick)
-		if !s.wipe {
-			s.quickPut.Store(quick)
-		}
+
+	quick := uintptr(s.classes[min(last, usualClasses-1)].capacity)
+	s.quickGet.Store(quick)
+	if !s.wipe {
+		s.quickPut.Store(quick)
 	}
 }
 
-func (s *Slices[E]) engineOf(k *class) *engine[unsafe.Pointer] {
+func (s *Slices[E]) engineOf(k *class) *engine.Engine[value.Array] {
 	if e := k.engine.Load(); e != nil {
 		return e
 	}
 	s.starting.Lock()
 	defer s.starting.Unlock()
 	if k.engine.Load() == nil {
-		capacity, size := k.capacity, k.capacity*elemSize[E]()
-		set := settings[unsafe.Pointer]{
-			name:        s.Name,
-			budget:      s.Budget,
-			idleTimeout: s.IdleTimeout,
-			sized:       s.Budget != nil,
-			new:         func() unsafe.Pointer { return unsafe.Pointer(unsafe.SliceData(make([]E, capacity))) },
-		}
-		if !set.sized {
-			set.unit = size
-		}
-		set.observer = arrayObserver[E](s.watcher, capacity)
-		set.pool = s.checked
-		set.inspect = func(array unsafe.Pointer) check.Value { return check.Bytes(array, max(size, 1)) } // class 0 knows only the first byte
-		if !s.wipe {
-			set.poison = func(array unsafe.Pointer) { poison(unsafe.Slice((*byte)(array), size)) }
-		}
-		k.engine.Store(newEngine(set))
+		k.engine.Store(engine.New(s.configOf(k)))
 	}
 	return k.engine.Load()
 }
 
-func elemSize[E any]() int {
-	var e *E
-	return int(unsafe.Sizeof(*e))
+func (s *Slices[E]) configOf(k *class) engine.Config[value.Array] {
+	size := k.capacity * value.SizeOf[E]()
+	newArray := func() value.Array { return value.ArrayOf(make([]E, k.capacity)) }
+	checker := engine.Checker[value.Array]{
+		Pool:    s.checked,
+		Inspect: func(array value.Array) check.Value { return check.Bytes(array, max(size, 1)) }, // class 0 knows only the first byte
+	}
+	if !s.wipe {
+		checker.Poison = func(array value.Array) { engine.Poison(value.SliceOf[byte](array, size, size)) }
+	}
+	return engine.Config[value.Array]{
+		Stacks:      &k.stacks,
+		Name:        s.Name,
+		Budget:      s.Budget.inner(),
+		IdleTimeout: s.IdleTimeout,
+		Unit:        size,
+		New:         &newArray,
+		Observer:    engine.ArrayObserver[E](s.watcher, k.capacity),
+		Checker:     checker,
+	}
 }
 
 // classOf returns the first class that holds n elements.
@@ -281,20 +269,10 @@ func classOf[E any](n int) int {
 // is compiled in the user's package, which could not otherwise inline it.
 func classOfBytes(size uint) int { return sizeclass.Of(size) }
 
-// arrayOf returns the address of b's array, or nil if that has no bytes of its own.
-func arrayOf[E any](b []E) unsafe.Pointer {
-	if cap(b) == 0 || elemSize[E]() == 0 {
+// identityOf returns b's array, or nil if that has no bytes of its own.
+func identityOf[E any](b []E) value.Array {
+	if cap(b) == 0 || value.SizeOf[E]() == 0 {
 		return nil
 	}
-	return unsafe.Pointer(unsafe.SliceData(b))
-}
-
-// sliceAt rebuilds a slice from its array. That is sound because an array enters
-// a class only from a []E whose capacity covers the class's.
-func sliceAt[E any](array unsafe.Pointer, n, capacity int) []E {
-	header := struct { // unsafe.Slice would check three things that are known
-		array    unsafe.Pointer
-		len, cap int
-	}{array, n, capacity}
-	return *(*[]E)(unsafe.Pointer(&header))
+	return value.ArrayOf(b)
 }

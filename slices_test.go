@@ -1,17 +1,17 @@
 package repool
 
 import (
-	"bytes"
 	"math"
 	"math/rand/v2"
 	"runtime"
 	"slices"
 	"strings"
 	"testing"
-	"unsafe"
 	"weak"
 
+	"github.com/repool-go/repool/internal/proc/proctest"
 	"github.com/repool-go/repool/internal/race"
+	"github.com/repool-go/repool/internal/value"
 )
 
 // reuses checks that every length is served within the bound on waste, and that
@@ -25,7 +25,7 @@ func reuses[E any](t *testing.T, s *Slices[E], longest int) {
 			n = 1 + random.IntN(longest)
 		}
 		b := s.Get(n)
-		if len(b) != n || n*elemSize[E]() >= 128 && float64(cap(b)) > 1.25*float64(n) {
+		if len(b) != n || n*value.SizeOf[E]() >= 128 && float64(cap(b)) > 1.25*float64(n) {
 			t.Fatalf("%T: Get(%d) has length %d and capacity %d", b, n, len(b), cap(b))
 		}
 		s.Put(b[:0])
@@ -38,11 +38,11 @@ func reuses[E any](t *testing.T, s *Slices[E], longest int) {
 		foreign := make([]E, n)
 		s.Clear()
 		s.Put(foreign)
-		if idle := s.Stats().IdleBytes / int64(elemSize[E]()); idle > 0 {
+		if idle := s.Stats().IdleBytes / int64(value.SizeOf[E]()); idle > 0 {
 			if b := s.Get(int(idle)); &b[0] != &foreign[0] || cap(b) > n || n >= 128 && float64(n) > 1.25*float64(cap(b)+1) {
 				t.Fatalf("%T: a capacity of %d came back as %d, or not at all", b, n, cap(b))
 			}
-		} else if n*elemSize[E]() >= 8 {
+		} else if n*value.SizeOf[E]() >= 8 {
 			t.Fatalf("%T: a capacity of %d was not kept", foreign, n)
 		}
 	}
@@ -106,7 +106,7 @@ func isZero(b []byte) bool {
 }
 
 func TestMakeIsZeroThroughItsCapacity(t *testing.T) {
-	setProcs(t, 1)
+	proctest.SetProcs(t, 1)
 	for _, s := range []*Slices[byte]{{}, {Wipe: true}} {
 		for range 2 * hotPuts {
 			b := s.Make(900)
@@ -150,7 +150,7 @@ func TestIdleSlicesKeepNothingAlive(t *testing.T) {
 }
 
 func TestWarmSlicesAndBuffersDoNotAllocate(t *testing.T) {
-	setProcs(t, 1)
+	proctest.SetProcs(t, 1)
 	budget := NewBudget(1 << 30)
 	for _, budget := range []*Budget{nil, budget} {
 		s, buffers := &Slices[byte]{Budget: budget, IdleTimeout: driven}, &Buffers{Budget: budget, IdleTimeout: driven}
@@ -170,37 +170,15 @@ func TestWarmSlicesAndBuffersDoNotAllocate(t *testing.T) {
 	}
 }
 
-func TestSliceAtMatchesTheLanguage(t *testing.T) {
+func TestSliceOfMatchesTheLanguage(t *testing.T) {
 	array := make([]int16, 9)
-	if b := sliceAt[int16](unsafe.Pointer(&array[0]), 2, 9); &b[0] != &array[0] || len(b) != 2 || cap(b) != 9 {
+	if b := value.SliceOf[int16](value.ArrayOf(array), 2, 9); &b[0] != &array[0] || len(b) != 2 || cap(b) != 9 {
 		t.Errorf("length %d, capacity %d", len(b), cap(b))
 	}
 }
 
-func TestPrivateStacksHideFewSlicesAndBuffers(t *testing.T) {
-	setProcs(t, 1)
-	s, b := &Slices[byte]{IdleTimeout: driven}, &Buffers{IdleTimeout: driven}
-	const size, count = 16 << 10, 64
-	slices, buffers := make([][]byte, count), make([]*bytes.Buffer, count)
-	for range 3 * hotPuts / count {
-		for i := range count {
-			slices[i], buffers[i] = s.Get(size), b.Get()
-			buffers[i].Grow(size)
-		}
-		for i := range count {
-			s.Put(slices[i])
-			b.Put(buffers[i])
-			for _, stacks := range []*stackTable{&s.classes[classOf[byte](size)].stacks, &b.stacks} {
-				if stacks.has(0) && stacks.at(0).since(0, nil).held*size > privateBytes {
-					t.Fatalf("a private stack hides %d values", stacks.at(0).since(0, nil).held)
-				}
-			}
-		}
-	}
-}
-
 func TestSlicesOnBothSidesOfTheInlineClasses(t *testing.T) {
-	setProcs(t, 1)
+	proctest.SetProcs(t, 1)
 	if last := classOf[byte](defaultMaxBytes); last != usualClasses-1 {
 		t.Fatalf("the default MaxCap is in class %d of %d", last, usualClasses)
 	}

@@ -1,6 +1,13 @@
 package repool
 
-import "github.com/repool-go/repool/internal/proc"
+import (
+	"cmp"
+	"slices"
+
+	"github.com/repool-go/repool/internal/cache"
+	"github.com/repool-go/repool/internal/engine"
+	"github.com/repool-go/repool/internal/proc"
+)
 
 // Stats is a snapshot of a pool's counts, which are always kept.
 //
@@ -39,12 +46,33 @@ func (s Stats) HitRate() float64 {
 	return float64(s.Gets-s.Misses) / float64(s.Gets)
 }
 
-// with returns s with the counts of pools added.
-func (s Stats) with(pools ...*books) Stats {
-	s.IdlePerP = make([]int, proc.Count())
-	for _, b := range pools {
-		b.addTo(&s)
+// All returns the Stats of every named pool that has been used, sorted by name.
+//
+// Pools of one name are summed. Their MaxIdle is the sum of their limits, or 0 if
+// one has none. The counts of a collected pool stay in the sum, so a name is
+// never forgotten: use few.
+func All() []Stats {
+	names := engine.Names()
+	all := make([]Stats, len(names))
+	for i, n := range names {
+		all[i] = Stats{Name: n.Name, MaxIdle: n.MaxIdle, Budget: (*Budget)(n.Budget)}.sum(n.Collected, n.Live)
 	}
+	slices.SortFunc(all, func(a, b Stats) int { return cmp.Compare(a.Name, b.Name) })
+	return all
+}
+
+// of returns s with the counts of engines.
+func (s Stats) of(engines ...*cache.Group) Stats { return s.sum(cache.Counts{}, engines) }
+
+func (s Stats) sum(c cache.Counts, engines []*cache.Group) Stats {
+	c.IdlePerP = make([]int, proc.Count())
+	for _, g := range engines {
+		g.AddTo(&c)
+	}
+	s.Gets, s.Steals, s.Misses, s.Made = c.Gets, c.Steals, c.Misses, c.Made
+	s.Puts, s.Rejected, s.Dropped, s.Evicted = c.Puts, c.Rejected, c.Dropped, c.Evicted
+	s.Idle, s.IdleBytes, s.IdlePerP = c.Idle, c.IdleBytes, c.IdlePerP
+
 	// Caches are read one after another, so a value on the move can be seen twice.
 	if s.MaxIdle > 0 {
 		s.Idle = min(s.Idle, s.MaxIdle)

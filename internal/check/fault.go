@@ -60,13 +60,26 @@ func (t trace) format(title string) string {
 	}
 	var b strings.Builder
 	fmt.Fprintf(&b, "\n%s:\n", title)
-	inLibrary := true
-	for frames, more := runtime.CallersFrames(t), true; more; {
-		var f runtime.Frame
-		f, more = frames.Next()
-		if inLibrary = inLibrary && strings.HasPrefix(f.Function, "github.com/repool-go/repool."); !inLibrary {
-			fmt.Fprintf(&b, "%s\n\t%s:%d\n", f.Function, f.File, f.Line)
-		}
+	for _, f := range userFrames(t) {
+		fmt.Fprintf(&b, "%s\n\t%s:%d\n", f.Function, f.File, f.Line)
 	}
 	return b.String()
+}
+
+func userFrames(t trace) (frames []runtime.Frame) {
+	for all, more := runtime.CallersFrames(t), true; more; {
+		var f runtime.Frame
+		f, more = all.Next()
+		frames = append(frames, f)
+	}
+	const module = "github.com/repool-go/repool"
+	for len(frames) > 1 {
+		// What inline calls is the library's, though it is named after the user's function.
+		name, caller := frames[0].Function, frames[1].Function
+		if !strings.HasPrefix(name, module+".") && !strings.HasPrefix(name, module+"/internal/") && caller != module+".inline" {
+			break
+		}
+		frames = frames[1:]
+	}
+	return frames
 }

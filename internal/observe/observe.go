@@ -47,6 +47,17 @@ func On() bool { return Watch != nil }
 // what v points to is on the heap already, being fit for a pool.
 func Tell[T any](w Watcher, event Event, v T) bool {
 	boxed := any(v)
-	hidden := uintptr(unsafe.Pointer(&boxed))
-	return w(event, **(**any)(unsafe.Pointer(&hidden)))
+	return w(event, *hide(&boxed))
+}
+
+// hide returns p, out of sight of escape analysis. For a moment a stack address is a
+// mere number, so there must be no call in here that could move the stack. checkptr
+// and the race detector would each add one.
+//
+//go:nosplit
+//go:nocheckptr
+//go:norace
+func hide(p *any) *any {
+	hidden := uintptr(unsafe.Pointer(p))
+	return *(**any)(unsafe.Pointer(&hidden))
 }

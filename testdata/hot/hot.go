@@ -10,11 +10,24 @@ var (
 )
 
 func main() {
-	pool.Put(pool.Get())
-	slices.Put(slices.Get(1))
-	buffers.Put(buffers.Get())
-	local(pool.Local())
+	usePool()
+	useTryGet()
+	useSlices()
+	useBuffers()
+	useLocal(pool.Local())
 }
 
 //go:noinline
-func local(l *repool.Local[*int]) { l.Put(l.Get()) }
+func usePool() { pool.Put(pool.Get()) }
+
+//go:noinline
+func useTryGet() { pool.TryGet() }
+
+//go:noinline
+func useSlices() { slices.Put(slices.Get(1)) }
+
+//go:noinline
+func useBuffers() { buffers.Put(buffers.Get()) }
+
+//go:noinline
+func useLocal(l *repool.Local[*int]) { l.Put(l.Get()) }

@@ -132,8 +132,7 @@ func (e *encoder) stack(key string, s *stack) {
 		e.frames = new([2048]cachedFrame)
 	}
 	e.open(key, '[')
-	inPool := true
-	for _, pc := range s {
+	for _, pc := range s[s.poolFrames():] {
 		if pc == 0 {
 			break
 		}
@@ -141,7 +140,7 @@ func (e *encoder) stack(key string, s *stack) {
 		if f.pc != pc {
 			*f = cachedFrame{pc, frameAt(pc)}
 		}
-		if inPool = inPool && f.inPool(); !inPool && f.function != "runtime.goexit" {
+		if f.function != "runtime.goexit" {
 			e.frame("", f.frame)
 		}
 	}

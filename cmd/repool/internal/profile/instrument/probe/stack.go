@@ -28,18 +28,25 @@ func frameAt(pc uintptr) frame {
 
 // firstOfProgram returns the frame that called the pool.
 func (s *stack) firstOfProgram() frame {
-	for _, pc := range s {
-		if f := frameAt(pc); !f.inPool() {
-			return f
-		}
+	if i := s.poolFrames(); i < len(s) {
+		return frameAt(s[i])
 	}
 	return frame{}
+}
+
+// poolFrames returns how many of the first frames are the pool's own.
+func (s *stack) poolFrames() (n int) {
+	// What repool.inline calls is the pool's, though it is named after the program's function.
+	for n < len(s) && (frameAt(s[n]).inPool() || n+1 < len(s) && frameAt(s[n+1]).function == "github.com/repool-go/repool.inline") {
+		n++
+	}
+	return n
 }
 
 func (f frame) inPool() bool {
 	for _, prefix := range [...]string{
 		"internal/runtime.", "sync.(*Pool).",
-		"github.com/repool-go/repool.", "github.com/repool-go/repool/internal/observe.",
+		"github.com/repool-go/repool.", "github.com/repool-go/repool/internal/observe.", "github.com/repool-go/repool/internal/engine.",
 	} {
 		if strings.HasPrefix(f.function, prefix) {
 			return true

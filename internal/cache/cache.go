@@ -1,0 +1,185 @@
+// Package cache is one processor's part of a pool: a stack on top of a shelf.
+//
+// All work that the stack cannot do alone goes the same way. Take the lock, close
+// the stack and unload it onto the shelf, work on the shelf, and open the stack
+// again with a new load.
+package cache
+
+import (
+	"unsafe"
+
+	"github.com/repool-go/repool/internal/proc"
+	"github.com/repool-go/repool/internal/shelf"
+	"github.com/repool-go/repool/internal/stack"
+)
+
+// A Cache is safe for concurrent use. Its exported methods take the lock.
+//
+// It is padded to whole cache lines, which is how the allocator then places it.
+type Cache[T any] struct {
+	*Header
+	owner  Owner
+	stacks *stack.Table
+
+	// Guarded by the Header's lock.
+	slots []T // the stack's; zero from its top on
+	shelf shelf.Shelf[T]
+	marks shelf.Marks
+
+	// While the stack is revoked.
+	waited int // periods of ageing so far
+	hidden int // values that it had when its gate was shut
+
+	_ [64]byte
+}
+
+// An Owner is the pool that a Cache belongs to.
+type Owner interface {
+	// Inspected reports whether every Get and Put must come to the lock.
+	Inspected() bool
+
+	// MustSeeEvicted reports whether something is done with each value that is let go.
+	MustSeeEvicted() bool
+}
+
+// New returns the cache of processor id, which must be in the table.
+func New[T any](g *Group, owner Owner, stacks *stack.Table, id int) *Cache[T] {
+	h := new(Header)
+	h.id, h.group, h.depth = id, g, 1
+	h.stack.Init(stacks, id)
+	for kind, q := range g.quotas() {
+		h.loans[kind].Init(q, h)
+	}
+	g.add(h)
+	return &Cache[T]{Header: h, owner: owner, stacks: stacks, shelf: shelf.Shelf[T]{Sized: g.Sized}}
+}
+
+// Take moves values to dst, and returns their number. That is need of them, if
+// there are so many, and more only if they are in recent use.
+func (c *Cache[T]) Take(dst []T, need int) int {
+	if !c.MayHaveValues() && c.stack.Held() == 0 {
+		return 0
+	}
+	c.mu.Lock()
+	wasPrivate, hitsBefore := c.stack.Mode() == stack.Private, c.hits
+	shelved := c.shelf.Len()
+	here := c.unloadHere()
+	if wasPrivate && here && shelved > 0 && c.shelf.Len() == shelved {
+		c.ranEmpty(c.hits - hitsBefore)
+	}
+	got := c.moveOut(dst, need)
+	c.countHits(uint64(got))
+	c.earn(int64(got))
+	if here {
+		c.open(stack.MaxSlots)
+	}
+	c.unlock()
+	return got
+}
+
+// Keep keeps v if there is credit for it. The size is 0 unless the group is Sized.
+func (c *Cache[T]) Keep(v T, size int) bool {
+	c.mu.Lock()
+	wasPrivate, shelved := c.stack.Mode() == stack.Private, c.shelf.Len()
+	here := c.unloadHere()
+	if wasPrivate && here {
+		c.ranFull(c.shelf.Len() - shelved)
+	}
+	ok := c.borrow(1, int64(size))
+	if ok {
+		values, sizes := c.shelf.Push(1)
+		values[0] = v
+		if c.shelf.Sized {
+			sizes[0] = size
+		}
+		c.countKept(1, int64(size))
+		if here {
+			c.open(1)
+		}
+	}
+	c.unlock()
+	return ok
+}
+
+// KeepAll keeps all of src if there is credit for that. The group must not be Sized.
+func (c *Cache[T]) KeepAll(src []T) bool {
+	c.mu.Lock()
+	here := c.unloadHere()
+	ok := c.borrow(len(src), 0)
+	if ok {
+		values, _ := c.shelf.Push(len(src))
+		copy(values, src)
+		c.countKept(len(src), 0)
+		if here {
+			c.open(0)
+		}
+	}
+	c.unlock()
+	return ok
+}
+
+// unloadHere moves the stack's values to the shelf, as far as the caller may. It
+// reports whether the caller was on the cache's processor, and so may open the
+// stack again.
+func (c *Cache[T]) unloadHere() bool {
+	here := proc.PinTo(c.id)
+	if here {
+		c.close()
+		proc.Unpin(c.id)
+	}
+	c.unloadShared()
+	return here
+}
+
+// unloadShared moves the stack's values to the shelf, unless they are private.
+func (c *Cache[T]) unloadShared() {
+	if c.closeShared(); c.isPrivate() {
+		return
+	}
+	if n, _ := c.stack.Loaded(); n > 0 {
+		values, sizes := c.shelf.Push(n)
+		stack.Unload(&c.stack, c.slots, values, sizes)
+	}
+	if c.hidden > 0 {
+		c.hidden = 0
+		c.marks.Lower(c.marked())
+	}
+}
+
+// marked counts the values that the marks apply to.
+func (c *Cache[T]) marked() int { return c.shelf.Len() + c.hidden }
+
+// recent counts the values that have been used since the marks were set. Only they
+// may be moved without being asked for, or the marks would take them for needed.
+func (c *Cache[T]) recent() int { return max(c.shelf.Len()-c.marks.Highest(), 0) }
+
+// moveOut moves values from the shelf to dst, as Take does. The caller counts the hits.
+func (c *Cache[T]) moveOut(dst []T, need int) int {
+	n := min(len(dst), c.shelf.Len(), max(need, c.recent()))
+	values, sizes := c.shelf.Pop(n)
+	copy(dst, values)
+	clear(values)
+	c.idle -= n
+	c.idleBytes -= shelf.Total(sizes)
+	c.marks.Lower(c.marked())
+	return n
+}
+
+const (
+	minSlots = 4
+
+	// maxSlotBytes bounds the slots themselves, for pools of large structs.
+	maxSlotBytes = 12 << 10
+)
+
+func slotSize[T any]() int {
+	var v *T
+	return int(unsafe.Sizeof(*v))
+}
+
+func slotsIn[T any](bytes int) int {
+	return min(max(bytes/max(slotSize[T](), 1), minSlots), stack.MaxSlots)
+}
+
+// MaxSlots returns the most slots that a stack of T has.
+func MaxSlots[T any]() int { return slotsIn[T](maxSlotBytes) }

@@ -1,0 +1,111 @@
+package cache
+
+import (
+	"math"
+
+	"github.com/repool-go/repool/internal/shelf"
+	"github.com/repool-go/repool/internal/stack"
+)
+
+// An Evicted is told of values that have left the cache. It is called with the lock
+// held, and must copy what it keeps.
+type Evicted[T any] func([]T)
+
+// evictOldest lets go of the n oldest values. The stack must not be shared.
+func (c *Cache[T]) evictOldest(n int, evicted Evicted[T]) {
+	values, sizes := c.shelf.PopOldest(min(n, c.shelf.Len()))
+	if len(values) > 0 && c.owner.MustSeeEvicted() {
+		evicted(values)
+	}
+	clear(values)
+	c.marks.Evicted(len(values))
+	c.countEvicted(len(values), shelf.Total(sizes))
+}
+
+// Age ends a period. It evicts what was not needed for a whole IdleTimeout, and
+// reports whether the cache was empty and unused.
+func (c *Cache[T]) Age(evicted Evicted[T]) (unused bool) {
+	c.mu.Lock()
+	defer c.unlock()
+	if c.revoke(); c.waited >= shelf.Periods {
+		c.abandon() // no Get, Put or collection came to end the Grace
+	}
+	c.waited++
+	c.evictOldest(c.marks.Period[shelf.Periods-1], evicted)
+	c.marks.BeginPeriod(c.marked())
+	c.fade()
+	unused = c.shelf.Unused() && !c.inService()
+	c.shelf.Trim(stack.MaxSlots)
+	return unused
+}
+
+// Shed follows a collection near the memory limit. It evicts what was not needed
+// since the one before, or for a whole period. Values in steady use stay: making
+// them again would only bring the next collection nearer.
+func (c *Cache[T]) Shed(evicted Evicted[T]) {
+	c.mu.Lock()
+	defer c.unlock()
+	c.revoke()
+	c.evictOldest(max(c.marks.Collection, c.marks.Period[1]), evicted)
+	c.marks.Collection = c.marked()
+	c.shelf.Trim(stack.MaxSlots)
+}
+
+// Clear evicts every value. What Awaited returned must be over.
+func (c *Cache[T]) Clear(evicted Evicted[T]) {
+	c.mu.Lock()
+	defer c.unlock()
+	c.revoke()
+	c.abandon()
+	c.evictOldest(math.MaxInt, evicted)
+	c.shelf.Trim(stack.MaxSlots) // forgets the peak
+	c.shelf.Trim(stack.MaxSlots)
+}
+
+// Shrink evicts the oldest values until the Budget is not overdrawn.
+func (c *Cache[T]) Shrink(evicted Evicted[T]) {
+	c.mu.Lock()
+	defer c.unlock()
+	c.revoke()
+	c.repay()
+	n := c.oldestFreeing(0)
+	if c.group.keepsNothing() {
+		n = math.MaxInt // even those of no size
+	}
+	if c.evictOldest(n, evicted); c.group.Budget.Free() < 0 || c.group.keepsNothing() {
+		c.abandon()
+	}
+}
+
+// Yield evicts values that were not needed since Watch, until need is free in the
+// Budget. It reports whether there were any.
+func (c *Cache[T]) Yield(need int64, evicted Evicted[T]) bool {
+	c.mu.Lock()
+	defer c.unlock()
+	if c.marks.Budget == 0 {
+		return false
+	}
+	c.unloadShared()
+	c.repay()
+	n := min(c.oldestFreeing(need), c.marks.Budget)
+	c.evictOldest(n, evicted)
+	return n > 0
+}
+
+// Watch starts to note which values are needed, for Yield.
+func (c *Cache[T]) Watch() {
+	c.mu.Lock()
+	defer c.unlock()
+	c.unloadShared()
+	c.marks.Budget = c.shelf.Len()
+}
+
+// oldestFreeing returns how many of the oldest values must go for need to be free
+// in the Budget.
+func (c *Cache[T]) oldestFreeing(need int64) int {
+	lack := max(need-c.group.Budget.Free(), 0)
+	if unit := c.group.Unit; unit > 0 {
+		return int(min((lack+unit-1)/unit, int64(c.shelf.Len())))
+	}
+	return c.shelf.OldestCovering(lack)
+}

@@ -1,0 +1,88 @@
+package cache
+
+import (
+	"sync"
+	"sync/atomic"
+
+	"github.com/repool-go/repool/internal/clock"
+	"github.com/repool-go/repool/internal/quota"
+	"github.com/repool-go/repool/internal/stack"
+)
+
+// A Group is what the caches of one pool have in common. It holds no values.
+type Group struct {
+	Sized   bool         // each value comes with its size
+	Unit    int64        // if not: the size of every value, or 0 if that is unknown
+	MaxIdle *quota.Quota // of values; may be nil
+	Budget  *quota.Quota // of bytes; may be nil
+	Clock   clock.Member
+
+	// Clearing counts the Clears under way. During one, no stack turns private and
+	// no value changes cache.
+	Clearing atomic.Int32
+
+	mu      sync.Mutex
+	headers []*Header // only appended to
+
+	_     [stack.CacheLine]byte // the rest is written often
+	moves atomic.Uint32         // of values from one cache to another
+	harm  atomic.Int64          // recent misses while a stack hid values
+}
+
+// Limited reports whether the pool has a limit.
+func (g *Group) Limited() bool { return g.MaxIdle != nil || g.Budget != nil }
+
+// keepsNothing reports whether a Budget of zero rules out even values of no size.
+func (g *Group) keepsNothing() bool { return g.Budget != nil && g.Budget.Limit() == 0 }
+
+// Moves changes whenever values pass from one cache to another.
+func (g *Group) Moves() uint32 { return g.moves.Load() }
+
+func (g *Group) add(h *Header) {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	g.headers = append(g.headers, h)
+}
+
+func (g *Group) all() []*Header {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	return g.headers
+}
+
+// Counts are what package repool gives as Stats.
+type Counts struct {
+	Gets, Steals, Misses, Made       uint64
+	Puts, Rejected, Dropped, Evicted uint64
+
+	Idle      int
+	IdleBytes int64
+	IdlePerP  []int // left alone if nil
+}
+
+// AddTo adds the counts of all caches to c.
+func (g *Group) AddTo(c *Counts) {
+	for _, h := range g.all() {
+		h.addTo(c)
+	}
+}
+
+// WriteOff counts what a collected pool still held as evicted, and repays its credit.
+func (g *Group) WriteOff() {
+	for _, h := range g.all() {
+		h.mu.Lock()
+		h.close()
+		h.countEvicted(h.idle, h.idleBytes)
+		h.unlock()
+	}
+}
+
+// Sleep ends the pool's ageing, unless a Put has come in since its caches were
+// found unused.
+func (g *Group) Sleep() {
+	g.Clock.Sleep()
+	for _, h := range g.all() {
+		h.mu.Lock()
+		h.unlock() // wakes the pool if the cache is in use
+	}
+}

@@ -1,0 +1,164 @@
+package cache
+
+import (
+	"sync"
+	"sync/atomic"
+	"unsafe"
+
+	"github.com/repool-go/repool/internal/quota"
+	"github.com/repool-go/repool/internal/release"
+	"github.com/repool-go/repool/internal/stack"
+)
+
+// A Header is the part of a cache that holds no values: its lock, its counts and
+// its credit. Quotas and Groups point only to Headers, and so keep nothing of the
+// user's alive.
+//
+// Its size is a multiple of a cache line, so the allocator gives it whole lines.
+type Header struct {
+	header
+	_ [stack.CacheLine - unsafe.Sizeof(header{})%stack.CacheLine]byte
+}
+
+type header struct {
+	// Counted without the lock.
+	Misses, Made, Rejected, Dropped atomic.Uint64
+
+	searchedAt atomic.Uint64 // Dropped, at the last search for room
+
+	id    int // the processor's
+	group *Group
+
+	mu      sync.Mutex // guards the rest, and the Cache
+	stack   stack.Control
+	balance // as of the stack's opening
+	loans   [kinds]quota.Loan
+	privacy
+}
+
+// A balance is what has entered and left a cache.
+type balance struct {
+	kept, hits, steals, evicted uint64
+	lateGets                    uint64 // from an abandoned stack
+
+	idle      int
+	idleBytes int64  // 0 unless the group is Sized
+	stolen    uint64 // idle values that came from another cache: the next hits are steals
+}
+
+// ID returns the number of the cache's processor.
+func (h *Header) ID() int { return h.id }
+
+func (b *balance) apply(c stack.Change) {
+	b.kept += c.Puts
+	b.evicted += c.Lost
+	b.lateGets += c.Misses
+	b.idle += c.Values
+	b.idleBytes += c.Bytes
+	b.countHits(c.Hits)
+}
+
+func (b *balance) countHits(n uint64) {
+	steals := min(n, b.stolen)
+	b.hits += n
+	b.steals += steals
+	b.stolen -= steals
+}
+
+// countKept counts n values of so many bytes in all as kept.
+func (b *balance) countKept(n int, bytes int64) {
+	b.kept += uint64(n)
+	b.idle += n
+	b.idleBytes += bytes
+}
+
+// countEvicted counts n idle values as let go, and repays their credit.
+func (h *Header) countEvicted(n int, bytes int64) {
+	h.evicted += uint64(n)
+	h.idle -= n
+	h.idleBytes -= bytes
+	if !h.inService() { // else Stats may have counted steals against it already
+		h.stolen = min(h.stolen, uint64(h.idle))
+	}
+	h.repay()
+	release.LetGo(bytes + int64(n)*h.group.Unit)
+}
+
+// inService reports whether Gets and Puts may be using the stack.
+func (h *Header) inService() bool { return h.stack.Mode() == stack.Shared || h.isPrivate() }
+
+// isPrivate reports whether only the cache's processor can reach the stack's values.
+func (h *Header) isPrivate() bool {
+	return h.stack.Mode() == stack.Private || h.stack.Mode() == stack.Revoked
+}
+
+// close closes the stack. The caller must have the right to: see stack.Control.Close.
+func (h *Header) close() {
+	change := h.stack.Close()
+	h.apply(change)
+	h.unreserve()
+	h.earn(int64(change.Hits))
+}
+
+// closeShared closes the stack if any processor may.
+func (h *Header) closeShared() {
+	if h.stack.Mode() == stack.Shared {
+		h.close()
+	}
+}
+
+// unlock tells those who do not take the lock what they need to know, and
+// releases it.
+func (h *Header) unlock() {
+	if h.stack.Mode() != stack.Shared { // a shared stack got its hints as it was opened
+		h.stack.SetHints(h.hints())
+	}
+	if h.group.Limited() {
+		h.declareCredit()
+	}
+	if (h.idle > 0 || h.inService()) && !h.group.Clock.Awake() {
+		h.group.Clock.Wake()
+	}
+	h.mu.Unlock()
+}
+
+func (h *Header) hints() (hints stack.Hints) {
+	offShelf := 0
+	if h.isPrivate() {
+		offShelf, _ = h.stack.Loaded()
+		if h.deep {
+			hints |= stack.Hiding
+		}
+	} else if h.group.Limited() && h.spareWithin(amount{}) {
+		hints |= stack.NoOtherRoom
+	}
+	if h.idle > offShelf {
+		hints |= stack.Stocked
+	}
+	return hints
+}
+
+func (h *Header) addTo(c *Counts) {
+	h.mu.Lock()
+	b := h.balance
+	b.apply(h.stack.Change())
+	h.mu.Unlock()
+	made := h.Made.Load() // before Misses, which it must not exceed
+	misses, rejected, dropped := h.Misses.Load()+b.lateGets, h.Rejected.Load(), h.Dropped.Load()
+
+	c.Gets += b.hits + misses
+	c.Steals += b.steals
+	c.Misses += misses
+	c.Made += made
+	c.Puts += b.kept + rejected + dropped
+	c.Rejected += rejected
+	c.Dropped += dropped
+	c.Evicted += b.evicted
+	c.Idle += b.idle
+	c.IdleBytes += b.idleBytes + int64(b.idle)*h.group.Unit
+	if c.IdlePerP != nil && b.idle > 0 {
+		// The processor may be one that GOMAXPROCS has since taken away.
+		c.IdlePerP = append(c.IdlePerP, make([]int, max(h.id+1-len(c.IdlePerP), 0))...)
+		c.IdlePerP[h.id] += b.idle
+	}
+}

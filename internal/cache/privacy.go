@@ -1,0 +1,146 @@
+package cache
+
+import (
+	"sync/atomic"
+	"time"
+
+	"github.com/repool-go/repool/internal/clock"
+	"github.com/repool-go/repool/internal/proc"
+	"github.com/repool-go/repool/internal/stack"
+)
+
+// A private stack saves a compare-and-swap in each Get and Put. But it hides its
+// values, and a Get on another processor may make a new one in their place. So a
+// stack must earn its privacy, by serving its own processor from its own values.
+//
+// One slot hides no more than sync.Pool does, and is cheap. More slots only matter
+// in a tight loop, which can pay a high price in a few milliseconds. Prices and
+// charges are counted in hits.
+const (
+	shallowPrice = stack.MaxSharedPuts
+	deepPrice    = 1 << 17
+
+	// deeperPrice is for each step deeper, since a new need may be a new kind of load.
+	deeperPrice = 1 << 14
+
+	// maxSavings is the most that a score can pass its price by.
+	maxSavings = 1 << 13
+
+	// foreignCharge is for a value that passes between processors, to both of them,
+	// and for a Put that does not fit on a private stack. So a processor that only
+	// Puts, or only Gets, never has one for long.
+	foreignCharge = 64
+
+	// Each miss while values were hidden adds harmPrice to the pool's deepPrice, up
+	// to maxHarm times. That fades by an eighth in each period of ageing.
+	harmPrice, maxHarm = 1 << 13, 1 << 10
+
+	// A deep stack also needs a pace of one hit in slowestHit, taken over paceHits.
+	// At a slower one, the nanoseconds that it saves are lost among other work.
+	slowestHit, paceHits = 50 * time.Nanosecond, 1 << 13
+
+	// PrivateBytes bounds what a private stack hides, where sizes are known. It may
+	// always hold one value.
+	PrivateBytes = 128 << 10
+)
+
+// Eager makes a deep stack as cheap as a shallow one, so that tests meet many.
+var Eager atomic.Bool
+
+// privacy is a cache's claim to a private stack.
+type privacy struct {
+	score int64 // hits, less charges
+	depth int   // values that the processor has shown a need for
+	deep  bool  // the private stack was opened for more than one value
+	pace
+}
+
+// pace is taken each time that the price of a deep stack has been paid.
+type pace struct {
+	fast  bool
+	since time.Duration
+	from  uint64 // the cache's hits at that time; 0 if no timing has begun
+}
+
+func (h *Header) price() int64 {
+	if h.depth <= 1 || Eager.Load() {
+		return shallowPrice
+	}
+	return deepPrice + harmPrice*h.group.harm.Load()
+}
+
+func (h *Header) earn(hits int64) { h.score = min(h.score+hits, h.price()+maxSavings) }
+
+func (p *privacy) charge(values int) { p.score = max(p.score-foreignCharge*int64(values), 0) }
+
+// ranEmpty follows a private stack that served so many Gets, and had none for the
+// next although the shelf had.
+func (h *Header) ranEmpty(hits uint64) {
+	if hits >= uint64(h.depth+1)/2 && h.depth < stack.MaxSlots {
+		h.depth = min(4*h.depth, stack.MaxSlots)
+		h.score = min(h.score, max(h.price()-deeperPrice, 0))
+	}
+}
+
+// ranFull follows a private stack that held so many values, and had no room for another.
+func (p *privacy) ranFull(held int) {
+	if p.charge(1); held > 0 {
+		p.depth = max(p.depth, 2)
+	}
+}
+
+// earned reports whether the cache may have a private stack of its depth.
+func (h *Header) earned() bool {
+	switch hits := h.hits - h.from; {
+	case h.score < h.price():
+		h.pace = pace{}
+	case h.depth <= 1 || h.fast || Eager.Load():
+		return true
+	case h.from == 0:
+		h.pace = pace{since: clock.Now(), from: h.hits}
+	case hits >= paceHits:
+		h.pace = pace{fast: (clock.Now()-h.since)/time.Duration(hits) <= slowestHit}
+	}
+	return h.fast
+}
+
+// fade ends a period of ageing.
+func (p *privacy) fade() { p.score, p.depth = p.score/2, max(p.depth/2, 1) }
+
+// NoteHarm counts misses that happened while a stack hid values.
+func (g *Group) NoteHarm(misses int) {
+	if harm := g.harm.Load(); harm < maxHarm {
+		g.harm.Store(min(harm+int64(misses), maxHarm)) // a racing count may be lost
+	}
+}
+
+// FadeHarm ends a period of ageing.
+func (g *Group) FadeHarm() { g.harm.Store(g.harm.Load() * 7 / 8) }
+
+// Hides guesses, without the lock, whether the stack hides several values.
+func (h *Header) Hides() bool { return h.stack.Peek().Has(stack.Hiding) && h.stack.Held() > 1 }
+
+// privateShape returns the shape of the private stack that the cache may have, if any.
+func (c *Cache[T]) privateShape() (shape stack.Shape, ok bool) {
+	g := c.group
+	if !c.earned() || !proc.CanEndGraces() || g.Clearing.Load() > 0 || slotSize[T]() == 0 {
+		return shape, false
+	}
+	// A limit must be able to take its credit back at once, by abandoning the stack.
+	if g.Limited() && c.owner.MustSeeEvicted() {
+		return shape, false
+	}
+	values := min(int64(min(c.depth, len(c.slots)-1)), c.loans[inValues].Reservable())
+	reservable := c.loans[inBytes].Reservable()
+	var bytes, newest int64
+	switch {
+	case g.Unit > 0:
+		values = min(values, max(PrivateBytes/g.Unit, 1), reservable/g.Unit)
+	case g.Sized:
+		// Many stacks may share a Budget, so each asks for about what it will use.
+		_, newest = c.shelf.NewestWithin(min(c.shelf.Len(), 1), stack.MaxBytes)
+		bytes = min(max(2*newest*values, reservable/16), PrivateBytes)
+		bytes = min(max(bytes, newest), reservable)
+	}
+	return stack.Shape{Mode: stack.Private, Values: int(values), Bytes: bytes}, values > 0 && bytes >= newest
+}

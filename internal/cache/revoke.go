@@ -1,0 +1,78 @@
+package cache
+
+import (
+	"github.com/repool-go/repool/internal/proc"
+	"github.com/repool-go/repool/internal/quota"
+	"github.com/repool-go/repool/internal/release"
+	"github.com/repool-go/repool/internal/stack"
+)
+
+// revoke moves the stack's values to the shelf. If it is another processor's private
+// stack, revoke only shuts the gate. The values then follow with that processor's
+// next Get or Put, or with a revoke after the Grace.
+func (c *Cache[T]) revoke() {
+	if c.unloadHere() {
+		return
+	}
+	switch c.stack.Mode() {
+	case stack.Private:
+		c.stack.Revoke()
+		c.waited, c.hidden = 0, c.stack.Held()
+	case stack.Revoked, stack.Abandoned:
+		if c.stack.Grace().Over() {
+			c.close()
+			c.unloadShared()
+		}
+	}
+}
+
+// abandon lets go of the values on a revoked stack, if nobody needs to see them.
+// That takes no Grace, and so no stop of the world.
+func (c *Cache[T]) abandon() {
+	if c.stack.Mode() != stack.Revoked || c.owner.MustSeeEvicted() {
+		return
+	}
+	before := c.balance
+	before.apply(c.stack.Change())
+	c.apply(c.stack.Abandon())
+	c.stolen = min(c.stolen, uint64(c.idle))
+	c.slots = nil
+	c.unreserve()
+	c.repay()
+	c.unloadShared()
+	release.LetGo(before.idleBytes - c.idleBytes + int64(before.idle-c.idle)*c.group.Unit)
+}
+
+// Revoke takes the stack's privacy away, and it must earn that again. It reports
+// whether it began a Grace, which then needs a proc.Poll.
+func (c *Cache[T]) Revoke() (began bool) {
+	c.mu.Lock()
+	defer c.unlock()
+	wasPrivate := c.stack.Mode() == stack.Private
+	c.revoke()
+	c.score = 0
+	return wasPrivate && c.stack.Mode() == stack.Revoked
+}
+
+// Awaited returns the Grace that a revoked stack's values must wait for, if it has
+// been revoked for so many periods. Otherwise it returns one that is over.
+func (c *Cache[T]) Awaited(periods int) (over proc.Grace) {
+	c.mu.Lock()
+	defer c.unlock()
+	if c.stack.Mode() != stack.Revoked || c.waited < periods || !c.owner.MustSeeEvicted() || c.unloadHere() {
+		return over
+	}
+	return c.stack.Grace()
+}
+
+// EndPrivacy revokes a private stack. It abandons it if need is still not free in q.
+func (c *Cache[T]) EndPrivacy(q *quota.Quota, need int64) {
+	c.mu.Lock()
+	defer c.unlock()
+	if c.isPrivate() {
+		c.revoke()
+		if c.repay(); q.Free() < need {
+			c.abandon()
+		}
+	}
+}

@@ -1,0 +1,78 @@
+package engine
+
+import (
+	"time"
+
+	"github.com/repool-go/repool/internal/cache"
+	"github.com/repool-go/repool/internal/release"
+	"github.com/repool-go/repool/internal/shelf"
+)
+
+const (
+	defaultIdleTimeout = 5 * time.Second
+	shortestPeriod     = time.Millisecond
+)
+
+// PeriodOf returns the period of ageing for an IdleTimeout, or 0 if values do not age.
+func PeriodOf(idleTimeout time.Duration) time.Duration {
+	switch {
+	case idleTimeout < 0:
+		return 0
+	case idleTimeout == 0:
+		idleTimeout = defaultIdleTimeout
+	}
+	return max(idleTimeout/shelf.Periods, shortestPeriod)
+}
+
+// Age is part of clock.Pool.
+func (e *Engine[T]) Age() {
+	if !e.sweeping.CompareAndSwap(false, true) {
+		return
+	}
+	e.periods.Add(1)
+	group, unused := e.Group(), true
+	group.FadeHarm()
+	for c := range e.Caches() {
+		c.Awaited(shelf.Periods).End()
+		unused = c.Age(e.backlog.Add) && unused
+	}
+	if unused {
+		group.Sleep()
+	}
+	e.endSweep()
+}
+
+// Shed is part of clock.Pool.
+func (e *Engine[T]) Shed() {
+	if !e.sweeping.CompareAndSwap(false, true) {
+		return
+	}
+	for c := range e.Caches() {
+		c.Shed(e.backlog.Add)
+	}
+	e.endSweep()
+}
+
+func (e *Engine[T]) endSweep() {
+	e.noteUnsizedGarbage()
+	e.backlog.Drain(e.discard, func() { e.sweeping.Store(false) })
+}
+
+// Sweeping reports whether Age or Shed is at work, or their calls of Evict are.
+func (e *Engine[T]) Sweeping() bool { return e.sweeping.Load() }
+
+// noteUnsizedGarbage speaks for a pool that cannot count the bytes that it lets go.
+// What looks like the end of a burst may be much memory: since the last call it has
+// let go of more values than it has reused, and of twice as many as it has left.
+func (e *Engine[T]) noteUnsizedGarbage() {
+	if e.config.Sized || e.config.Unit > 0 || !release.Enabled() {
+		return
+	}
+	var c cache.Counts
+	e.Group().AddTo(&c)
+	gone, hits := c.Rejected+c.Dropped+c.Evicted, c.Gets-c.Misses
+	gone, hits = gone-e.notedGone.Swap(gone), hits-e.notedHits.Swap(hits)
+	if gone > max(hits, 2*uint64(c.Idle)) {
+		release.LetGoUnsized()
+	}
+}

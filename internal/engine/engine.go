@@ -1,0 +1,142 @@
+// Package engine holds the idle values of a Pool, of a Buffers, or of one size
+// class of a Slices. Those are policies: they decide what to keep, and an Engine
+// keeps it. docs/design.md has the whole picture.
+//
+// Each processor has a cache, made when it first uses the engine. A Get tries:
+//
+//  1. the processor's stack, pinned and without a lock;
+//  2. the processor's shelf, under a lock that is seldom contended;
+//  3. the other processors' caches.
+//
+// The policy tries the first by itself, and calls the engine if that fails.
+package engine
+
+import (
+	"iter"
+	"runtime"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/repool-go/repool/internal/budget"
+	"github.com/repool-go/repool/internal/cache"
+	"github.com/repool-go/repool/internal/hook"
+	"github.com/repool-go/repool/internal/proc"
+	"github.com/repool-go/repool/internal/stack"
+)
+
+// A Config is what a policy asks of its engine.
+type Config[T any] struct {
+	Stacks *stack.Table // in the policy itself, which saves its Get and Put a load
+
+	Name        string
+	MaxIdle     int
+	Budget      *budget.Budget
+	IdleTimeout time.Duration
+	Sized       bool // each value comes with its size
+	Unit        int  // if not: the size of every value, or 0 if that is unknown
+
+	// These point to the user's fields, which are read when they are needed.
+	// Pointers and fields may be nil.
+	New   *func() T
+	Evict *func(T)
+
+	Observer Observer[T]
+	Checker  Checker[T]
+}
+
+// An Engine is safe for concurrent use. Nothing points to it but its policy.
+// Whatever must find it, or outlive it, goes through its handle.
+type Engine[T any] struct {
+	config Config[T]
+	handle *handle
+
+	table   atomic.Pointer[[]atomic.Pointer[cache.Cache[T]]] // by processor; as long as config.Stacks
+	growing sync.Mutex                                       // held to add a cache
+
+	sweeping atomic.Bool   // Age or Shed is at work, or their calls of Evict are
+	backlog  hook.Queue[T] // for those calls
+	periods  atomic.Uint32 // of ageing, so far
+
+	notedGone, notedHits atomic.Uint64 // at the last noteUnsizedGarbage
+}
+
+// New returns an engine, and makes it known to All and to its Budget.
+func New[T any](config Config[T]) *Engine[T] {
+	e := &Engine[T]{config: config}
+	e.handle = newHandle(e)
+	runtime.AddCleanup(e, (*handle).retire, e.handle)
+	return e
+}
+
+// Group returns the engine's counts and limits.
+func (e *Engine[T]) Group() *cache.Group { return &e.handle.caches }
+
+// Periods returns how many periods of ageing have ended.
+func (e *Engine[T]) Periods() uint32 { return e.periods.Load() }
+
+func (e *Engine[T]) entries() []atomic.Pointer[cache.Cache[T]] {
+	if table := e.table.Load(); table != nil {
+		return *table
+	}
+	return nil
+}
+
+// Caches yields the caches that there are.
+func (e *Engine[T]) Caches() iter.Seq[*cache.Cache[T]] {
+	return func(yield func(*cache.Cache[T]) bool) {
+		entries := e.entries()
+		for i := range entries {
+			if c := entries[i].Load(); c != nil && !yield(c) {
+				return
+			}
+		}
+	}
+}
+
+// home returns the cache of the processor that the caller was on just now.
+func (e *Engine[T]) home() *cache.Cache[T] {
+	id := proc.Pin()
+	proc.Unpin(id)
+	return e.CacheOf(id)
+}
+
+// CacheOf returns the cache of processor id, which it makes if there is none.
+func (e *Engine[T]) CacheOf(id int) *cache.Cache[T] {
+	if entries := e.entries(); id < len(entries) {
+		if c := entries[id].Load(); c != nil {
+			return c
+		}
+	}
+	return e.addCache(id)
+}
+
+func (e *Engine[T]) addCache(id int) *cache.Cache[T] {
+	e.growing.Lock()
+	defer e.growing.Unlock()
+	entries := e.entries()
+	if id >= len(entries) {
+		grown := make([]atomic.Pointer[cache.Cache[T]], max(id+1, proc.Count()))
+		for i := range entries {
+			grown[i].Store(entries[i].Load())
+		}
+		e.config.Stacks.Grow(len(grown))
+		e.table.Store(&grown)
+		entries = grown
+	}
+	if entries[id].Load() == nil {
+		entries[id].Store(cache.New[T](e.Group(), e, e.config.Stacks, id))
+	}
+	return entries[id].Load()
+}
+
+// read returns a user's hook. An init function may be setting it while ageing reads
+// it, with nothing between them that the race detector could see.
+//
+//go:norace
+func read[F any](field *F) (hook F) {
+	if field != nil {
+		hook = *field
+	}
+	return hook
+}

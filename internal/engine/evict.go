@@ -1,0 +1,94 @@
+package engine
+
+import (
+	"github.com/repool-go/repool/internal/cache"
+	"github.com/repool-go/repool/internal/hook"
+	"github.com/repool-go/repool/internal/proc"
+	"github.com/repool-go/repool/internal/quota"
+)
+
+// Clear evicts every idle value of the engines, in at most one stop of the world.
+// It runs their hooks last.
+func Clear[T any](engines ...*Engine[T]) {
+	for _, e := range engines {
+		e.Group().Clearing.Add(1)
+		e.revoke()
+	}
+	var pending hook.Pending
+	for _, e := range engines {
+		e.evictFrom(&pending, func(c *cache.Cache[T], evicted cache.Evicted[T]) {
+			c.Awaited(0).End()
+			c.Clear(evicted)
+		})
+		e.Group().Clearing.Add(-1)
+		// Clear cannot wait for the background, which may be its caller. Values enter
+		// the backlog under their cache's lock, so it finds them in one or the other.
+		e.discardLater(&pending, e.backlog.TakeAll())
+		e.noteUnsizedGarbage()
+	}
+	pending.Run()
+}
+
+// evictFrom calls evict for each cache, and adds the calls of the hook to pending.
+func (e *Engine[T]) evictFrom(pending *hook.Pending, evict func(*cache.Cache[T], cache.Evicted[T])) {
+	var gone []T
+	evicted := func(values []T) { gone = append(gone, values...) }
+	for c := range e.Caches() {
+		evict(c, evicted)
+	}
+	e.discardLater(pending, gone)
+}
+
+func (e *Engine[T]) discardLater(pending *hook.Pending, values []T) {
+	if len(values) > 0 {
+		pending.Add(func() { hook.Each(values, e.discard) })
+	}
+}
+
+// revoke is apart from what waits for the stacks, so that all can share one Grace.
+func (e *Engine[T]) revoke() {
+	for c := range e.Caches() {
+		c.Revoke()
+	}
+}
+
+// unload follows revoke, and brings every value to a shelf.
+func (e *Engine[T]) unload() {
+	for c := range e.Caches() {
+		c.Awaited(0).End()
+		c.Revoke()
+	}
+}
+
+// Shrink is part of budget.Pool.
+func (e *Engine[T]) Shrink(pending *hook.Pending) {
+	e.evictFrom(pending, func(c *cache.Cache[T], evicted cache.Evicted[T]) {
+		c.Shrink(evicted)
+		// Only a pool that was given its Evict late can have a stack to wait for.
+		if grace := c.Awaited(0); !grace.Over() {
+			grace.End()
+			c.Shrink(evicted)
+		}
+	})
+	proc.Poll()
+}
+
+// Yield is part of budget.Pool.
+func (e *Engine[T]) Yield(need int64, pending *hook.Pending) (yielded bool) {
+	e.evictFrom(pending, func(c *cache.Cache[T], evicted cache.Evicted[T]) {
+		yielded = c.Yield(need, evicted) || yielded
+	})
+	if e.config.Budget.Quota().Free() < need {
+		for c := range e.Caches() {
+			c.Watch()
+		}
+	}
+	return yielded
+}
+
+// EndPrivacy is part of budget.Pool. It serves MaxIdle too.
+func (e *Engine[T]) EndPrivacy(q *quota.Quota, need int64) {
+	for c := range e.Caches() {
+		c.EndPrivacy(q, need)
+	}
+}

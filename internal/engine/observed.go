@@ -1,0 +1,61 @@
+package engine
+
+import (
+	"unsafe"
+
+	"github.com/repool-go/repool/internal/check"
+	"github.com/repool-go/repool/internal/observe"
+	"github.com/repool-go/repool/internal/value"
+)
+
+// Inspected reports whether every Get and Put must come to a slow path: to be
+// checked, or to be seen by the command repool profile.
+func Inspected() bool { return check.On() || observe.On() }
+
+// Inspected is part of cache.Owner.
+func (*Engine[T]) Inspected() bool { return Inspected() }
+
+// An Observer tells the profiler what happens to an engine's values. It is nil
+// unless the process is being profiled.
+type Observer[T any] func(observe.Event, T) bool
+
+// WatcherOf introduces a policy to the profiler, which names it by its address.
+func WatcherOf[P any](policy *P, kind, name string) observe.Watcher {
+	if !observe.On() {
+		return nil
+	}
+	return observe.Watch(uintptr(unsafe.Pointer(policy)), kind, name)
+}
+
+// ValueObserver shows values as they are.
+func ValueObserver[T any](w observe.Watcher) Observer[T] {
+	if w == nil {
+		return nil
+	}
+	return func(event observe.Event, v T) bool { return observe.Tell(w, event, v) }
+}
+
+// ArrayObserver shows the arrays of a size class as the slices that they stand for.
+func ArrayObserver[E any](w observe.Watcher, capacity int) Observer[value.Array] {
+	if w == nil {
+		return nil
+	}
+	return func(event observe.Event, array value.Array) bool {
+		return observe.Tell(w, event, value.SliceOf[E](array, capacity, capacity))
+	}
+}
+
+// tell reports whether v may be kept: not while pools are being compared with none.
+func (o Observer[T]) tell(event observe.Event, v T) bool { return o == nil || o(event, v) }
+
+func (o Observer[T]) fetched(hits []T, misses int) {
+	if o == nil {
+		return
+	}
+	for _, v := range hits {
+		o(observe.Hit, v)
+	}
+	for range misses {
+		o(observe.Miss, *new(T))
+	}
+}

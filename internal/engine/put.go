@@ -1,0 +1,107 @@
+package engine
+
+import (
+	"github.com/repool-go/repool/internal/cache"
+	"github.com/repool-go/repool/internal/check"
+	"github.com/repool-go/repool/internal/hook"
+	"github.com/repool-go/repool/internal/observe"
+	"github.com/repool-go/repool/internal/proc"
+	"github.com/repool-go/repool/internal/release"
+)
+
+// Put keeps v, or drops it for want of room. The size counts only if e is Sized.
+func (e *Engine[T]) Put(v T, size int) {
+	if !e.config.Sized {
+		size = 0
+	}
+	home := e.home()
+	if check.On() {
+		if !e.checkPut(v) {
+			return
+		}
+		home = e.CacheOf(0)
+	}
+	switch h := e.handle; {
+	case !e.config.Observer.tell(observe.Put, v), h.caches.Limited() && home.Full(size, h.inBudget.Missed()):
+		e.drop(home, v, size)
+	case !home.Keep(v, size):
+		e.putAtLimit(home, v, size)
+	}
+}
+
+// putAtLimit is Put when the cache has no credit, and can borrow none.
+func (e *Engine[T]) putAtLimit(home *cache.Cache[T], v T, size int) {
+	var pending hook.Pending
+	defer pending.Run() // last, so that another pool's panic cannot lose v
+
+	home.NoteSearch()
+
+	// Another Put may take the room that this one finds. It does not insist.
+	const attempts = 2
+	for range attempts {
+		if !e.findRoom(size, &pending) {
+			break
+		}
+		if home.Keep(v, size) {
+			return
+		}
+	}
+	e.drop(home, v, size)
+}
+
+// findRoom tries to free the credit for one value, and reports whether it did.
+func (e *Engine[T]) findRoom(size int, pending *hook.Pending) bool {
+	if q := e.Group().MaxIdle; q != nil && !q.Reclaim(1) {
+		if q.MarkReached(); q.Reserved() {
+			e.EndPrivacy(q, 1)
+			proc.Poll()
+		}
+		if q.Free() < 1 {
+			return false
+		}
+	}
+	b := e.config.Budget
+	return b == nil || b.FindRoom(&e.handle.inBudget, int64(size+e.config.Unit), pending)
+}
+
+// PutMany keeps all of src and zeroes it, if that can be done in one step. It
+// reports whether it could.
+func (e *Engine[T]) PutMany(src []T) bool {
+	if e.config.Sized || Inspected() || !e.home().KeepAll(src) {
+		return false
+	}
+	clear(src)
+	return true
+}
+
+// drop counts a Put that was not kept for want of room.
+func (e *Engine[T]) drop(home *cache.Cache[T], v T, size int) {
+	home.Dropped.Add(1)
+	release.LetGo(int64(size + e.config.Unit))
+	e.discard(v)
+}
+
+// Reject counts a Put that the policy turned away. The size is 0 if it is not known.
+func (e *Engine[T]) Reject(v T, size int) {
+	if check.On() && !e.checkPut(v) {
+		return
+	}
+	e.config.Observer.tell(observe.Put, v)
+	e.home().Rejected.Add(1)
+	release.LetGo(int64(size))
+	e.discard(v)
+}
+
+// discard runs Evict for a value that the pool will not keep.
+func (e *Engine[T]) discard(v T) {
+	if check.On() {
+		check.Forget(e.config.Checker.Inspect(v)).Report()
+	}
+	e.config.Observer.tell(observe.Gone, v)
+	if evict := read(e.config.Evict); evict != nil {
+		evict(v)
+	}
+}
+
+// MustSeeEvicted reports whether discard has work to do.
+func (e *Engine[T]) MustSeeEvicted() bool { return read(e.config.Evict) != nil || Inspected() }

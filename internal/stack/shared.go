@@ -1,0 +1,135 @@
+package stack
+
+import (
+	"unsafe"
+
+	"github.com/repool-go/repool/internal/race"
+)
+
+// A Word is the whole state of a shared stack. A Get or Put commits by
+// compare-and-swap. Anyone who holds the lock may close the stack by swapping the
+// word, and then owns the slots below held, which the last compare-and-swap
+// published. An operation in flight touches only the slot at held.
+//
+//	bits  0-7   held: values on the stack
+//	bits  8-16  room: how many more it may take
+//	bits 17-27  puts: Puts since it was opened; Gets follow from puts and held
+//	bits 28-30  Hints
+//	bits 32-63  byte room: how many more bytes it may take
+//
+// The top bit of room and of puts is set when the field overflows, so one addition
+// and one test tell a Put whether it has a slot. In the other modes, the word has
+// only Hints.
+type Word uint64
+
+const (
+	roomShift  = 8
+	putsShift  = 17
+	hintsShift = 28
+	bytesShift = 32
+
+	// MaxSharedDepth is the most values on a shared stack.
+	MaxSharedDepth = 128
+
+	// MaxSharedPuts is how many Puts a shared stack takes before it must be opened again.
+	MaxSharedPuts = 1<<10 - 1
+
+	overflow Word = 1<<16 | (MaxSharedPuts+1)<<putsShift
+
+	// What a Put and a Get add to the word, bytes aside.
+	putStep Word = 1 - 1<<roomShift + 1<<putsShift
+	getStep Word = -1 + 1<<roomShift
+)
+
+// Hints tell others what they would find if they took the lock. They are in the
+// word so that one load gives a picture of one moment.
+type Hints uint64
+
+const (
+	// Stocked means that there may be values besides those on an open stack. It
+	// is set while the stack is being closed and opened, so that none is missed.
+	Stocked Hints = 1 << (hintsShift + iota)
+
+	// Hiding means that the stack is not shared, and may hold several values.
+	Hiding
+
+	// NoOtherRoom means that the limits leave no room but what the word shows.
+	NoOtherRoom
+)
+
+func makeWord(held, room int, byteRoom int64, hints Hints) Word {
+	return Word(held) | Word(room)<<roomShift | Word(byteRoom)<<bytesShift | Word(hints)
+}
+
+// Held returns how many values a shared stack has.
+func (w Word) Held() int { return int(uint8(w)) }
+
+// Room returns how many more values a shared stack may take.
+func (w Word) Room() int { return int(uint8(w >> roomShift)) }
+
+// ByteRoom returns how many more bytes a shared stack may take.
+func (w Word) ByteRoom() int64 { return int64(w >> bytesShift) }
+
+// Has reports whether a hint is set.
+func (w Word) Has(hint Hints) bool { return Hints(w)&hint != 0 }
+
+func (w Word) puts() uint64 { return uint64(w>>putsShift) & MaxSharedPuts }
+
+// canPut reports whether a shared stack has an empty slot.
+func (w Word) canPut() bool { return (w+putStep)&overflow == 0 }
+
+// beginGet returns the top slot. The word must have shown a value.
+//
+//go:norace
+func beginGet[T any](s *Stack) unsafe.Pointer {
+	var v *T
+	slot := unsafe.Add(s.topSlot(), -unsafe.Sizeof(*v))
+	s.top = uintptr(slot)
+	return slot
+}
+
+// commitGet makes that slot the caller's, unless the stack was closed after old was
+// loaded. Its top then means nothing, so there is nothing to undo.
+func (s *Stack) commitGet(old Word) bool {
+	next := old + getStep
+	if s.sized() {
+		next += Word(s.sizeAt(next.Held())) << bytesShift
+	}
+	return s.swap(old, next)
+}
+
+// beginPut fills the slot above the top, and returns it.
+//
+//go:norace
+func beginPut[T any](s *Stack, v T) unsafe.Pointer {
+	slot := s.topSlot()
+	*(*T)(slot) = v
+	release(slot, unsafe.Sizeof(v))
+	s.top = uintptr(slot) + unsafe.Sizeof(v)
+	return slot
+}
+
+// commitPut adds that slot to the stack, unless the stack was closed after old was
+// loaded. The caller must then empty the slot.
+func (s *Stack) commitPut(old Word, size int) bool {
+	return s.swap(old, old+putStep-Word(size)<<bytesShift)
+}
+
+// load returns the word. The race detector would take atomic operations on it
+// for edges between all users of the stack, and so miss their races.
+func (s *Stack) load() Word {
+	if race.Enabled {
+		race.Disable()
+		defer race.Enable()
+	}
+	return Word(s.word.Load())
+}
+
+// swap commits a Get or Put, unless the stack has been closed.
+func (s *Stack) swap(old, next Word) bool {
+	if race.Enabled {
+		race.Disable()
+		defer race.Enable()
+	}
+	return s.word.CompareAndSwap(uint64(old), uint64(next))
+}

@@ -1,0 +1,37 @@
+package stack
+
+import (
+	"sync/atomic"
+	"unsafe"
+)
+
+// A Table is every processor's stack, side by side. Finding one then takes no load
+// that depends on the processor's number. Each such load costs a third of a Get
+// and Put where loads may not overtake stores (SSBD, as in many clouds).
+//
+// When GOMAXPROCS outgrows the table, a longer one of closed stacks replaces it.
+// Each Control moves over when it next opens its stack.
+type Table struct {
+	// first is stored before n, and loaded after the atomic load of n. Tables
+	// only grow, so whichever first is seen has at least n stacks.
+	n     atomic.Uintptr
+	first unsafe.Pointer
+}
+
+// has reports whether processor id has a stack.
+func (t *Table) has(id int) bool { return uintptr(id) < t.n.Load() }
+
+// at returns the stack of a processor that the table has.
+//
+//go:norace
+func (t *Table) at(id int) *Stack { return (*Stack)(unsafe.Add(t.first, id*CacheLine)) }
+
+// Grow gives the table n closed stacks. Calls must not overlap.
+func (t *Table) Grow(n int) {
+	stacks := make([]Stack, n)
+	for i := range stacks {
+		stacks[i].floor = noFloor
+	}
+	atomic.StorePointer(&t.first, unsafe.Pointer(&stacks[0]))
+	t.n.Store(uintptr(n))
+}
