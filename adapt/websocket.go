@@ -2,6 +2,8 @@ package adapt
 
 import (
 	"reflect"
+	"sync/atomic"
+	"unsafe"
 
 	"github.com/repool-go/repool"
 )
@@ -14,23 +16,45 @@ import (
 // Use one pool for each WriteBufferSize.
 func WebSocket(pool *repool.Pool[any]) *repool.Pool[any] {
 	if pool.Size == nil {
-		pool.Size = wrappedBytes
+		pool.Size = wrappedBytes()
 	}
 	return pool
 }
 
-// wrappedBytes returns the capacity of the slices in a struct, which is how
-// gorilla/websocket wraps its bytes. The type is not exported. Asking what the
-// elements are would add 6% to a Get and Put.
-func wrappedBytes(wrapper any) (size int) {
-	v := reflect.ValueOf(wrapper)
-	if v.Kind() != reflect.Struct {
-		return 0
+// wrappedBytes returns a function that gives the capacity of the slices in a struct.
+// That is how gorilla/websocket wraps its bytes. The type is not exported.
+func wrappedBytes() func(any) int {
+	var last atomic.Pointer[layout] // one library puts one type in a pool
+	return func(wrapper any) (size int) {
+		l := last.Load()
+		if t := reflect.TypeOf(wrapper); l == nil || l.of != t {
+			l = layoutOf(t)
+			last.Store(l)
+		}
+		// A struct with a slice is too large to lie in the interface itself, so the
+		// second word points to it. Reflection made a Get and Put half as slow again.
+		data := (*[2]unsafe.Pointer)(unsafe.Pointer(&wrapper))[1]
+		for _, offset := range l.slices {
+			size += cap(*(*[]byte)(unsafe.Add(data, offset)))
+		}
+		return size
 	}
-	for i := range v.NumField() {
-		if f := v.Field(i); f.Kind() == reflect.Slice {
-			size += f.Cap()
+}
+
+// A layout says where the slices in a type are.
+type layout struct {
+	of     reflect.Type
+	slices []uintptr
+}
+
+func layoutOf(t reflect.Type) *layout {
+	l := &layout{of: t}
+	if t != nil && t.Kind() == reflect.Struct {
+		for f := range t.Fields() {
+			if f.Type.Kind() == reflect.Slice {
+				l.slices = append(l.slices, f.Offset)
+			}
 		}
 	}
-	return size
+	return l
 }

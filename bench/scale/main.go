@@ -20,7 +20,7 @@ const otherStops = "/sched/pauses/total/other:seconds"
 const method = `How repool's time and bookkeeping grow with the job, from single runs. An unused pool costs no heap. A
 processor has deep stacks once it has held more than 15 pointers. Values that have been idle since a period of
 ageing began [come back one at a time](design.md#ageing), which shows if a period ends before a Get. A Clear of a
-pool that was busy on other processors stops the world, and ageing [rarely](promises.md#edges) makes the same stop.`
+pool that has an Evict and was busy on other processors stops the world, and ageing [rarely](promises.md#edges) makes the same stop.`
 
 func main() {
 	board.Part{Name: "Scale", Method: method, Sections: []board.Section{
@@ -199,7 +199,7 @@ func settle() {
 	}
 }
 
-// stops times the Clear of pools that were busy on every processor. Ageing makes
+// stops times the Clear of pools with an Evict that were busy on every processor. Ageing makes
 // the same stop, but only if nothing has been collected for an IdleTimeout.
 func stops(t *board.Table) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
@@ -207,7 +207,7 @@ func stops(t *board.Table) {
 	t.Row("GOMAXPROCS", "stops in 20 Clears", "median Clear", "P90")
 	for _, procs := range []int{2, 64} {
 		runtime.GOMAXPROCS(procs)
-		p, before := &repool.Pool[*item]{New: newItem}, board.Metric(otherStops)
+		p, before := &repool.Pool[*item]{New: newItem, Evict: func(*item) {}}, board.Metric(otherStops)
 		var took []float64
 		for range 20 {
 			onEveryProcessor(func() {

@@ -76,9 +76,10 @@ func zeroedSlices(low, high float64) func() []entrant {
 	}
 }
 
+const payloadSize = 200
+
 func buffers() []entrant {
-	payload := make([]byte, 200)
-	valyala, pool := new(bytebufferpool.Pool), new(repool.Buffers)
+	payload, valyala := make([]byte, payloadSize), new(bytebufferpool.Pool)
 	std := &sync.Pool{New: func() any { return new(bytes.Buffer) }}
 	return []entrant{
 		{"bytebufferpool", func(n int) {
@@ -96,12 +97,18 @@ func buffers() []entrant {
 				std.Put(b)
 			}
 		}},
-		{"repool.Buffers", func(n int) {
-			for range n {
-				b := pool.Get()
-				b.Write(payload)
-				pool.Put(b)
-			}
-		}},
+		{"repool.Buffers", buffersOn(new(repool.Buffers))},
+	}
+}
+
+//go:noinline
+func buffersOn(pool *repool.Buffers) func(int) {
+	payload := make([]byte, payloadSize)
+	return func(n int) {
+		for range n {
+			b := pool.Get()
+			b.Write(payload)
+			pool.Put(b)
+		}
 	}
 }

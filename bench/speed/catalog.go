@@ -5,6 +5,8 @@ package main
 import (
 	"runtime"
 	"sync"
+
+	"github.com/repool-go/repool/internal/workload"
 )
 
 const batch = 1000
@@ -16,8 +18,13 @@ var contests = []contest{
 	{"1,000 Gets then 1,000 Puts, all processors", 0, onAll(batches)},
 	{"Producer to consumer, in batches of 1,000", 2, handOver(batch)},
 	{"Producer to consumer, in batches of 100", 2, handOver(100)},
+	{"4 producers and 16 consumers, through a channel", 0, between(workload.Pipeline[*item])},
+	{"100 Gets, and a goroutine for each Put", 0, between(workload.FanOut[*item])},
+	{"What a far limit costs, beside the row above it", 1, farLimits},
 	{"Limits not reached, one processor", 1, bounded},
 	{"Limits not reached, all processors", 0, onAll(bounded)},
+	{"Limits reached: a Get and two Puts, one processor", 1, reached},
+	{"Limits reached: a Get and two Puts, all processors", 0, onAll(reached)},
 	{"Slices of mixed sizes, 64 B to 64 KiB", 1, mixedSlices(6, 16)},
 	{"Slices of mixed sizes, 64 B to 4 MiB", 1, mixedSlices(6, 22)},
 	{"Zeroed slices, 64 B to 64 KiB", 1, zeroedSlices(6, 16)},

@@ -9,6 +9,7 @@ import (
 
 	"github.com/repool-go/repool"
 	"github.com/repool-go/repool/bench/internal/usual"
+	"github.com/repool-go/repool/internal/workload"
 )
 
 const trays = 8 // between the producer and the consumer
@@ -77,6 +78,18 @@ func pipeline(size int, produce, consume func([]*item)) func(int) {
 		for tray := range filled {
 			consume(tray)
 			empty <- tray
+		}
+	}
+}
+
+// between runs a pattern in which values pass between goroutines. Most of its time
+// is the scheduler's.
+func between(pattern func(workload.Pool[*item], int)) func() []entrant {
+	return func() []entrant {
+		std, pool := usual.NewGeneric(newItem), &repool.Pool[*item]{New: newItem}
+		return []entrant{
+			{"sync.Pool", func(n int) { pattern(workload.Pool[*item]{Get: std.Get, Put: std.Put}, n) }},
+			{"repool.Pool", func(n int) { pattern(workload.Pool[*item]{Get: pool.Get, Put: pool.Put}, n) }},
 		}
 	}
 }

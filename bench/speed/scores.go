@@ -46,6 +46,14 @@ func byLead(a, b lead) int { return cmp.Compare(a.median(), b.median()) }
 
 func (e entrant) ours() bool { return strings.HasPrefix(e.name, "repool") }
 
+// baseline returns the row that row i is compared with.
+func (e entrant) baseline(i int) int {
+	if strings.HasPrefix(e.name, "repool, the same") {
+		return i - 1
+	}
+	return 0
+}
+
 // add runs a contest, and prints its table.
 func (s *scores) add(t *board.Table, c contest) {
 	entrants, results := c.entrants(), s.run(c)
@@ -55,7 +63,7 @@ func (s *scores) add(t *board.Table, c contest) {
 		for _, r := range results {
 			times = append(times, r[i]...)
 		}
-		gain := speedupOf(results, i, 0)
+		gain := speedupOf(results, i, e.baseline(i))
 		t.Row(e.name, board.Median(times), board.Median(gain.byRound), board.Range(gain.byBuild, 0))
 	}
 	s.leads = append(s.leads, leadsIn(c.name, entrants, results)...)

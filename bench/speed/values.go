@@ -25,16 +25,17 @@ type item struct {
 // ceiling is the name of an entrant that is no pool: the least that one can do.
 const ceiling = "pinning alone"
 
-func newItem() *item   { return new(item) }
-func newAny() any      { return new(item) }
-func newSlice() []byte { return make([]byte, 128) }
+func newItem() *item     { return new(item) }
+func itemSize(*item) int { return 128 }
+func newAny() any        { return new(item) }
+func newSlice() []byte   { return make([]byte, 128) }
 
 func getPut() []entrant {
 	std, sx := &sync.Pool{New: newAny}, &syncx.Pool{New: newAny}
 	pool, behind := &repool.Pool[*item]{New: newItem}, &repool.Pool[*item]{New: newItem}
 	slices := &repool.Pool[[]byte]{New: newSlice}
 	generic, boxing := usual.NewGeneric(newItem), usual.NewGeneric(newSlice)
-	reset := &repool.Pool[*item]{New: newItem, Reset: func(v *item) { v.uses = 0 }}
+	reset := func(v *item) { v.uses = 0 }
 	return []entrant{
 		{"sync.Pool", func(n int) {
 			for range n {
@@ -72,7 +73,8 @@ func getPut() []entrant {
 				slices.Put(v)
 			}
 		}},
-		{"repool.Pool with Reset", getPutOn(reset)},
+		{"repool.Pool with Reset", getPutOn(&repool.Pool[*item]{New: newItem, Reset: reset})},
+		{"repool.Pool with Reset and Size", getPutOn(&repool.Pool[*item]{New: newItem, Reset: reset, Size: itemSize})},
 		{"repool.Local", func(n int) {
 			local := behind.Local()
 			for range n {
@@ -181,40 +183,5 @@ func batches() []entrant {
 				bulk.PutMany(held[:])
 			}
 		}},
-	}
-}
-
-func bounded() []entrant {
-	const limit = 1024
-	std, channel := &sync.Pool{New: newAny}, make(chan *item, limit)
-	return []entrant{
-		{"buffered channel", func(n int) {
-			for range n {
-				var v *item
-				select {
-				case v = <-channel:
-				default:
-					v = newItem()
-				}
-				v.uses++
-				select {
-				case channel <- v:
-				default:
-				}
-			}
-		}},
-		{"sync.Pool, no limit", func(n int) {
-			for range n {
-				v := std.Get().(*item)
-				v.uses++
-				std.Put(v)
-			}
-		}},
-		{"repool.Pool with MaxIdle", getPutOn(&repool.Pool[*item]{New: newItem, MaxIdle: limit})},
-		{"repool.Pool with Budget", getPutOn(&repool.Pool[*item]{
-			New:    newItem,
-			Size:   func(*item) int { return 128 },
-			Budget: repool.NewBudget(limit * 128),
-		})},
 	}
 }
