@@ -1,12 +1,13 @@
 // Package repool reuses memory in a way that you can measure, bound and trust.
 //
 //   - [Pool] holds values of any type. It is sync.Pool with types, hooks, limits
-//     and counters, and it is faster.
+//     and counters.
 //   - [Local] is one goroutine's own cache in front of a Pool.
 //   - [Slices] holds slices of any capacity, in size classes.
 //   - [Buffers] holds bytes.Buffers, and learns which are worth keeping.
 //   - A [Budget] bounds the idle bytes of several pools together.
 //   - [Stats] and [All] say what pools are doing.
+//   - [ReleaseToOS] hands what pools let go back to the operating system.
 //
 // A pool forgets by time, not by garbage collection: values that no Get has
 // needed for its IdleTimeout are let go, and sooner when the program is near its

@@ -114,3 +114,8 @@ func ExampleAll() {
 	}
 	// Output: replies has been used: true
 }
+
+func ExampleReleaseToOS() {
+	// Once, in main. After a burst, resident memory now falls within seconds.
+	repool.ReleaseToOS(true)
+}

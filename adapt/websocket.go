@@ -26,16 +26,16 @@ func WebSocket(pool *repool.Pool[any]) *repool.Pool[any] {
 func wrappedBytes() func(any) int {
 	var last atomic.Pointer[layout] // one library puts one type in a pool
 	return func(wrapper any) (size int) {
+		// An interface is a type and a pointer to the data, since a struct with a slice
+		// is too large to lie in it. Reflection made a Get and Put half as slow again.
+		words := (*[2]unsafe.Pointer)(unsafe.Pointer(&wrapper))
 		l := last.Load()
-		if t := reflect.TypeOf(wrapper); l == nil || l.of != t {
-			l = layoutOf(t)
+		if l == nil || l.of != words[0] {
+			l = &layout{words[0], slicesIn(reflect.TypeOf(wrapper))}
 			last.Store(l)
 		}
-		// A struct with a slice is too large to lie in the interface itself, so the
-		// second word points to it. Reflection made a Get and Put half as slow again.
-		data := (*[2]unsafe.Pointer)(unsafe.Pointer(&wrapper))[1]
 		for _, offset := range l.slices {
-			size += cap(*(*[]byte)(unsafe.Add(data, offset)))
+			size += cap(*(*[]byte)(unsafe.Add(words[1], offset)))
 		}
 		return size
 	}
@@ -43,18 +43,17 @@ func wrappedBytes() func(any) int {
 
 // A layout says where the slices in a type are.
 type layout struct {
-	of     reflect.Type
+	of     unsafe.Pointer
 	slices []uintptr
 }
 
-func layoutOf(t reflect.Type) *layout {
-	l := &layout{of: t}
+func slicesIn(t reflect.Type) (offsets []uintptr) {
 	if t != nil && t.Kind() == reflect.Struct {
 		for f := range t.Fields() {
 			if f.Type.Kind() == reflect.Slice {
-				l.slices = append(l.slices, f.Offset)
+				offsets = append(offsets, f.Offset)
 			}
 		}
 	}
-	return l
+	return offsets
 }

@@ -30,7 +30,11 @@ type Cache[T any] struct {
 	waited int // periods of ageing so far
 	hidden int // values that it had when its gate was shut
 
-	_ [64]byte
+	// At its last steal.
+	haul        int    // the most extra values that it could take
+	hitsAtSteal uint64
+
+	_ [48]byte
 }
 
 // An Owner is the pool that a Cache belongs to.

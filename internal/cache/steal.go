@@ -21,13 +21,17 @@ func (c *Cache[T]) StealFrom(victim *Cache[T], dst []T, need int) int {
 	first.mu.Lock()
 	second.mu.Lock()
 
-	victim.unloadShared()
+	// A busy victim keeps its stack open while its shelf has plenty. Under a limit it
+	// does not, since the credit that a steal frees must reach the stack.
+	if victim.recent() < need+minHaul || c.group.Limited() {
+		victim.unloadShared()
+	}
 	got := victim.moveOut(dst, need)
 	victim.hits += uint64(got)
 	victim.steals += uint64(got)
 
-	// Half stays, for the victim and for other thieves.
-	extra := min(victim.recent()/2, MaxSlots[T]())
+	// A part stays, for the victim and for other thieves.
+	extra := min(victim.recent()*3/4, c.nextHaul())
 	if extra > 0 && (c.group.Clearing.Load() > 0 || !c.unloadHere()) {
 		extra = 0
 	}
@@ -43,6 +47,21 @@ func (c *Cache[T]) StealFrom(victim *Cache[T], dst []T, need int) int {
 	}
 	victim.unlock()
 	return got
+}
+
+const minHaul = 32
+
+// nextHaul returns how many extra values a thief may take. That doubles while it
+// lives on stolen values. It starts again when the thief has lived on its own, or
+// two processors with just enough values would pass them back and forth for ever.
+func (c *Cache[T]) nextHaul() int {
+	if c.hits-c.hitsAtSteal > uint64(2*(c.haul+minHaul)) {
+		c.haul = 0
+	} else {
+		c.haul = min(2*c.haul+1, MaxSlots[T]())
+	}
+	c.hitsAtSteal = c.hits
+	return c.haul
 }
 
 // moveTo moves n recent values to another shelf, with the credit that covers them.
