@@ -24,14 +24,17 @@ func made(t *board.Table) {
 		for _, before := range []int{0, 1, 16} {
 			for _, procs := range []int{2, 8, 64} {
 				runtime.GOMAXPROCS(procs)
-				var most [4]uint64
+				var byPool [4][]float64
 				for range 3 {
 					for k, n := range (trial{i, before}).run() {
-						most[k] = max(most[k], n)
+						byPool[k] = append(byPool[k], float64(n))
 					}
 				}
-				held := map[int]string{0: "no", 1: "with 1", 16: "with 16"}[before]
-				t.Row(pattern.Name, held, fmt.Sprint(procs), fmt.Sprint(most[0]), fmt.Sprint(most[1]), fmt.Sprint(most[2]), fmt.Sprint(most[3]))
+				cells := []string{map[int]string{0: "no", 1: "with 1", 16: "with 16"}[before], fmt.Sprint(procs)}
+				for _, counts := range byPool {
+					cells = append(cells, fmt.Sprint(board.Quantile(counts, 0.5)))
+				}
+				row(t, pattern.Name, cells)
 			}
 		}
 	}

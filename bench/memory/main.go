@@ -14,8 +14,9 @@ of its own. The first two tables have three patterns of requests:
 
 ` + traffic.Method + `
 
-Values made are the most of three runs. "Busy before" has each processor first use the pool on its own, holding
-one value or sixteen at a time. Resident memory is RSS; every other figure here is live heap.`
+Values made are medians of three. "Busy before" has each processor first use the pool on its own, holding one
+value or sixteen at a time. With more processors than cores, how many of those are in use at once depends on the
+scheduler, and varies twofold from run to run. Resident memory is RSS; every other figure here is live heap.`
 
 func main() {
 	if mode := os.Getenv(burstVariable); mode != "" {

@@ -87,7 +87,7 @@ func TestStealsCostBothSidesTheirPrivacy(t *testing.T) {
 	victim.KeepAll(make([]*int, 400))
 	thief.score, victim.score = shallowPrice+maxSavings, shallowPrice+maxSavings
 	moves := thief.group.Moves()
-	if thief.StealFrom(victim, make([]*int, 1), 1); thief.earned() || victim.earned() || thief.group.Moves() == moves {
+	if thief.StealFrom(victim, make([]*int, 200), 200); thief.earned() || victim.earned() || thief.group.Moves() == moves {
 		t.Errorf("scores of %d and %d, or other thieves are not told of the move", thief.score, victim.score)
 	}
 }

@@ -32,7 +32,7 @@ func (a *Advice) Code() string {
 	return string(formatted)
 }
 
-// Without a Size, each processor could keep hundreds of values larger than this to itself.
+// Values larger than this get a Size, so that the live page shows their bytes.
 const largeValue = 4 << 10
 
 // fields returns the settings of a repool pool. The name is the only text of the
