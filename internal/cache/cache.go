@@ -31,7 +31,7 @@ type Cache[T any] struct {
 	hidden int // values that it had when its gate was shut
 
 	// At its last steal.
-	haul        int    // the most extra values that it could take
+	haul        int // the most extra values that it could take
 	hitsAtSteal uint64
 
 	_ [48]byte

@@ -1,8 +1,6 @@
 package cache
 
 import (
-	"math"
-
 	"github.com/repool-go/repool/internal/quota"
 	"github.com/repool-go/repool/internal/stack"
 )
@@ -67,8 +65,7 @@ func (h *Header) borrow(n int, bytes int64) bool {
 	}
 	used := h.used()
 	for kind, need := range h.group.amountOf(n, bytes) {
-		extra := min(need, math.MaxInt32) * stack.MaxSharedDepth
-		if h.group.keepsNothing() || !h.loans[kind].Cover(used[kind], need, extra) {
+		if h.group.keepsNothing() || !h.loans[kind].Cover(used[kind], need, stack.MaxSharedDepth) {
 			h.repay()
 			return false
 		}

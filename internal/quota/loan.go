@@ -39,13 +39,13 @@ func (l *Loan) Spare(used int64) int64 {
 }
 
 // Cover borrows until need is spare, and reports whether it is. If it has to
-// borrow, it also asks for extra.
-func (l *Loan) Cover(used, need, extra int64) bool {
+// borrow, it also asks for so many times the need again.
+func (l *Loan) Cover(used, need, again int64) bool {
 	spare := l.Spare(used)
 	if spare >= need {
 		return true
 	}
-	lent := l.quota.lend(need-spare, extra)
+	lent := l.quota.lend(need-spare, max(need, 1), again)
 	l.credit += lent
 	return lent > 0
 }

@@ -63,14 +63,15 @@ func (q *Quota) near() bool {
 	return reached != 0 && clock.Now()-time.Duration(reached) < nearFor
 }
 
-// lend returns at least need, or else nothing. While there is plenty, it adds up to extra.
-func (q *Quota) lend(need, extra int64) int64 {
+// lend returns at least need, or else nothing. While there is plenty, it adds up
+// to so many whole steps.
+func (q *Quota) lend(need, step, steps int64) int64 {
 	for {
 		free := q.free.Load()
 		if free < need {
 			return 0
 		}
-		n := need + min((free-need)/8, extra)
+		n := need + min((free-need)/8/step, steps)*step
 		if q.free.CompareAndSwap(free, free-n) {
 			return n
 		}
