@@ -4,9 +4,12 @@ import (
 	"context"
 	"fmt"
 	"go/ast"
+	"go/build"
 	"go/parser"
 	"go/token"
+	"io"
 	"io/fs"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -84,3 +87,12 @@ func IsOwn(p *packages.Package) bool {
 
 // IsStandard reports whether a loaded package is in the standard library.
 func IsStandard(p *packages.Package) bool { return p.Module == nil && !IsOwn(p) }
+
+// IsConstrained reports whether some platforms or build tags leave a loaded file out.
+func (p *Program) IsConstrained(name string) bool {
+	header, _, _ := strings.Cut("\n"+string(p.sources[name]), "\npackage ")
+	nowhere := build.Context{GOOS: "none", GOARCH: "none", Compiler: "gc",
+		OpenFile: func(string) (io.ReadCloser, error) { return io.NopCloser(strings.NewReader("package p")), nil }}
+	nameFits, _ := nowhere.MatchFile(filepath.Split(name))
+	return !nameFits || strings.Contains(header, "//go:build") || strings.Contains(header, "// +build")
+}

@@ -1,9 +1,8 @@
 package patch
 
 import (
-	"context"
-	"errors"
 	"fmt"
+	"go/token"
 	"go/version"
 	"os"
 	"path/filepath"
@@ -11,9 +10,6 @@ import (
 	"strings"
 
 	"golang.org/x/mod/modfile"
-
-	"github.com/repool-go/repool/cmd/repool/internal/gocmd"
-	"github.com/repool-go/repool/internal/lab/unit"
 )
 
 // The versions that the go command assumes where there is no go line.
@@ -27,7 +23,12 @@ type Raise struct {
 	File     string // go.mod or go.work
 	From, To string // such as 1.21
 	Godebug  string // the setting that was added to keep the old defaults, or empty
+
+	// The lines that would mean something else, or be rejected. Their files are kept at the old version.
+	Loops, Formats []token.Position
 }
+
+func (r Raise) isModule() bool { return filepath.Ext(r.File) == ".mod" }
 
 func (r Raise) crosses(release string) bool {
 	return version.Compare("go"+r.From, release) < 0 && version.Compare("go"+r.To, release) >= 0
@@ -103,54 +104,33 @@ func (p Patch) raiseWorkspace(file, to string) (*Raise, error) {
 }
 
 // Explain says what the raise means for the program, in sentences.
-func (r Raise) Explain(program *gocmd.Program) []string {
+func (r Raise) Explain() []string {
 	said := []string{fmt.Sprintf("The patch raises the go line of %s from %s to %s, which repool needs.", Relative(r.File), r.From, r.To)}
 	if r.Godebug != "" {
 		said[0] += fmt.Sprintf(" It adds \"godebug %s\", so that the runtime and the standard library keep their present defaults.", r.Godebug)
 	}
-	if !r.crosses("go1.22") || filepath.Ext(r.File) != ".mod" {
-		return said
+	const loops = "That crosses Go 1.22, where each turn of a for loop gets its own variables. "
+	kept := fmt.Sprintf("Their files get the line \"//go:build %s\", which keeps the old rules. Remove it when you have checked them.", r.language())
+	switch {
+	case len(r.Loops) > 0:
+		said = append(said, loops+"These loops capture a variable or take its address, and could change: "+listOf(r.Loops)+". "+kept)
+	case r.crosses("go1.22") && r.isModule():
+		said = append(said, loops+"No loop was found that keeps a variable beyond its turn.")
 	}
-	const change = "That crosses Go 1.22, where each turn of a for loop gets its own variables. "
-	loops := capturingLoops(program, filepath.Dir(r.File))
-	if len(loops) == 0 {
-		return append(said, change+"No loop of this build captures its variable or takes its address, so none changes.")
+	if len(r.Formats) > 0 {
+		said = append(said, "From Go 1.24 on, go test rejects a format that is not constant and has no arguments. There are such calls at "+listOf(r.Formats)+". "+kept)
 	}
-	const most = 10
-	list := strings.Join(loops[:min(len(loops), most)], ", ")
-	if len(loops) > most {
-		list += fmt.Sprintf(", and %d more", len(loops)-most)
-	}
-	return append(said, change+fmt.Sprintf("A loop that captures its variable, or takes its address, may behave differently. Check %s: %s.",
-		unit.Plural(len(loops), "such loop"), list))
+	return said
 }
 
-// CheckTests fails if the raises would make go test reject a package. From Go 1.24
-// on, the vet check in go test refuses a format that is not constant and has no arguments.
-func (p Patch) CheckTests(ctx context.Context, g *gocmd.Go, raises []Raise) error {
-	var rejected []string
-	for _, r := range raises {
-		if !r.crosses("go1.24") || filepath.Ext(r.File) != ".mod" {
-			continue
-		}
-		pkgs, err := g.List(ctx, []string{filepath.Join(filepath.Dir(r.File), "...")})
-		if err != nil {
-			return err
-		}
-		_, err = g.With(p.BuildFlags()...).OnPackages(ctx, []string{"vet", "-printf"}, p.Contents(), pkgs.Sound())
-		said, failed := errors.AsType[gocmd.Failure](err)
-		if err != nil && !failed {
-			return err
-		}
-		for line := range strings.Lines(string(said)) {
-			if strings.Contains(line, "non-constant format string") {
-				rejected = append(rejected, strings.TrimSpace(line))
-			}
-		}
+func listOf(places []token.Position) string {
+	const most = 8
+	var names []string
+	for _, at := range places[:min(len(places), most)] {
+		names = append(names, fmt.Sprintf("%s:%d", Relative(at.Filename), at.Line))
 	}
-	if len(rejected) == 0 {
-		return nil
+	if len(places) > most {
+		names = append(names, fmt.Sprintf("and %d more", len(places)-most))
 	}
-	return fmt.Errorf("the patch must raise the go line to %s, and go test would then reject these calls. Give each a \"%%s\" format, and run this again:\n\t%s",
-		raises[0].To, strings.Join(rejected, "\n\t"))
+	return strings.Join(names, ", ")
 }

@@ -42,8 +42,9 @@ type module struct{ Path, Dir, GoMod string }
 
 // AddLibrary makes each module that p edits require the library. It adds to p what
 // that changes in go.mod, go.sum, go.work and the vendor directory, and returns the
-// go lines that have to rise. Call it once all the edits are in p.
-func (p Patch) AddLibrary(ctx context.Context, g *gocmd.Go) ([]Raise, error) {
+// go lines that have to rise. A file that would then behave differently is kept at
+// its old version. Call it once all the edits are in p.
+func (p Patch) AddLibrary(ctx context.Context, g *gocmd.Go, program *gocmd.Program) ([]Raise, error) {
 	out, err := g.Output(ctx, slices.Concat([]string{"list", "-m", "-json"}, g.Flags)...)
 	if err != nil {
 		return nil, err
@@ -77,7 +78,15 @@ func (p Patch) AddLibrary(ctx context.Context, g *gocmd.Go) ([]Raise, error) {
 			raises = append(raises, *raise)
 		}
 	}
-	return raises, p.vendor(ctx, g)
+	if err := p.vendor(ctx, g); err != nil {
+		return nil, err
+	}
+	for i := range raises {
+		if err := p.keepLanguage(ctx, g, program, &raises[i]); err != nil {
+			return nil, err
+		}
+	}
+	return raises, nil
 }
 
 // modulesAmong returns the modules that have a file of p.
@@ -219,13 +228,20 @@ func goGet(ctx context.Context, g *gocmd.Go, dir string, mod *modfile.File, sum 
 	return mod, sum, err
 }
 
-// markDirect corrects go get, which has not seen the imports of the patch.
+// markDirect corrects go get, which has not seen the imports of the patch. The
+// library is added afresh, so that it joins the other direct requirements.
 func markDirect(mod *modfile.File) {
-	var all []*modfile.Require
+	var others, library []*modfile.Require
 	for _, r := range mod.Require {
-		all = append(all, &modfile.Require{Mod: r.Mod, Indirect: r.Indirect && r.Mod.Path != Library})
+		if r.Mod.Path == Library {
+			library = append(library, &modfile.Require{Mod: r.Mod})
+		} else {
+			others = append(others, &modfile.Require{Mod: r.Mod, Indirect: r.Indirect})
+		}
 	}
-	mod.SetRequireSeparateIndirect(all)
+	mod.SetRequire(others)
+	mod.Cleanup()
+	mod.SetRequireSeparateIndirect(append(others, library...))
 	mod.Cleanup()
 }
 

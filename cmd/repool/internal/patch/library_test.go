@@ -63,7 +63,7 @@ func TestAddLibrary(t *testing.T) {
 					t.Fatal(err)
 				}
 			}
-			raises, err := p.AddLibrary(t.Context(), g)
+			raises, err := p.AddLibrary(t.Context(), g, new(gocmd.Program))
 			if err != nil {
 				t.Fatal(err)
 			}
@@ -90,15 +90,17 @@ func TestAddLibrary(t *testing.T) {
 func TestWithoutAReplaceLineTheCommandIsGiven(t *testing.T) {
 	g, p := importing(t, "-- m/go.mod --\nmodule m\n\ngo 1.26\n")
 	t.Chdir(g.Dir)
-	_, err := p.AddLibrary(t.Context(), g)
+	_, err := p.AddLibrary(t.Context(), g, new(gocmd.Program))
 	if missing, ok := errors.AsType[*MissingLibraryError](err); !ok || missing.Command != "go mod edit -replace "+Library+"="+gocmdtest.Library() {
 		t.Errorf("got %v", err)
 	}
 }
 
-func TestWhatARaiseChangesIsNamed(t *testing.T) {
-	g, p := importing(t, "-- m/go.mod --\nmodule m\n\ngo 1.21\n\n"+replaceLine+`-- m/loops.go --
+func TestARaiseChangesNoBehaviour(t *testing.T) {
+	g, p := importing(t, "-- m/go.mod --\nmodule m\n\ngo 1.20\n\n"+replaceLine+`-- m/loops.go --
 package m
+
+import "sort"
 
 type T struct{ a [2]int }
 
@@ -109,9 +111,19 @@ func Loops(all []T, pointers []*T) (f func() int, p *int, s []int) {
 	for _, t := range all { p = &t.a[0] }
 	for _, t := range all { s = t.a[:] }
 	for _, t := range all { t.keep() }
+	for i := range all { defer func() { _ = i }() }
 	for _, t := range pointers { t.keep(); p = &t.a[0] }
 	for i := range all { i := i; p = &i }
+	for i := range all { func() { _ = i }(); sort.Search(1, func(int) bool { return i > 0 }) }
 	return f, p, s
+}
+-- m/other_plan9.go --
+package m
+
+import "x.org/absent"
+
+func Other() {
+	for _, v := range absent.All() { go func() { absent.Use(v) }() }
 }
 -- m/format.go --
 package m
@@ -119,23 +131,54 @@ package m
 import "fmt"
 
 func Say(text string) { fmt.Printf(text) }
+-- m/m_test.go --
+package m
+
+import "testing"
+
+func TestOldRules(t *testing.T) {
+	for _, name := range []string{"shared"} {
+		t.Run(name, func(t *testing.T) {
+			if f, _, _ := Loops(nil, nil); f() != 2 {
+				t.Error("the variable is not", name)
+			}
+		})
+	}
+}
 `)
 	t.Chdir(g.Dir)
-	raises, err := p.AddLibrary(t.Context(), g)
-	if err != nil {
-		t.Fatal(err)
-	}
 	program, err := g.Load(t.Context(), []string{"work"})
 	if err != nil {
 		t.Fatal(err)
 	}
-	said := strings.Join(raises[0].Explain(program), "\n")
-	for _, want := range []string{"go.mod from 1.21 to 1.26,", "crosses Go 1.22", "4 such loops: loops.go:8, loops.go:9, loops.go:10, loops.go:11."} {
+	raises, err := p.AddLibrary(t.Context(), g, program)
+	if err := errors.Join(err, p.Write()); err != nil {
+		t.Fatal(err)
+	}
+	said := strings.Join(raises[0].Explain(), "\n")
+	for _, want := range []string{"go.mod from 1.20 to 1.26,", "crosses Go 1.22", ": loops.go:10, loops.go:11, loops.go:12, loops.go:13, loops.go:14, other_plan9.go:6. ", "at format.go:5. "} {
 		if !strings.Contains(said, want) {
 			t.Errorf("no %q in: %s", want, said)
 		}
 	}
-	if err := p.CheckTests(t.Context(), g, raises); err == nil || !strings.Contains(err.Error(), "format.go:5") {
-		t.Errorf("got %v", err)
+	if out, err := g.Output(t.Context(), "test"); err != nil || len(p) != 5 {
+		t.Errorf("%v: %s\nchanged %q", err, out, p.Names())
+	}
+}
+
+func TestConstraintsAreCombined(t *testing.T) {
+	const why = "\n\n// The constraint above keeps this file at the rules of Go 1.21.\n\n"
+	for before, after := range map[string]string{
+		"":                                     "//go:build go1.21" + why,
+		"// Licence.\n\n// Package p is.\n":    "// Licence.\n\n//go:build go1.21" + why + "// Package p is.\n",
+		"//go:build a || b\n// +build a b\n\n": "//go:build (a || b) && go1.21" + why,
+		"// +build a b\n// +build !c\n\n":      "//go:build (a || b) && !c && go1.21" + why,
+	} {
+		for name, save := range savings {
+			got, err := constrain([]byte(save(before+"package p\n")), "go1.21")
+			if want := save(after + "package p\n"); err != nil || string(got) != want {
+				t.Errorf("%s: got %q, %v, want %q", name, got, err, want)
+			}
+		}
 	}
 }

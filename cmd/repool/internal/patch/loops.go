@@ -1,44 +1,55 @@
 package patch
 
 import (
-	"fmt"
 	"go/ast"
+	"go/parser"
 	"go/token"
 	"go/types"
-	"go/version"
+	"regexp"
 	"slices"
-	"strings"
+
+	"golang.org/x/tools/go/types/typeutil"
 
 	"github.com/repool-go/repool/cmd/repool/internal/gocmd"
 )
 
-// capturingLoops returns the places of a module's loops that Go 1.22 could change.
-// Those in tests come last.
-func capturingLoops(program *gocmd.Program, moduleDir string) []string {
-	var code, tests []string
-	seen := map[*ast.File]bool{}
+// capturingLoops returns the loops of a module that Go 1.22 could change.
+func capturingLoops(program *gocmd.Program, moduleDir string) (loops []token.Position) {
+	seen := map[string]bool{}
+	search := func(file *ast.File, info *types.Info, isCgoOutput bool) {
+		name := program.Fset.File(file.FileStart).Name()
+		if seen[name] || file.GoVersion != "" { // which the go line does not override
+			return
+		}
+		seen[name] = true
+		for n := range ast.Preorder(file) {
+			if captures(info, n) {
+				loops = append(loops, program.Fset.PositionFor(n.Pos(), isCgoOutput))
+			}
+		}
+	}
 	for _, pkg := range program.Packages {
 		if pkg.Module == nil || pkg.Module.Dir != moduleDir {
 			continue
 		}
 		for _, file := range pkg.Syntax {
-			if seen[file] || version.Compare(file.GoVersion, "go1.22") >= 0 {
-				continue
-			}
-			seen[file] = true
-			for n := range ast.Preorder(file) {
-				if !captures(pkg.TypesInfo, n) {
-					continue
-				}
-				at, list := program.Fset.Position(n.Pos()), &code
-				if strings.HasSuffix(at.Filename, "_test.go") {
-					list = &tests
-				}
-				*list = append(*list, fmt.Sprintf("%s:%d", Relative(at.Filename), at.Line))
+			search(file, pkg.TypesInfo, !slices.Contains(pkg.GoFiles, program.Fset.File(file.FileStart).Name()))
+		}
+		for _, name := range pkg.IgnoredFiles {
+			if file, err := parser.ParseFile(program.Fset, name, nil, parser.ParseComments); err == nil {
+				search(file, checkAlone(program.Fset, file), false)
 			}
 		}
 	}
-	return append(code, tests...)
+	return loops
+}
+
+// checkAlone returns what can be known of a file of another build: its local names,
+// but few types.
+func checkAlone(fset *token.FileSet, file *ast.File) *types.Info {
+	info := &types.Info{Uses: map[*ast.Ident]types.Object{}, Types: map[ast.Expr]types.TypeAndValue{}, Selections: map[*ast.SelectorExpr]*types.Selection{}}
+	_, _ = (&types.Config{Error: func(error) {}}).Check("", fset, []*ast.File{file}, info)
+	return info
 }
 
 // captures reports whether n is a loop whose variable may be used after its turn.
@@ -59,15 +70,39 @@ func captures(info *types.Info, n ast.Node) bool {
 		id, ok := n.(*ast.Ident)
 		return ok && info.Uses[id] != nil && slices.ContainsFunc(declared, func(d ast.Expr) bool { return d != nil && d.Pos() == info.Uses[id].Pos() })
 	}
-	for inner := range ast.Preorder(n) {
-		if literal, ok := inner.(*ast.FuncLit); ok && slices.ContainsFunc(slices.Collect(ast.Preorder(literal)), isVariable) {
-			return true
+	found := false
+	ast.PreorderStack(n, nil, func(inner ast.Node, around []ast.Node) bool {
+		if literal, ok := inner.(*ast.FuncLit); ok && !runsAtOnce(info, literal, around) {
+			found = found || slices.ContainsFunc(slices.Collect(ast.Preorder(literal)), isVariable)
 		}
 		if operand := addressed(info, inner); operand != nil && isVariable(variableOf(info, operand)) {
-			return true
+			found = true
 		}
+		return !found
+	})
+	return found
+}
+
+// callsAtOnce matches standard functions that are done with their argument when they return.
+var callsAtOnce = regexp.MustCompile(`^(\(\*testing\.[TB]\)\.Run(Parallel)?|testing\.AllocsPerRun|sort\.(Slice|SliceStable|Search)|\(\*sync\.Once\)\.Do)$`)
+
+// runsAtOnce reports whether a literal has ended by the end of its statement.
+func runsAtOnce(info *types.Info, literal *ast.FuncLit, around []ast.Node) bool {
+	call, ok := around[len(around)-1].(*ast.CallExpr)
+	if !ok {
+		return false
 	}
-	return false
+	switch around[len(around)-2].(type) {
+	case *ast.GoStmt, *ast.DeferStmt:
+		return false
+	}
+	if callee := typeutil.StaticCallee(info, call); call.Fun != literal && (callee == nil || !callsAtOnce.MatchString(callee.FullName())) {
+		return false
+	}
+	return !slices.ContainsFunc(slices.Collect(ast.Preorder(literal)), func(n ast.Node) bool {
+		id, ok := n.(*ast.Ident)
+		return ok && id.Name == "Parallel" // a subtest that goes on later
+	})
 }
 
 // addressed returns the expression whose address n takes, or nil.

@@ -38,7 +38,8 @@ func (p Patch) vendor(ctx context.Context, g *gocmd.Go) error {
 		return fmt.Errorf("go %s vendor: %w", verb, err)
 	}
 	return fs.WalkDir(os.DirFS(fresh), ".", func(name string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.IsDir() || name != "modules.txt" && !strings.HasPrefix(name, Library+"/") {
+		// In a git worktree .git is a file, which go copies and git apply refuses.
+		if err != nil || entry.IsDir() || entry.Name() == ".git" || name != "modules.txt" && !strings.HasPrefix(name, Library+"/") {
 			return err
 		}
 		text, err := os.ReadFile(filepath.Join(fresh, name))
