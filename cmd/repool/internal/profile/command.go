@@ -6,11 +6,13 @@ package profile
 import (
 	"errors"
 	"fmt"
+	"path/filepath"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/repool-go/repool/cmd/repool/internal/gocmd"
+	"github.com/repool-go/repool/cmd/repool/internal/gocmd/launch"
 	"github.com/repool-go/repool/cmd/repool/internal/profile/instrument"
 	"github.com/repool-go/repool/cmd/repool/internal/profile/record"
 	"github.com/repool-go/repool/internal/lab/report"
@@ -25,6 +27,7 @@ func (e ExitError) Error() string { return fmt.Sprintf("exit status %d", e.Statu
 type options struct {
 	destination
 	check, compare, report bool
+	load                   launch.Load
 }
 
 // Command returns the sub-command.
@@ -40,6 +43,7 @@ and what to do about it. The report goes to standard error, and to files.
 A binary from go build records when ` + instrument.OutputVariable + ` names a file or a directory.`,
 		Example: `  repool profile -- go test ./...
   repool profile --check --out pools -- go run ./cmd/server
+  repool profile --compare --load ./load.sh -- go run ./cmd/server
   repool profile -- go build -o server . && ` + instrument.OutputVariable + `=a.json ./server
   repool profile --report a.json b.json`,
 		DisableFlagsInUseLine: true,
@@ -56,7 +60,9 @@ A binary from go build records when ` + instrument.OutputVariable + ` names a fi
 	flags.BoolVar(&o.check, "check", false, "find values that are Put twice or written after their Put, and fail if there are any")
 	flags.BoolVar(&o.compare, "compare", false, "run the command again with pools on and off, and report what they are worth")
 	flags.BoolVar(&o.report, "report", false, "run nothing: report on the sum of the saved files that are named")
+	flags.StringVar((*string)(&o.load), "load", "", launch.LoadUsage)
 	cmd.MarkFlagsMutuallyExclusive("compare", "report")
+	cmd.MarkFlagsMutuallyExclusive("load", "report")
 	return cmd
 }
 
@@ -89,6 +95,8 @@ func (o options) profile(cmd *cobra.Command, line []string) error {
 		}
 	case o.compare:
 		return errors.New("that command runs nothing, so there is nothing to --compare")
+	case o.load != "":
+		return errors.New("that command runs nothing, so there is no server for --load")
 	case o.destination != destination{}:
 		cmd.PrintErrln("repool: that command runs nothing, so --json and --out are left for --report")
 	}
@@ -101,10 +109,12 @@ func (o options) profile(cmd *cobra.Command, line []string) error {
 		return err
 	}
 	defer s.close()
-	if o.compare {
-		if err := s.keepInput(); err != nil {
+	s.load = o.load
+	if o.compare && o.load == "" {
+		if s.input, err = launch.KeepInput(s.stdin, filepath.Join(s.scratch, "input")); err != nil {
 			return err
 		}
+		s.stdin = s.input.First
 	}
 
 	first, err := s.run(mode, s.streams)

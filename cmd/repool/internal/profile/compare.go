@@ -3,11 +3,6 @@ package profile
 import (
 	"errors"
 	"fmt"
-	"io"
-	"os"
-	"path/filepath"
-
-	"golang.org/x/term"
 
 	"github.com/repool-go/repool/cmd/repool/internal/profile/instrument"
 	"github.com/repool-go/repool/cmd/repool/internal/profile/record"
@@ -16,33 +11,10 @@ import (
 // rounds gives the rank test room to find a difference with one run out of order.
 const rounds = 6
 
-// keepInput copies standard input as the first run reads it, for the later ones.
-func (s *session) keepInput() error {
-	if f, ok := s.stdin.(*os.File); ok && term.IsTerminal(int(f.Fd())) {
-		return nil
-	}
-	s.input = filepath.Join(s.scratch, "input")
-	kept, err := os.Create(s.input)
-	if err != nil {
-		return err
-	}
-	// With a pipe of our own, the run does not wait for input that never ends.
-	r, w, err := os.Pipe()
-	if err != nil {
-		return errors.Join(err, kept.Close())
-	}
-	go func(from io.Reader) {
-		_, _ = io.Copy(io.MultiWriter(kept, w), from)
-		_, _ = kept.Close(), w.Close()
-	}(s.stdin)
-	s.stdin = r
-	return nil
-}
-
 // compare runs the command with pools on and off, in turn and unheard.
 func (s *session) compare(first result) (*record.Comparison, error) {
 	if first.Interrupted || first.Status != 0 {
-		return nil, errors.New("--compare needs a command that ends by itself, and succeeds")
+		return nil, errors.New("--compare needs a command that ends by itself, and succeeds. For a server, give --load")
 	}
 	c := new(record.Comparison)
 	usages := map[instrument.Mode]*[]record.Usage{instrument.PoolsOn: &c.On, instrument.PoolsOff: &c.Off}
@@ -62,16 +34,12 @@ func (s *session) compare(first result) (*record.Comparison, error) {
 }
 
 func (s *session) measure(mode instrument.Mode) (record.Usage, error) {
-	var std streams
-	if s.input != "" {
-		f, err := os.Open(s.input)
-		if err != nil {
-			return record.Usage{}, err
-		}
-		defer f.Close() //nolint:errcheck // it was only read
-		std.stdin = f
+	stdin, err := s.input.Again()
+	if err != nil {
+		return record.Usage{}, err
 	}
-	r, err := s.run(mode, std)
+	defer stdin.Close() //nolint:errcheck // it was only read
+	r, err := s.run(mode, streams{stdin: stdin})
 	switch {
 	case err != nil:
 		return record.Usage{}, err

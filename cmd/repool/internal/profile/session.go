@@ -25,7 +25,8 @@ type session struct {
 	runs    bool // the command runs what it builds
 	build   *instrument.Build
 	scratch string
-	input   string // a file of what the first run was given to read, or empty
+	load    launch.Load
+	input   launch.Input
 }
 
 // A result is how a run ended, and what it recorded: nil if no process did.
@@ -61,7 +62,7 @@ func (s *session) run(mode instrument.Mode, std streams) (r result, err error) {
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = std.stdin, std.stdout, std.stderr
 
 	stop := showProgress(std.stderr, started)
-	r.Outcome, err = launch.Run(cmd)
+	r.Outcome, err = s.load.Run(cmd)
 	stop()
 	if err == nil && started() {
 		r.profile, err = record.Read(records)

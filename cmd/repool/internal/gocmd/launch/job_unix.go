@@ -32,9 +32,9 @@ type job struct {
 // cannot be passed on.
 const guardScript = `trap '' INT QUIT TERM HUP USR1 USR2; read -r line || kill -KILL 0`
 
-func start(cmd *exec.Cmd) (j *job, err error) {
+func start(cmd *exec.Cmd, apart bool) (j *job, err error) {
 	j = &job{cmd: cmd}
-	if !readsTerminal(cmd) {
+	if apart || !readsTerminal(cmd) {
 		j.guard = exec.Command("/bin/sh", "-c", guardScript)
 		j.guard.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 		if j.dismiss, err = j.guard.StdinPipe(); err != nil {
@@ -51,6 +51,12 @@ func start(cmd *exec.Cmd) (j *job, err error) {
 	}
 	return j, nil
 }
+
+func shell(script string) *exec.Cmd { return exec.Command("/bin/sh", "-c", script) }
+
+// interrupt asks a server to stop. The go command ignores SIGINT, and so waits for
+// its program.
+func interrupt(stops chan<- os.Signal, _ []int) { stops <- syscall.SIGINT }
 
 // readsTerminal reports whether the job is a shell's, with a terminal to use.
 func readsTerminal(cmd *exec.Cmd) bool {

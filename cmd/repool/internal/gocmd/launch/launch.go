@@ -18,7 +18,11 @@ type Outcome struct {
 }
 
 // Run runs cmd to its end. That it fails is not an error.
-func Run(cmd *exec.Cmd) (Outcome, error) {
+func Run(cmd *exec.Cmd) (Outcome, error) { return run(cmd, nil) }
+
+// run is Run. With stops, cmd never gets the terminal, and it gets each signal
+// that arrives there.
+func run(cmd *exec.Cmd, stops <-chan os.Signal) (Outcome, error) {
 	signals := make(chan os.Signal, 8)
 	all := slices.Concat(stopSignals, otherSignals)
 	for _, s := range all {
@@ -28,7 +32,7 @@ func Run(cmd *exec.Cmd) (Outcome, error) {
 	}
 	defer signal.Stop(signals)
 
-	job, err := start(cmd)
+	job, err := start(cmd, stops != nil)
 	if err != nil {
 		return Outcome{}, err
 	}
@@ -42,7 +46,12 @@ func Run(cmd *exec.Cmd) (Outcome, error) {
 		case s := <-signals:
 			outcome.Interrupted = outcome.Interrupted || slices.Contains(stopSignals, s)
 			job.forward(s)
+		case s := <-stops:
+			job.forward(s)
 		case err := <-done:
+			if stops != nil && !outcome.Interrupted {
+				job.forward(os.Kill) // what a server left running would disturb the next one
+			}
 			job.finish(outcome.Interrupted)
 			if _, exited := errors.AsType[*exec.ExitError](err); err != nil && !exited {
 				return outcome, err

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/repool-go/repool/cmd/repool/internal/gocmd"
+	"github.com/repool-go/repool/cmd/repool/internal/gocmd/launch"
 )
 
 //go:embed _graft/*.go probe/*.go probe/symtab/symtab.go probe/symtab/formats.go
@@ -42,7 +43,7 @@ func probeFiles(tool *gocmd.Go) (map[string][]byte, error) {
 	if src, err = rewritePool(src); err != nil {
 		return nil, fmt.Errorf("cannot instrument %s: %s: %w", tool.GOVERSION, pool, err)
 	}
-	files := map[string][]byte{pool: src}
+	files := map[string][]byte{pool: src, filepath.Join(tool.GOROOT, "src", "os", "repoolstop.go"): launch.Graft("os")}
 
 	return files, fs.WalkDir(injected, ".", func(name string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() {

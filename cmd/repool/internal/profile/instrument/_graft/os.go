@@ -26,6 +26,7 @@ func init() {
 	}
 	probe.Start(Getenv(probe.ModeVariable), profileFiles{path, path + "." + probe.UniqueName(Getpid()) + ".tmp"})
 	exithook.Add(exithook.Hook{F: probe.Finish, RunOnFailure: true})
+	repoolAwaitStop(probe.Finish)
 }
 
 func isAbsolute(path string) bool {
