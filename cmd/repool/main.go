@@ -1,5 +1,5 @@
-// Repool shows where pooling memory pays, where it is misused, what a program's
-// pools do, and how to size them.
+// Repool finds and patches what is worth pooling in a program. It also shows where
+// pooling pays, where it is misused, what a program's pools do, and how to size them.
 package main
 
 import (
@@ -13,6 +13,7 @@ import (
 
 	"github.com/repool-go/repool/cmd/repool/internal/bench"
 	"github.com/repool-go/repool/cmd/repool/internal/profile"
+	"github.com/repool-go/repool/cmd/repool/internal/suggest"
 	"github.com/repool-go/repool/cmd/repool/internal/tune"
 	"github.com/repool-go/repool/cmd/repool/internal/version"
 	"github.com/repool-go/repool/cmd/repool/internal/vet/driver"
@@ -26,8 +27,9 @@ func main() {
 func command() *cobra.Command {
 	root := &cobra.Command{
 		Use:   "repool",
-		Short: "Measure, check and size memory pools in Go programs",
-		Example: `  repool bench --quick
+		Short: "Find what to pool in Go programs, and measure, check and size their pools",
+		Example: `  repool suggest -- go test -bench . ./...
+  repool bench --quick
   repool vet ./...
   repool profile -- go test ./...
   repool tune --sizes access.csv --column bytes`,
@@ -36,7 +38,7 @@ func command() *cobra.Command {
 		SilenceErrors: true,
 	}
 	root.SetVersionTemplate("{{.Version}}\n")
-	root.AddCommand(bench.Command(), driver.Command(), profile.Command(), tune.Command(), version.Command())
+	root.AddCommand(bench.Command(), driver.Command(), profile.Command(), suggest.Command(), tune.Command(), version.Command())
 	return root
 }
 

@@ -54,14 +54,17 @@ type comparison struct {
 // compare pairs the samples of each round. A shared or throttled machine changes
 // speed by more than pools differ, but seldom between one entrant and the next.
 func compare(entrant, rival *measure.Entrant, m measure.Metric) comparison {
-	ours, theirs := entrant.Values(m), rival.Values(m)
+	return compareRounds(entrant.Values(m), rival.Values(m))
+}
+
+func compareRounds(ours, theirs []float64) comparison {
 	logRatios := make([]float64, min(len(ours), len(theirs)))
 	for i := range logRatios {
 		logRatios[i] = math.Log(theirs[i] / ours[i])
 	}
 	paired := benchmath.AssumeNormal.Summary(benchmath.NewSample(logRatios, &benchmath.DefaultThresholds), confidence)
 
-	gain := median(rival, m) / median(entrant, m)
+	gain := estimateOf(slices.Clone(theirs)).median / estimateOf(slices.Clone(ours)).median
 	better := paired.Lo > 0 && gain >= 1+leastChange
 	worse := paired.Hi < 0 && 1/gain >= 1+leastChange
 	return comparison{gain, !better && !worse}

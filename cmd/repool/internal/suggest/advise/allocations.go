@@ -1,0 +1,119 @@
+package advise
+
+import (
+	"fmt"
+	"go/ast"
+	"go/token"
+	"go/types"
+
+	"github.com/repool-go/repool/cmd/repool/internal/suggest/locate"
+	"github.com/repool-go/repool/internal/lab/unit"
+)
+
+// cureAllocation answers for a line that allocates by itself.
+func (a *advisor) cureAllocation(s *Site, t *tally) {
+	info := t.File.Pkg.TypesInfo
+	var value ast.Expr // that points to the memory, or is the variable
+	switch n := t.node.(type) {
+	case *ast.IncDecStmt:
+		value = n.X
+	case *ast.AssignStmt:
+		value = n.Lhs[0]
+	case *ast.ValueSpec:
+		value = n.Names[0]
+	case ast.Expr:
+		value = n
+	}
+	if value == nil || info.TypeOf(value) == nil {
+		s.say(ByHand, "repool.Pool", fmt.Sprintf("This line moves a value of about %s to the heap. Keep such values in a repool.Pool, and pass pointers to them.", unit.Size(s.PerCall())))
+		return
+	}
+	made, callee := info.TypeOf(value), ""
+	call, isCall := value.(*ast.CallExpr)
+	if isCall {
+		callee = t.File.Callee(call)
+	}
+	slice, isSlice := made.Underlying().(*types.Slice)
+	_, isVariable := value.(*ast.Ident)
+	switch {
+	case locate.IsMapElement(info, value):
+		s.say(NotAPool, "a size for the map", "The map allocates again each time it grows. Make it with the number of entries that you expect, or clear it and use it again.")
+		s.saves(0.5)
+	case types.Identical(made.Underlying(), types.Typ[types.String]):
+		cureString(s, t.node)
+	case callee == "append" && !isClone(t.File, call):
+		s.say(NotAPool, "a capacity for append", fmt.Sprintf("The slice %s allocates again each time it grows. Make it with the capacity that you expect, or keep it and cut it to [:0].", types.ExprString(call.Args[0])))
+		s.saves(0.5)
+	case isSlice && callee == "make":
+		a.cureMake(s, t, call, "repool.Slices["+typeName(t.File, slice.Elem())+"]")
+	case isSlice:
+		a.byHand(s, t, value, made, "repool.Slices["+typeName(t.File, slice.Elem())+"]")
+	default:
+		if isVariable || !isReference(made.Underlying()) {
+			made = types.NewPointer(made)
+		}
+		a.byHand(s, t, value, made, "repool.Pool["+typeName(t.File, made)+"]")
+	}
+}
+
+func isReference(t types.Type) bool {
+	switch t.(type) {
+	case *types.Pointer, *types.Map, *types.Chan:
+		return true
+	}
+	return false
+}
+
+// isClone reports whether an append starts from nothing, and so only copies.
+func isClone(f *locate.File, call *ast.CallExpr) bool {
+	switch first := ast.Unparen(call.Args[0]).(type) {
+	case *ast.CompositeLit:
+		return true
+	case *ast.SliceExpr:
+		return first.Slice3
+	case *ast.CallExpr:
+		return f.Pkg.TypesInfo.Types[first.Fun].IsType()
+	}
+	return false
+}
+
+func cureString(s *Site, n ast.Node) {
+	if assign, ok := n.(*ast.AssignStmt); ok && assign.Tok == token.ADD_ASSIGN {
+		s.say(NotAPool, "strings.Builder", "Each += copies the whole string. Use a strings.Builder.")
+		s.saves(0.5)
+		return
+	}
+	s.say(NotAPool, "avoid the string", "This line copies its data into a new string, and a string cannot be reused. Keep the data as bytes, or write the parts to their destination.")
+}
+
+func (a *advisor) cureMake(s *Site, t *tally, call *ast.CallExpr, pool string) {
+	s.say(Patch, pool, fmt.Sprintf("Each call makes a slice of about %s that nothing uses afterwards, so it can come from a %s.", unit.Size(s.PerCall()), pool))
+	s.saves(1)
+	change, no := a.Make(t.File, call)
+	if no != nil && no.Escape != nil {
+		a.explainEscape(s, t, no.Escape, t.File.Pkg.TypesInfo.TypeOf(call), pool)
+		return
+	}
+	s.offer(change, no)
+}
+
+// byHand answers for a value that there is no rewrite for.
+func (a *advisor) byHand(s *Site, t *tally, value ast.Expr, made types.Type, pool string) {
+	if e := a.Escapes.Slice(t.File.Pkg, t.File.File, value).Escape; e != nil {
+		a.explainEscape(s, t, e, made, pool)
+		return
+	}
+	s.say(ByHand, pool, fmt.Sprintf("Each value has about %s, and nothing uses it after the call.", unit.Size(s.PerCall())),
+		fmt.Sprintf("Get it from a %s, clear it, and defer the Put.", pool))
+	s.saves(1)
+}
+
+// typeName writes a type as the file would.
+func typeName(f *locate.File, t types.Type) string {
+	return types.TypeString(t, func(pkg *types.Package) string {
+		if pkg == f.Pkg.Types {
+			return ""
+		}
+		return pkg.Name()
+	})
+}

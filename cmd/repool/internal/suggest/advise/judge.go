@@ -1,0 +1,242 @@
+package advise
+
+import (
+	"fmt"
+	"go/ast"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/repool-go/repool/cmd/repool/internal/patch"
+	"github.com/repool-go/repool/cmd/repool/internal/suggest/allocs"
+	"github.com/repool-go/repool/cmd/repool/internal/suggest/locate"
+	"github.com/repool-go/repool/cmd/repool/internal/suggest/rewrite"
+	"github.com/repool-go/repool/internal/lab/unit"
+)
+
+const (
+	// Below this size, a Get, a Put and the clearing cost about what they save.
+	smallBytes = 512
+
+	// A pool needs a few calls to fill before it saves anything.
+	fewCalls = 8
+
+	// Values stay alive if this share of them was in use. It is under a half because a
+	// profile shows the heap at the last collection, which may have been half as large.
+	aliveShare = 0.4
+)
+
+func (s *Site) say(answer Answer, cure string, sentences ...string) {
+	s.Answer, s.Cure, s.Advice = answer, cure, sentences
+}
+
+// saves sets the share of a site's garbage that its cure removes.
+func (s *Site) saves(share float64) { s.Removable = int64(share * float64(max(s.Bytes-s.Live, 0))) }
+
+// judge gives s the answer for the subject of t.
+func (a *advisor) judge(s *Site, t *tally) {
+	switch {
+	case t.Owner == locate.User && t.missing:
+		a.explainMissing(s, t)
+	case a.leave(s, t):
+	case t.Owner == locate.User:
+		a.cure(s, t)
+	default:
+		a.inDependency(s, t)
+	}
+}
+
+func (a *advisor) explainMissing(s *Site, t *tally) {
+	what := fmt.Sprintf("The source has no function %s.", t.Frame.Short())
+	if t.File != nil {
+		what = fmt.Sprintf("The source has %s, but nothing in it matches line %d of the profile.", t.Frame.Short(), t.Frame.Line)
+	}
+	s.say(NotFound, "the source has changed", what, "Use the version that the profile is of, or take a new profile.")
+}
+
+// leave reports whether no change would pay, whatever the code is, and says why.
+func (a *advisor) leave(s *Site, t *tally) bool {
+	named := func(prefixes ...string) func(allocs.Frame) bool {
+		return func(f allocs.Frame) bool {
+			return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(f.Function, prefix) })
+		}
+	}
+	switch {
+	case t.Owner == locate.User && t.File.IsTest():
+		s.say(LeaveIt, "it is in a test", "The test allocates this itself, so it costs the real program nothing.")
+	case t.mostly(named("runtime.doInit", "sync.(*Once).", "sync.OnceValue", "sync.OnceFunc")):
+		s.say(LeaveIt, "it runs once", "It is part of the program's start.")
+	case t.mostly(named(patch.Library+".", patch.Library+"/poolio")):
+		s.say(LeaveIt, "it is pooled", "repool serves this call already. What is left is the result that you keep, and what fills the pool.")
+	case t.mostly(named("sync.(*Pool).Get")) || isInNew(t.subject):
+		s.say(LeaveIt, "it is pooled", "These values fill a sync.Pool. Run repool profile to see why that pool misses.")
+	case t.mostly(named("bytes.growSlice", "slices.Grow")) && t.mostly(named("encoding/json.(*encodeState)")):
+		s.say(LeaveIt, "it is pooled", "This fills the pool of encoding/json, which each collection empties. It shrinks when the other sites do.")
+	case float64(t.live) >= aliveShare*float64(t.bytes):
+		s.say(LeaveIt, "the values stay alive", fmt.Sprintf("%s of it was still in use. A pool can only reuse what is no longer needed.", unit.Share(min(float64(t.live)/float64(t.bytes), 1))))
+	default:
+		return false
+	}
+	return true
+}
+
+// isInNew reports whether a subject is in the New function of a pool.
+func isInNew(s subject) bool {
+	if s.File == nil {
+		return false
+	}
+	for n := range ast.Preorder(s.File.File) {
+		if field, ok := n.(*ast.KeyValueExpr); ok && field.Value == s.Func {
+			key, ok := field.Key.(*ast.Ident)
+			return ok && key.Name == "New"
+		}
+	}
+	return false
+}
+
+// isMinor reports whether the values are too small or too few for a pool, and says so.
+func isMinor(s *Site, t *tally) bool {
+	size := s.PerCall()
+	if l := t.heaviest(); !t.grows() && t.kind != codec {
+		size = l.bytes / max(l.objects, 1)
+	}
+	switch {
+	case size < smallBytes:
+		s.say(LeaveIt, "the values are small", fmt.Sprintf("The values have about %s each. Go allocates those about as fast as a pool would hand them out.", unit.Size(size)))
+	case s.Calls < fewCalls:
+		s.say(LeaveIt, "it seldom runs", fmt.Sprintf("It ran about %s, so there is little to reuse.", unit.Plural(s.Calls, "time")))
+	default:
+		return false
+	}
+	return true
+}
+
+// cure finds the answer for code that could be changed.
+func (a *advisor) cure(s *Site, t *tally) {
+	call, _ := t.node.(*ast.CallExpr)
+	if t.kind == library && call != nil && a.hoist(s, t, call) {
+		return
+	}
+	if inner := t.inDependencies(); inner != nil && !a.reuseByReset(s, t, call) {
+		a.throughDependency(s, inner)
+	}
+	if s.Answer != "" || isMinor(s, t) {
+		return
+	}
+	switch t.kind {
+	case codec:
+		name := "poolio/" + path.Base(t.standard)
+		s.say(Patch, name, fmt.Sprintf("Each call builds about %s of state for %s. %s has the same API, and reuses that state.", unit.Size(s.PerCall()), t.standard, name))
+		s.saves(1)
+		s.offer(a.Package(t.File, t.standard))
+	case readAll:
+		s.say(Patch, "poolio.ReadAll", "io.ReadAll allocates the data about twice: in pieces, and then whole. poolio.ReadAll reuses the pieces.")
+		s.saves(0.5)
+		s.offer(a.Copy(t.File, call))
+	case copying:
+		name := "poolio" + path.Ext(t.File.Callee(call))
+		s.say(Patch, name, fmt.Sprintf("Each copy allocates a buffer of about %s. %s reuses one.", unit.Size(s.PerCall()), name))
+		s.saves(1)
+		s.offer(a.Copy(t.File, call))
+	case buffer:
+		a.cureBuffer(s, t)
+	case library:
+		a.cureCall(s, t, call)
+	case direct:
+		a.cureAllocation(s, t)
+	}
+}
+
+// offer completes the answer Patch, or withdraws it.
+func (s *Site) offer(c patch.Change, no *rewrite.Refusal) {
+	if s.Change = c; no != nil {
+		s.Withdraw(no.Why)
+	}
+}
+
+func (a *advisor) cureBuffer(s *Site, t *tally) {
+	name := t.node.(*ast.Ident)
+	s.say(Patch, "poolio.Buffer", fmt.Sprintf("The bytes.Buffer %s starts empty, and allocates again each time it grows. A poolio.Buffer takes its memory from a pool.", name.Name))
+	change, copies, no := a.Buffer(t.File, name)
+	s.saves(1)
+	if copies || no != nil {
+		s.saves(0.5) // the result must still be allocated
+	}
+	if no == nil && copies && t.hasOneSize() {
+		no = &rewrite.Refusal{Why: "the Buffer is allocated at its full size at once, so the copy that Bytes makes would cost as much. Write to the destination instead of returning bytes"}
+	}
+	if s.offer(change, no); no != nil && no.Escape != nil {
+		s.Advice = append(s.Advice, "Make it a poolio.Buffer, and call Reset where its last user is done. If you forget, its memory is only garbage.")
+	}
+}
+
+// hasOneSize reports whether nearly all the bytes are in values of one size.
+func (t *tally) hasOneSize() bool {
+	for _, size := range t.heaviest().sizes {
+		if size.Bytes > t.bytes/10*9 {
+			return true
+		}
+	}
+	return false
+}
+
+// inDependencies returns the largest subject in another module that t's call leads to, or nil.
+func (t *tally) inDependencies() *tally {
+	var ts tallies
+	var bytes int64
+	for _, c := range t.charges {
+		if c.dependency != nil {
+			at := slices.IndexFunc(c.inner, func(p locate.Place) bool { return p.Owner == locate.Dependency })
+			ts.add(*c.dependency, charge{Sample: c.Sample, inner: c.inner[:at], outer: slices.Concat(c.inner[at:], c.outer)})
+			bytes += c.Bytes
+		}
+	}
+	if bytes <= t.bytes/2 {
+		return nil
+	}
+	return largestFirst(ts.all)[0]
+}
+
+// throughDependency answers for a call of the user's, whose largest part is inner.
+func (a *advisor) throughDependency(s *Site, inner *tally) {
+	there := &Site{Bytes: inner.bytes, Live: inner.live, Calls: inner.calls()}
+	a.judge(there, inner)
+	s.say(there.Answer, there.Cure, there.Advice...)
+	s.Dependency, s.Removable = there.Dependency, there.Removable
+	if part := float64(inner.bytes) / float64(s.Bytes); part < 0.9 && s.Dependency != nil {
+		s.Advice[0] = strings.Replace(s.Advice[0], "It is", unit.Share(part)+" of it is", 1)
+	}
+}
+
+// inDependency answers for a subject in another module, or in the standard library.
+func (a *advisor) inDependency(s *Site, t *tally) {
+	switch {
+	case t.Owner == locate.Dependency && !t.missing:
+		a.cure(s, t)
+	case !isMinor(s, t):
+		s.say(InDependency, "no cure is known")
+	}
+	if s.Answer != LeaveIt && s.Dependency == nil {
+		a.blame(s, t.subject)
+	}
+}
+
+// blame makes the answer that of a dependency, and keeps the cure.
+func (a *advisor) blame(s *Site, there subject) {
+	d := &Dependency{Module: there.Frame.Package(), Position: a.position(there)}
+	owner := d.Module
+	switch {
+	case there.Owner == locate.Standard:
+		d.Module, owner = "std", "the standard library"
+	case there.File != nil && there.File.Pkg.Module != nil:
+		d.Module, d.Version = there.File.Pkg.Module.Path, there.File.Pkg.Module.Version
+		owner = strings.TrimSpace(d.Module + " " + d.Version)
+	}
+	last := "No pool of yours can reach it. Look for a way to call it less often, or to keep its result."
+	if len(s.Advice) > 0 {
+		last = "Only that module can make the change. Look for a newer version or an option, or send its authors this advice."
+	}
+	advice := slices.DeleteFunc(s.Advice, func(sentence string) bool { return strings.HasPrefix(sentence, "There is no patch") })
+	s.Advice = slices.Concat([]string{fmt.Sprintf("It is allocated in %s, by %s (%s:%d).", owner, there.Frame.Short(), path.Base(d.File), d.Line)}, advice, []string{last})
+	s.Answer, s.Dependency, s.Change = InDependency, d, patch.Change{}
+}

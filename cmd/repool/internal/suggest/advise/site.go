@@ -1,0 +1,137 @@
+// Package advise charges a profile's samples to the user's calls, and finds the
+// answer for each of those sites.
+package advise
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/repool-go/repool/cmd/repool/internal/patch"
+	"github.com/repool-go/repool/cmd/repool/internal/suggest/allocs"
+	"github.com/repool-go/repool/cmd/repool/internal/suggest/locate"
+	"github.com/repool-go/repool/cmd/repool/internal/suggest/rewrite"
+)
+
+// An Answer is what to do about a site.
+type Answer string
+
+const (
+	Patch        Answer = "patch"
+	ByHand       Answer = "by hand"
+	InDependency Answer = "in a dependency"
+	NotAPool     Answer = "not a pool"
+	LeaveIt      Answer = "leave it"
+	NotFound     Answer = "not found"
+)
+
+// A Position is a line of a function.
+type Position struct {
+	Function string
+	File     string // as the profile has it, if the function was not found
+	Line     int
+}
+
+// A Site is a call that causes allocation. It is in the user's modules, unless
+// no function of theirs is on the stack.
+type Site struct {
+	Position
+	Code string // the line, if it was found
+
+	Bytes, Live int64
+	Calls       int64 // estimated
+	Removable   int64 // the bytes that its cure is estimated to save
+
+	Answer Answer
+	Cure   string   // a few words
+	Advice []string // sentences
+
+	Dependency *Dependency // with that answer
+	Callers    []Caller    // the largest
+	Change     patch.Change
+}
+
+// PerCall returns the bytes that one call allocates.
+func (s *Site) PerCall() int64 { return s.Bytes / max(s.Calls, 1) }
+
+// Withdraw takes a site's patch back, for a reason that is found later.
+func (s *Site) Withdraw(why string) {
+	s.Answer, s.Change = ByHand, patch.Change{}
+	s.Advice = append(s.Advice[:1], "There is no patch, because "+why+".")
+}
+
+// Leave changes a site's answer to LeaveIt.
+func (s *Site) Leave(cure, why string) {
+	s.say(LeaveIt, cure, why)
+	s.Removable, s.Change = 0, patch.Change{}
+}
+
+// A Dependency is the line in another module that allocates.
+type Dependency struct {
+	Module, Version string // Module is "std" for the standard library
+	Position
+}
+
+// A Caller is a line that leads to a site.
+type Caller struct {
+	Position
+	Bytes int64
+}
+
+// Findings are the sites that matter, largest first.
+type Findings struct {
+	Total int64 // bytes, of all sites
+	Sites []*Site
+}
+
+// Removable returns the bytes that the sites with an answer are estimated to save.
+func (f Findings) Removable(answer Answer) (bytes int64) {
+	for _, s := range f.Sites {
+		if s.Answer == answer {
+			bytes += s.Removable
+		}
+	}
+	return bytes
+}
+
+const (
+	leastShare = 0.01 // of the allocation, for a site to matter
+	mostSites  = 30
+)
+
+type advisor struct {
+	*rewrite.Rewriter
+	constructors map[constructorsKey][]subject
+	locals       map[locate.Place][]subject
+}
+
+// Sites returns what to do about the samples.
+func Sites(index *locate.Index, samples []allocs.Sample) Findings {
+	a := &advisor{rewrite.New(index), map[constructorsKey][]subject{}, map[locate.Place][]subject{}}
+	var f Findings
+	for _, s := range samples {
+		f.Total += s.Bytes
+	}
+	tallies := a.charge(samples)
+	for _, t := range tallies[:min(len(tallies), mostSites)] {
+		if float64(t.bytes) < leastShare*float64(f.Total) && len(f.Sites) > 0 || t.bytes == 0 {
+			break
+		}
+		f.Sites = append(f.Sites, a.site(t))
+	}
+	return f
+}
+
+func (a *advisor) site(t *tally) *Site {
+	s := &Site{Position: a.position(t.subject), Code: a.code(t.subject), Bytes: t.bytes, Live: t.live, Calls: t.calls()}
+	for _, caller := range t.callers(a) {
+		s.Callers = append(s.Callers, Caller{a.position(caller.subject), caller.bytes})
+	}
+	a.judge(s, t)
+	return s
+}
+
+// largestFirst sorts tallies. Equal ones keep the order in which they were met.
+func largestFirst(all []*tally) []*tally {
+	slices.SortStableFunc(all, func(a, b *tally) int { return cmp.Compare(b.bytes, a.bytes) })
+	return all
+}

@@ -1,0 +1,222 @@
+package suggest
+
+import (
+	"bytes"
+	"errors"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"path/filepath"
+	"regexp"
+	"runtime"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/google/pprof/profile"
+
+	"github.com/repool-go/repool/cmd/repool/internal/suggest/allocs"
+)
+
+// checkAnswers holds the sites to the comments in sites.go.
+func checkAnswers(t *testing.T, d document) {
+	t.Helper()
+	for i, line := range strings.Split(readFile(t, "sites.go"), "\n") {
+		want := regexp.MustCompile(`// ([a-z ]+): (.*)`).FindStringSubmatch(line)
+		if want == nil {
+			continue
+		}
+		at := slices.IndexFunc(d.Sites, func(s site) bool { return s.File == "sites.go" && s.Line == i+1 })
+		if at < 0 {
+			t.Errorf("no site at line %d: %s", i+1, line)
+		} else if s := d.Sites[at]; s.Answer != want[1] || !strings.Contains(s.Cure+strings.Join(s.Advice, " "), want[2]) {
+			t.Errorf("%s\ngot %+v", line, s)
+		}
+	}
+}
+
+func TestFindPatchAndProve(t *testing.T) {
+	const turns = 30
+	inApp(t)
+	original, out := readFile(t, "sites.go"), t.TempDir()
+	o := repool("30\n", "--diff", "--out", out, "--", "go", "run", ".")
+	d := decode(t, readFile(t, filepath.Join(out, jsonName)), o)
+	checkAnswers(t, d)
+
+	// The estimates agree with what the program does, and with the measurement.
+	var removable float64
+	callsInTurn := map[string]float64{"newCompressor": 1, "scratch": 20, "readAll": 10, "copyAll": 25, "render": 6, "clone": 20, "buffered": 200, "grow": 6, "tiny": 10_000}
+	for _, s := range d.Sites {
+		if calls := callsInTurn[strings.TrimPrefix(s.Function, "main.")]; calls > 0 && !near(s.Bytes/s.PerCall, calls*turns, 0.6) {
+			t.Errorf("%s: %.0f calls, want %.0f", s.Function, s.Bytes/s.PerCall, calls*turns)
+		}
+		if s.Answer == "patch" {
+			removable += s.Removable
+		}
+	}
+	cost := d.Proof.Costs[1]
+	if cost.Name != "bytes" || cost.Noise || !near(d.Bytes, cost.Before, 0.05) || !near(removable, cost.Before-cost.After, 0.15) {
+		t.Errorf("estimated %.0f of %.0f, and measured %+v", removable, d.Bytes, cost)
+	}
+	if !strings.Contains(o.stderr, "\n"+d.Summary+"\n") || !strings.Contains(d.Summary, "% by a patch, ") || readFile(t, "sites.go") != original {
+		t.Errorf("%s\n%s", d.Summary, o.stderr)
+	}
+	if page := readFile(t, filepath.Join(out, "report.html")); strings.Count(page, "<svg") != 2 || !strings.Contains(page, `href="#site-1"`) || !strings.Contains(page, "&amp;page") {
+		t.Error("the page lacks a chart, a link or the patch")
+	}
+
+	t.Run("older source", func(t *testing.T) { checkOlderSource(t, filepath.Join(out, profileName), d) })
+
+	editFile(t, "sites.go", readFile(t, "sites.go"), original)
+	run(t, o.stdout, "git", "apply")
+	run(t, "", "go", "mod", "tidy", "-diff")
+	if again := suggested(t, "30\n", "--fix", "--", "go", "run", "main.go", "sites.go"); again.Patch != nil || !near(again.Bytes, cost.After, 0.1) {
+		t.Errorf("a second run found %+v in %.0f bytes", again.Patch, again.Bytes)
+	}
+}
+
+// checkOlderSource reads a profile twice, from a file and a server, after the source has changed.
+func checkOlderSource(t *testing.T, file string, first document) {
+	p, err := allocs.Read(t.Context(), file)
+	if err != nil {
+		t.Fatal(err)
+	}
+	here, _ := os.Getwd()
+	for _, f := range p.Function { // as with -trimpath
+		f.Filename = strings.Replace(f.Filename, filepath.ToSlash(here), "example.com/app", 1)
+	}
+	var packed bytes.Buffer
+	if err := errors.Join(p.Write(&packed), os.WriteFile(file, packed.Bytes(), 0o666)); err != nil {
+		t.Fatal(err)
+	}
+	editFile(t, "sites.go",
+		"type onlyWriter", "// Three\n// more\n// lines.\ntype onlyWriter",
+		"func scratch(n int) {\n", "func scratch(n int) {\n\tn++\n\tn--\n",
+		"func readAll() {\n", "func readAll() {\n\tsink = nil\n",
+		"(sites.go:62)", "(sites.go:68)", "sites.go:69", "sites.go:75", "sites.go:72", "sites.go:78",
+		"func tiny()", "var tiny = small\n\nfunc small()", "// leave it: about 80 B each", "",
+		"regexp.MustCompile(", "regexp.QuoteMeta(", "// not a pool: build it once", "")
+	server := httptest.NewServer(http.FileServer(http.Dir(filepath.Dir(file))))
+	defer server.Close()
+	d := suggested(t, "", "--allocs", file, server.URL+"/"+profileName, ".")
+	checkAnswers(t, d)
+	var missing []string
+	for _, s := range d.Sites {
+		if s.Answer == "not found" {
+			missing = append(missing, s.Function)
+		}
+	}
+	if slices.Sort(missing); !slices.Equal(missing, []string{"main.match", "main.tiny"}) || d.Bytes != 2*first.Bytes {
+		t.Errorf("missing %q, of %.0f bytes", missing, d.Bytes)
+	}
+	wantError(t, repool("", "--allocs", server.URL+"/absent"), "the server answered 404")
+	if other := suggested(t, "", "--allocs", file, "./server"); !strings.Contains(other.Summary, "is at sites that this source does not have") {
+		t.Errorf("of another program: %s", other.Summary)
+	}
+	wantError(t, repool("", "--allocs", file, "./quick"), "no function in the profile is in this source")
+	wantError(t, repool("", "--allocs", file, "./absent"), "absent is not a package of your modules")
+}
+
+func TestEveryFormOfFunctionIsFound(t *testing.T) {
+	inApp(t)
+	const file = "forms/odd.v2/odd.go"
+	check := func(d document) {
+		t.Helper()
+		for i, line := range strings.Split(readFile(t, file), "\n") {
+			isFound := slices.ContainsFunc(d.Sites, func(s site) bool { return s.File == filepath.FromSlash(file) && s.Line == i+1 && s.Answer == "by hand" })
+			if strings.HasSuffix(line, "// site") && !isFound {
+				t.Errorf("no site at line %d", i+1)
+			}
+		}
+	}
+	out := t.TempDir()
+	check(suggested(t, "", "--out", out, "--", "go", "run", "./forms"))
+	editFile(t, file, "\nfunc ", "\n// Two more\n// lines.\nfunc ", "\nvar ", "\n\nvar ", "\tvariable(n)\n", "\tvariable(n)\n\tn++\n")
+	check(suggested(t, "", "--allocs", filepath.Join(out, profileName)))
+}
+
+func TestBenchmarksDoTheSameWorkInEachRun(t *testing.T) {
+	inApp(t)
+	d := suggested(t, "", "--fix", "--", "go", "test", "-vet=off", "-run", "NONE", "-bench", ".", "-benchtime", "20ms", "./quick")
+	if d.Patch == nil {
+		t.Fatalf("%+v", d)
+	}
+	if counts := strings.Fields(readFile(t, "quick/counts")); len(counts) != 1+2*rounds || len(slices.Compact(slices.Clone(counts))) != 1 {
+		t.Errorf("the runs had the counts %q", counts)
+	}
+	if !strings.Contains(readFile(t, "quick/quick.go"), "bytePool.Make(n)") || !slices.Equal(d.Patch.Files, []string{"go.mod", filepath.Join("quick", "quick.go")}) {
+		t.Errorf("wrote %q", d.Patch.Files)
+	}
+}
+
+func TestNothingIsWrittenAfterAFailure(t *testing.T) {
+	inApp(t)
+	fix := func(test string) outcome {
+		return repool("", "--fix", "--", "go", "test", "-vet=off", "-run", test, "./quick")
+	}
+	source, module := readFile(t, "quick/quick.go"), readFile(t, "go.mod")
+	o := fix("Allocates")
+	wantError(t, o, "no file was changed: with the patch, the command fails")
+	if !strings.Contains(o.stderr, "it no longer allocates") {
+		t.Errorf("the test's words are not in:\n%s", o.stderr)
+	}
+	wantError(t, fix("Fails"), "no file was changed: the command fails as it is")
+	if readFile(t, "quick/quick.go") != source || readFile(t, "go.mod") != module {
+		t.Error("a file was changed")
+	}
+	editFile(t, "go.mod", "replace github.com/", "// replace github.com/")
+	wantError(t, fix("Allocates"), "\n\tgo mod edit -replace github.com/repool-go/repool=")
+}
+
+func TestServerUnderLoad(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("needs a shell")
+	}
+	inApp(t)
+	const load = "touch request; while [ -e request ]; do sleep 0.01; done"
+	d := suggested(t, "", "--diff", "--load", load, "--", "go", "run", "./server")
+	if d.Proof == nil || !near(d.Proof.Costs[1].Before-d.Proof.Costs[1].After, 1000*8192, 0.05) {
+		t.Errorf("%+v, %+v", d.Sites, d.Proof)
+	}
+	wantError(t, repool("", "--load", "exit 4", "--", "go", "run", "./server"), "the command of --load failed (exit status 4)")
+}
+
+func TestRefusals(t *testing.T) {
+	inApp(t)
+	cpu := &profile.Profile{SampleType: []*profile.ValueType{{Type: "cpu", Unit: "nanoseconds"}}}
+	var packed strings.Builder
+	if err := cpu.Write(&packed); err != nil {
+		t.Fatal(err)
+	}
+	for name, text := range map[string]string{
+		"cpu": packed.String(), "cut": packed.String()[:packed.Len()-9], "empty": "",
+		"text": "heap profile: 1: 16 [1: 16] @ heap/1048576\n1: 16 [1: 16] @ 0x1 0x2\n",
+	} {
+		if err := os.WriteFile(name, []byte(text), 0o666); err != nil {
+			t.Fatal(err)
+		}
+	}
+	for line, want := range map[string]string{
+		"":                          "give a command",
+		"-- make test":              `"make" is not the go command`,
+		"-- go build":               "give go test or go run",
+		"-- go test -c":             "runs nothing",
+		"-- go test -cover":         "leave out -cover",
+		"-- go run":                 "needs a package",
+		"-- go run example.com/lib": "not in your modules",
+		"-- go run ./absent":        "absent",
+		"-- go test ./server":       "no test or program ran",
+		"--diff --fix -- go test":   "none of the others can be",
+		"--out go.mod -- go test":   "cannot write to",
+		"--allocs cpu -- go test":   "either a command or --allocs",
+		"--allocs cpu --load true":  "none of the others can be",
+		"--allocs absent.pprof":     "absent.pprof: no such file",
+		"--allocs cpu":              "cpu: the profile is not of allocation",
+		"--allocs cut":              "cut: damaged",
+		"--allocs empty":            "empty: not a pprof profile",
+		"--allocs text":             "without ?debug=1",
+		"--allocs go.mod":           "go.mod: not a pprof profile",
+	} {
+		wantError(t, repool("", strings.Fields(line)...), want)
+	}
+}

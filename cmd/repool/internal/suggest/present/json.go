@@ -1,0 +1,125 @@
+package present
+
+import (
+	"bytes"
+	"encoding/json"
+	"math"
+
+	"github.com/repool-go/repool/cmd/repool/internal/patch"
+	"github.com/repool-go/repool/cmd/repool/internal/suggest/advise"
+	"github.com/repool-go/repool/cmd/repool/internal/suggest/probe"
+)
+
+// version changes when a key is removed or changes its meaning. docs/suggest.md
+// describes the keys.
+const version = 1
+
+type document struct {
+	Version   int        `json:"version"`
+	Summary   string     `json:"summary"`
+	Bytes     int64      `json:"bytes"`
+	Removable int64      `json:"removable_bytes"`
+	Sites     []site     `json:"sites"`
+	Patch     *patchMade `json:"patch,omitempty"`
+	Proof     *proof     `json:"proof,omitempty"`
+	Error     string     `json:"error,omitempty"`
+}
+
+type position struct {
+	Function string `json:"function"`
+	File     string `json:"file"`
+	Line     int    `json:"line"`
+}
+
+func positionOf(p advise.Position) position {
+	return position{p.Function, patch.Relative(p.File), p.Line}
+}
+
+type site struct {
+	position
+	Share      float64       `json:"share"`
+	Bytes      int64         `json:"bytes"`
+	PerCall    int64         `json:"bytes_per_call"`
+	Live       int64         `json:"live_bytes"`
+	Removable  int64         `json:"removable_bytes"`
+	Answer     advise.Answer `json:"answer"`
+	Cure       string        `json:"cure"`
+	Advice     []string      `json:"advice"`
+	Dependency *dependency   `json:"dependency,omitempty"`
+	Callers    []caller      `json:"callers,omitempty"`
+}
+
+type dependency struct {
+	Module  string `json:"module"`
+	Version string `json:"version,omitempty"`
+	position
+}
+
+type caller struct {
+	position
+	Bytes int64 `json:"bytes"`
+}
+
+type patchMade struct {
+	Files   []string `json:"files"`
+	Diff    string   `json:"diff"`
+	Written bool     `json:"written"`
+	GoLines []goLine `json:"go_lines,omitempty"`
+	Notes   []string `json:"notes,omitempty"`
+}
+
+type goLine struct {
+	File string `json:"file"`
+	From string `json:"from"`
+	To   string `json:"to"`
+}
+
+type proof struct {
+	Costs  []cost        `json:"costs"`
+	Before []probe.Usage `json:"before"`
+	After  []probe.Usage `json:"after"`
+}
+
+type cost struct {
+	Name   string  `json:"name"`
+	Before float64 `json:"before"`
+	After  float64 `json:"after"`
+	Noise  bool    `json:"noise"`
+}
+
+// JSON returns the result for programs to read.
+func (r *Result) JSON() ([]byte, error) {
+	d := document{Version: version, Summary: r.Headline(), Bytes: r.Total, Removable: r.removable(), Sites: []site{}, Error: r.Failure}
+	for _, s := range r.Sites {
+		out := site{position: positionOf(s.Position), Share: math.Round(1e4*r.share(s.Bytes)) / 1e4, Bytes: s.Bytes, PerCall: s.PerCall(),
+			Live: s.Live, Removable: s.Removable, Answer: s.Answer, Cure: s.Cure, Advice: s.Advice}
+		if s.Dependency != nil {
+			out.Dependency = &dependency{s.Dependency.Module, s.Dependency.Version, positionOf(s.Dependency.Position)}
+		}
+		for _, c := range s.Callers {
+			out.Callers = append(out.Callers, caller{positionOf(c.Position), c.Bytes})
+		}
+		d.Sites = append(d.Sites, out)
+	}
+	if p := r.Patch; p != nil {
+		d.Patch = &patchMade{Diff: string(p.Diff), Written: p.Written, Notes: p.Notes}
+		for _, name := range p.Files {
+			d.Patch.Files = append(d.Patch.Files, patch.Relative(name))
+		}
+		for _, raise := range p.Raises {
+			d.Patch.GoLines = append(d.Patch.GoLines, goLine{patch.Relative(raise.File), raise.From, raise.To})
+		}
+	}
+	if p := r.Proof; p != nil {
+		d.Proof = &proof{Before: p.Before, After: p.After}
+		for _, e := range p.effects() {
+			d.Proof.Costs = append(d.Proof.Costs, cost{e.key, e.Before.Median, e.After.Median, e.Noise})
+		}
+	}
+	var text bytes.Buffer
+	out := json.NewEncoder(&text)
+	out.SetIndent("", "  ")
+	out.SetEscapeHTML(false)
+	err := out.Encode(d)
+	return text.Bytes(), err
+}

@@ -1,0 +1,90 @@
+package present
+
+import (
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/repool-go/repool/cmd/repool/internal/patch"
+	"github.com/repool-go/repool/cmd/repool/internal/suggest/advise"
+	"github.com/repool-go/repool/cmd/repool/internal/suggest/probe"
+	"github.com/repool-go/repool/internal/lab/report"
+	"github.com/repool-go/repool/internal/released"
+)
+
+func TestReleasedKeys(t *testing.T) {
+	released.Check(t, "../../../../../api/json-suggest.txt", released.JSONKeys[document]())
+}
+
+// example has every key of the JSON. In its proof, only the allocation and the
+// collections differ by more than noise.
+func example() *Result {
+	proof := new(Proof)
+	for i := range int64(6) {
+		proof.Before = append(proof.Before, probe.Usage{CPU: 1000 + 100*i, Bytes: 1000, Collections: 9, PeakRSS: 500})
+		proof.After = append(proof.After, probe.Usage{CPU: 1450 - 100*i, Bytes: 300, PeakRSS: 505})
+	}
+	return &Result{
+		Findings: advise.Findings{Total: 1000, Sites: []*advise.Site{
+			{Position: advise.Position{Function: "example.com/app.pack", File: "pack.go", Line: 12}, Code: "<script>\x1b[2J", Bytes: 700, Calls: 7, Removable: 700,
+				Answer: advise.Patch, Cure: "poolio/gzip", Advice: []string{"One.", "<b>Two.\x1b[2J"},
+				Callers: []advise.Caller{{Position: advise.Position{Function: "main.main", File: "main.go", Line: 5}, Bytes: 700}}},
+			{Position: advise.Position{Function: "main.main", File: "main.go", Line: 9}, Bytes: 200, Live: 20, Calls: 1, Removable: 90,
+				Answer: advise.InDependency, Cure: "a capacity for append", Advice: []string{"Three."},
+				Dependency: &advise.Dependency{Module: "example.com/lib", Version: "v1.2.3", Position: advise.Position{Function: "example.com/lib.List", File: "lib.go", Line: 3}}},
+		}},
+		Patch:   &Patch{Files: []string{"go.mod", "pack.go"}, Diff: []byte("diff --git a/go.mod b/go.mod\n"), Raises: []patch.Raise{{File: "go.mod", From: "1.24", To: "1.26"}}, Notes: []string{"Four."}},
+		Proof:   proof,
+		Failure: "five",
+	}
+}
+
+func TestVersion1IsStillWritten(t *testing.T) {
+	got, err := example().JSON()
+	if want, _ := os.ReadFile("testdata/v1.json"); err != nil || string(got) != string(want) {
+		t.Errorf("%v\n%s", err, got)
+	}
+}
+
+func TestTextStaysText(t *testing.T) {
+	var text strings.Builder
+	example().Print(report.Printer{Out: &text})
+	dir := report.Dir(t.TempDir())
+	if err := dir.Save(example().Report()); err != nil {
+		t.Fatal(err)
+	}
+	page, _ := os.ReadFile(dir.Path(report.PageName))
+	if strings.Contains(text.String(), "\x1b") || strings.Contains(string(page), "<script>") || !strings.Contains(string(page), "&lt;b&gt;Two") {
+		t.Error("the user's text was taken for markup")
+	}
+	if !strings.HasPrefix(text.String(), example().Headline()) || !strings.Contains(text.String(), "CPU time within noise, allocation 70% less") {
+		t.Error(text.String())
+	}
+}
+
+func TestHeadline(t *testing.T) {
+	of := func(answer advise.Answer, bytes int64) *advise.Site {
+		return &advise.Site{Answer: answer, Bytes: bytes, Removable: bytes}
+	}
+	for want, sites := range map[string][]*advise.Site{
+		"There is little to gain: no way was found to remove any of the 1,000 B allocated.":                            {of(advise.LeaveIt, 900)},
+		"There is little to gain: only about 5% of the 1,000 B allocated can be removed (2% by a patch, 3% by hand).":  {of(advise.ByHand, 30), of(advise.Patch, 20)},
+		"About 99% of the 1,000 B allocated can be removed by a patch.":                                                {of(advise.Patch, 1000)},
+		"About 70% of the 1,000 B allocated can be removed: 50% by hand, 20% without a pool.":                          {of(advise.ByHand, 500), of(advise.NotAPool, 200)},
+		"No way was found to remove any of the 1,000 B allocated, but 80% is at sites that this source does not have.": {of(advise.NotFound, 800)},
+	} {
+		if got := (&Result{Findings: advise.Findings{Total: 1000, Sites: sites}}).Headline(); got != want {
+			t.Errorf("got  %s\nwant %s", got, want)
+		}
+	}
+}
+
+func TestNoiseIsNoGain(t *testing.T) {
+	p := example().Proof
+	for i := range p.After {
+		p.After[i].Bytes, p.After[i].Collections = 990, 9
+	}
+	if p.Gains() || !example().Proof.Gains() {
+		t.Errorf("%+v", p.effects())
+	}
+}

@@ -1,0 +1,134 @@
+package rewrite
+
+import (
+	"fmt"
+	"go/ast"
+	"go/types"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"golang.org/x/tools/go/packages"
+
+	"github.com/repool-go/repool/cmd/repool/internal/gocmd"
+	"github.com/repool-go/repool/cmd/repool/internal/gocmd/gocmdtest"
+	"github.com/repool-go/repool/cmd/repool/internal/patch"
+	"github.com/repool-go/repool/cmd/repool/internal/suggest/locate"
+)
+
+// unpackCases returns a module of all the archives in testdata, and of random programs.
+func unpackCases(t *testing.T) string {
+	archive := "-- random.go --\n" + randomCases()
+	names, _ := filepath.Glob("testdata/*.txtar")
+	for _, name := range names {
+		text, err := os.ReadFile(name)
+		if err != nil {
+			t.Fatal(err)
+		}
+		archive += string(text[strings.Index(string(text), "-- "):])
+	}
+	list := "-- cases.go --\npackage main\n\nvar cases = []struct{ name string; run func(int) any }{\n"
+	for _, name := range regexp.MustCompile(`func (case\w+)`).FindAllStringSubmatch(archive, -1) {
+		list += fmt.Sprintf("{%q, %[1]s},\n", name[1])
+	}
+	return gocmdtest.Unpack(t, strings.Replace(archive, "LIBRARY", gocmdtest.Library(), 1)+list+"}\n")
+}
+
+var compressorOrEncoder = regexp.MustCompile(`^(compress/\w+)\.New|(image/png)\.`)
+
+// rewriteLine tries the rewrite for the first thing on a line that has one.
+func rewriteLine(r *Rewriter, f *locate.File, line int) (patch.Change, *Refusal) {
+	for n := range ast.Preorder(f.File) {
+		if r.Line(n.Pos()) != line {
+			continue
+		}
+		switch n := n.(type) {
+		case *ast.Ident:
+			if v, ok := f.Pkg.TypesInfo.Defs[n].(*types.Var); ok && strings.HasSuffix(v.Type().String(), "bytes.Buffer") {
+				change, _, no := r.Buffer(f, n)
+				return change, no
+			}
+		case *ast.CallExpr:
+			callee := f.Callee(n)
+			if standard := compressorOrEncoder.FindStringSubmatch(callee); standard != nil {
+				return r.Package(f, standard[1]+standard[2])
+			} else if callee == "make" {
+				return r.Make(f, n)
+			} else if strings.HasPrefix(callee, "io") {
+				return r.Copy(f, n)
+			}
+		}
+	}
+	return patch.Change{}, &Refusal{Why: "THERE IS NOTHING TO REWRITE"}
+}
+
+// Each case gets the answer that its comment says. The program then gives the same
+// results with all the patches, also when the checked mode overwrites what is Put.
+func TestCases(t *testing.T) {
+	t.Setenv("GOWORK", "off")
+	g, err := gocmd.Find(t.Context(), "go", unpackCases(t))
+	if err != nil {
+		t.Fatal(err)
+	}
+	program, err := g.Load(t.Context(), []string{"work"})
+	if err != nil {
+		t.Fatal(err)
+	}
+	r := New(locate.NewIndex(program, true, func(*packages.Package) bool { return true }))
+	var changes patch.Set
+	for _, f := range r.Files {
+		if !gocmd.IsOwn(f.Pkg) {
+			continue
+		}
+		if f.Pkg.IllTyped && f.Pkg.Name != "broken" {
+			t.Fatal(f.Pkg.Errors)
+		}
+		for _, comment := range f.Comments {
+			verb, words, _ := strings.Cut(strings.TrimSpace(comment.Text()), ": ")
+			if verb != "patch" && verb != "refuse" && verb != "either" {
+				continue
+			}
+			switch change, no := rewriteLine(r, f, r.Line(comment.Pos())); {
+			case no == nil && verb == "refuse":
+				t.Errorf("%s was rewritten", r.Fset.Position(comment.Pos()))
+			case no != nil && (verb == "patch" || !strings.Contains(no.Why, words)):
+				t.Errorf("%s was refused because %s", r.Fset.Position(comment.Pos()), no.Why)
+			case no == nil && !changes.Add(change):
+				t.Errorf("%s collides", r.Fset.Position(comment.Pos()))
+			}
+		}
+	}
+
+	run := func(env ...string) []string {
+		g.Env = env
+		out, err := g.Output(t.Context(), "run", ".")
+		if err != nil {
+			t.Fatal(err)
+		}
+		return strings.Split(string(out), "\n")
+	}
+	before := run()
+	p, err := changes.Patch(program.ReadFile)
+	if err == nil {
+		err = p.Compile(t.Context(), g, []string{"work"})
+	}
+	if err == nil {
+		err = p.Write()
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, after := range [][]string{run(), run("REPOOL_CHECK=1")} {
+		for i := range before {
+			if after[i] != before[i] {
+				t.Errorf("before: %s\nafter:  %s", before[i], after[i])
+			}
+		}
+	}
+	got := p[filepath.Join(g.Dir, "style", "style.go")].New
+	if want, _ := os.ReadFile(filepath.Join(g.Dir, "style", "style.golden")); string(got) != string(want) {
+		t.Errorf("got:\n%s", got)
+	}
+}
