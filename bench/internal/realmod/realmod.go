@@ -1,0 +1,112 @@
+// Package realmod fetches other people's modules, makes copies that repool can
+// change, and compares the results of their tests. None of their code is kept here.
+package realmod
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+)
+
+const library = "github.com/repool-go/repool"
+
+// A Module is one version of a module, and how to test it.
+type Module struct {
+	Path, Version string
+
+	// TestFlags are given to go test after ./..., or in its place if they begin with a
+	// package. They must leave out any test that would dial another machine.
+	TestFlags []string
+}
+
+// Name returns the module's path without its host.
+func (m Module) Name() string {
+	_, name, _ := strings.Cut(m.Path, "/")
+	return name
+}
+
+// A Workshop is a scratch directory, with the repool command of this clone.
+type Workshop struct {
+	Dir     string
+	command string
+	clone   string
+}
+
+// NewWorkshop builds the command. The current directory must be in the clone.
+func NewWorkshop() (w *Workshop, err error) {
+	w = new(Workshop)
+	if w.Dir, err = os.MkdirTemp("", "realmod"); err != nil {
+		return nil, err
+	}
+	w.command = filepath.Join(w.Dir, "repool.exe")
+	out, err := output(exec.Command("go", "list", "-m", "-f", "{{.Dir}}", library))
+	if w.clone = strings.TrimSpace(string(out)); err == nil {
+		_, err = output(exec.Command("go", "-C", filepath.Join(w.clone, "cmd", "repool"), "build", "-o", w.command, "."))
+	}
+	if err != nil {
+		return nil, errors.Join(err, w.Close())
+	}
+	return w, nil
+}
+
+// Close removes the directory, and the copies in it.
+func (w *Workshop) Close() error { return os.RemoveAll(w.Dir) }
+
+// A Copy is a module that can be written to. Its go.mod has a replace line for this clone.
+type Copy struct {
+	Module
+	Dir      string
+	workshop *Workshop
+}
+
+// Copy fetches a module through the go command, and copies it.
+func (w *Workshop) Copy(m Module) (*Copy, error) {
+	dir, err := os.MkdirTemp(w.Dir, "copy")
+	if err != nil {
+		return nil, err
+	}
+	c := &Copy{m, dir, w}
+	out, err := c.Go("mod", "download", "-json", m.Path+"@"+m.Version)
+	var fetched struct{ Dir string }
+	if err == nil {
+		err = json.Unmarshal(out, &fetched)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%w%s", err, out)
+	}
+	if err := os.CopyFS(dir, os.DirFS(fetched.Dir)); err != nil {
+		return nil, err
+	}
+	if _, err := c.Go("mod", "edit", "-replace", library+"="+w.clone); err != nil {
+		return nil, err
+	}
+	return c, nil
+}
+
+func (c *Copy) command(program string, args ...string) *exec.Cmd {
+	cmd := exec.Command(program, args...)
+	cmd.Dir = c.Dir
+	cmd.Env = append(cmd.Environ(), "GOWORK=off", "GOTOOLCHAIN=local")
+	return cmd
+}
+
+// Go runs the go command in the copy, and returns what it printed, also if it fails.
+func (c *Copy) Go(args ...string) ([]byte, error) { return output(c.command("go", args...)) }
+
+// Repool is Go, for the repool command.
+func (c *Copy) Repool(args ...string) ([]byte, error) {
+	return output(c.command(c.workshop.command, args...))
+}
+
+func output(cmd *exec.Cmd) ([]byte, error) {
+	out, err := cmd.Output()
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
+		err = fmt.Errorf("%s: %w\n%s", strings.Join(cmd.Args, " "), err, bytes.TrimSpace(exit.Stderr))
+	}
+	return out, err
+}

@@ -1,0 +1,80 @@
+package realmod
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+)
+
+// A Mode is a way to run tests.
+type Mode struct {
+	Name       string
+	flags, env []string
+}
+
+// Modes are the ways in which a changed module must give its old results.
+var Modes = []Mode{
+	{Name: "plain"},
+	{Name: "-race", flags: []string{"-race"}},
+	{Name: "REPOOL_CHECK=1", env: []string{"REPOOL_CHECK=1"}},
+}
+
+// Results has pass, fail or skip for each package, and for each test after its package.
+type Results map[string]string
+
+// Test runs the copy's tests. That some fail is not an error.
+func (c *Copy) Test(mode Mode) (Results, error) {
+	args := c.TestFlags
+	if len(args) == 0 || strings.HasPrefix(args[0], "-") {
+		args = slices.Concat([]string{"./..."}, args)
+	}
+	cmd := c.command("go", slices.Concat([]string{"test", "-json", "-count=1"}, mode.flags, args)...)
+	cmd.Env = append(cmd.Env, mode.env...)
+	out, runErr := output(cmd)
+	results, err := parseResults(out)
+	if err == nil && len(results) == 0 {
+		err = errors.Join(errors.New("no test ran"), runErr)
+	}
+	return results, err
+}
+
+func parseResults(events []byte) (Results, error) {
+	results := Results{}
+	for in := json.NewDecoder(bytes.NewReader(events)); in.More(); {
+		var e struct{ Action, Package, Test string }
+		if err := in.Decode(&e); err != nil {
+			return nil, fmt.Errorf("reading the output of go test: %w", err)
+		}
+		if e.Action == "pass" || e.Action == "fail" || e.Action == "skip" {
+			results[strings.TrimSpace(e.Package+" "+e.Test)] = e.Action
+		}
+	}
+	return results, nil
+}
+
+// Count returns how many tests, without their packages, have a result.
+func (r Results) Count(result string) (n int) {
+	for name, got := range r {
+		if got == result && strings.Contains(name, " ") {
+			n++
+		}
+	}
+	return n
+}
+
+// Differences describes each test that has another result later, or none.
+func (r Results) Differences(later Results) (all []string) {
+	names := maps.Clone(r)
+	maps.Copy(names, later)
+	for _, name := range slices.Sorted(maps.Keys(names)) {
+		if r[name] != later[name] {
+			all = append(all, fmt.Sprintf("%s: %s, and then %s", name, cmp.Or(r[name], "not run"), cmp.Or(later[name], "not run")))
+		}
+	}
+	return all
+}
