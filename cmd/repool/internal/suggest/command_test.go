@@ -113,7 +113,12 @@ func checkOlderSource(t *testing.T, file string, first document) {
 	if other := suggested(t, "", "--allocs", file, "./server"); !strings.Contains(other.Summary, "is at sites that this source does not have") {
 		t.Errorf("of another program: %s", other.Summary)
 	}
-	wantError(t, repool("", "--allocs", file, "./quick"), "no function in the profile is in this source")
+	editFile(t, "quick/quick.go", "return total", "return missing")
+	o := repool("", "--allocs", file, "./quick")
+	if wantError(t, o, "no function in the profile is in this source"); !strings.Contains(o.stderr, "undefined: missing") {
+		t.Errorf("the broken package is not named in:\n%s", o.stderr)
+	}
+	editFile(t, "quick/quick.go", "return missing", "return total")
 	wantError(t, repool("", "--allocs", file, "./absent"), "absent is not a package of your modules")
 }
 

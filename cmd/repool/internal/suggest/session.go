@@ -149,6 +149,11 @@ func (s *session) advise(ctx context.Context) (err error) {
 	if s.program, err = s.tool.Load(ctx, s.patterns()); err != nil {
 		return err
 	}
+	for _, p := range s.program.Packages {
+		if gocmd.IsOwn(p) && len(p.Errors) > 0 {
+			s.progress("%s does not compile, so its sites may be missed, and get no patch: %s", p.ID, report.Printable(p.Errors[0].Error()))
+		}
+	}
 	index := locate.NewIndex(s.program, s.probe != nil, isNamed)
 	if s.probe == nil && len(s.samples) > 0 && !slices.ContainsFunc(s.samples, index.HasUsers) {
 		return errors.New("no function in the profile is in this source. Run this in the module of the program that the profile is of")
