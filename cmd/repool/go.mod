@@ -4,12 +4,14 @@ go 1.26.0
 
 require (
 	github.com/google/pprof v0.0.0-20261118010117-084b33a85f63
+	github.com/owenrumney/go-sarif/v3 v3.3.1
 	github.com/repool-go/repool v0.0.0
 	github.com/repool-go/repool/internal/lab v0.0.0
 	github.com/rogpeppe/go-internal v1.16.0
 	github.com/spf13/cobra v1.10.2
 	github.com/spf13/pflag v1.0.9
 	github.com/tidwall/gjson v1.21.0
+	github.com/xeipuuv/gojsonschema v1.2.0
 	golang.org/x/mod v0.43.0
 	golang.org/x/perf v0.0.0-20260908200009-22c9c6c9d4da
 	golang.org/x/sys v0.50.0
@@ -35,6 +37,8 @@ require (
 	github.com/schollz/progressbar/v3 v3.19.1 // indirect
 	github.com/tidwall/match v1.1.1 // indirect
 	github.com/tidwall/pretty v1.3.0 // indirect
+	github.com/xeipuuv/gojsonpointer v0.0.0-20180127040702-4e3ac2762d5f // indirect
+	github.com/xeipuuv/gojsonreference v0.0.0-20180127040603-bd5ef7bd5415 // indirect
 	golang.org/x/image v0.46.0 // indirect
 	golang.org/x/sync v0.25.0 // indirect
 	gonum.org/v1/plot v0.17.0 // indirect

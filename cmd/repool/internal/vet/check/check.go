@@ -35,7 +35,11 @@ var Optional = []*analysis.Analyzer{
 	kind("never-put", "report values that are taken from a pool and never go back", neverPut),
 }
 
-const manual = "https://github.com/repool-go/repool/blob/main/docs/vet.md"
+// Manual is the address of the page that describes the kinds.
+const Manual = "https://github.com/repool-go/repool/blob/main/docs/vet.md"
+
+// KindOf returns the kind that a reports, such as "double-put".
+func KindOf(a *analysis.Analyzer) string { return strings.TrimPrefix(a.URL, Manual+"#") }
 
 // A checker looks for one kind of fault in one package.
 type checker struct {
@@ -52,7 +56,7 @@ func kind(name, doc string, find func(*checker)) *analysis.Analyzer {
 	return &analysis.Analyzer{
 		Name:     strings.ReplaceAll(name, "-", ""),
 		Doc:      doc,
-		URL:      manual + "#" + name,
+		URL:      Manual + "#" + name,
 		Requires: []*analysis.Analyzer{inspect.Analyzer, pools.Analyzer, flow.Analyzer},
 		Run: func(pass *analysis.Pass) (any, error) {
 			c := &checker{

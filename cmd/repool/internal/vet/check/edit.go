@@ -5,6 +5,7 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"go/version"
 	"strconv"
 
 	"golang.org/x/tools/go/analysis"
@@ -18,6 +19,18 @@ func suggest(d *analysis.Diagnostic, message string, edits ...analysis.TextEdit)
 func (c *checker) isEditable(pos token.Pos) bool {
 	file, _, ok := enclosing[*ast.File](c, pos)
 	return ok && !ast.IsGenerated(file) && c.Fset.Position(pos).Filename == c.Fset.File(pos).Name()
+}
+
+// hasGo reports whether the code at pos may use what came with a release of Go.
+// The compiler here would accept a newer function, but not everyone's would.
+func (c *checker) hasGo(pos token.Pos, release string) bool {
+	file, _, _ := enclosing[*ast.File](c, pos)
+	for _, declared := range []string{c.Pkg.GoVersion(), c.TypesInfo.FileVersions[file]} {
+		if version.IsValid(declared) && version.Compare(declared, release) < 0 {
+			return false
+		}
+	}
+	return true
 }
 
 func insert(pos token.Pos, text string) analysis.TextEdit {

@@ -62,11 +62,11 @@ func (c *checker) suggestClone(d *analysis.Diagnostic, expr ast.Expr) {
 	if !ok || !pools.Is[*types.Basic](slice.Elem()) {
 		return
 	}
-	pkg := "slices"
+	pkg, since := "slices", "go1.21"
 	if types.Identical(t, types.NewSlice(types.Typ[types.Byte])) {
-		pkg = "bytes"
+		pkg, since = "bytes", "go1.20"
 	}
-	if imports, ok := c.importAt(expr.Pos(), pkg); ok {
+	if imports, ok := c.importAt(expr.Pos(), pkg); ok && c.hasGo(expr.Pos(), since) {
 		suggest(d, "Copy it", slices.Concat(imports, []analysis.TextEdit{insert(expr.Pos(), pkg+".Clone("), insert(expr.End(), ")")})...)
 	}
 }

@@ -118,7 +118,7 @@ func (c *checker) suggestReset(d *analysis.Diagnostic, get token.Pos) {
 		format = "%s = %[1]s[:0]"
 	case pools.Is[*types.Slice](pools.Deref(t)):
 		format = "*%s = (*%[1]s)[:0]"
-	case pools.Is[*types.Map](t):
+	case pools.Is[*types.Map](t) && c.hasGo(get, "go1.21"):
 		format = "clear(%s)"
 	default:
 		return

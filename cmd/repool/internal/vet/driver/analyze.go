@@ -12,6 +12,7 @@ import (
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/repool-go/repool/cmd/repool/internal/gocmd"
+	"github.com/repool-go/repool/cmd/repool/internal/vet/check"
 )
 
 // A source is the code to check.
@@ -74,7 +75,9 @@ func readFindings(out []byte, pkgs gocmd.Packages, analyzers []*analysis.Analyze
 					return nil, fmt.Errorf("checking %s: %s", id, results[a.Name])
 				}
 				for _, d := range diagnostics {
-					findings = append(findings, d.finding(pkg))
+					f := d.finding(pkg)
+					f.isDefault = slices.Contains(check.Default, a)
+					findings = append(findings, f)
 				}
 			}
 		}

@@ -16,8 +16,8 @@ import (
 )
 
 type options struct {
-	all, json, fix bool
-	tags           string
+	all, json, sarif, fix bool
+	tags                  string
 }
 
 // Command returns the vet sub-command.
@@ -42,8 +42,10 @@ To silence one finding, write on its line or the line above:
 	flags := cmd.Flags()
 	flags.BoolVar(&opts.all, "all", false, "also report the kinds that may be deliberate")
 	flags.BoolVar(&opts.json, "json", false, "print findings as JSON")
+	flags.BoolVar(&opts.sarif, "sarif", false, "print findings as SARIF 2.1.0, for code scanning")
 	flags.BoolVar(&opts.fix, "fix", false, "apply the mechanical fixes, and report what is left")
 	flags.StringVar(&opts.tags, "tags", "", "comma-separated build tags")
+	cmd.MarkFlagsMutuallyExclusive("json", "sarif")
 	return cmd
 }
 
@@ -92,12 +94,13 @@ func (o *options) print(w io.Writer, r result) error {
 	if len(r.faults) > 0 {
 		failures = append(failures, errors.New("cannot build some packages, so they were not checked:\n"+strings.Join(r.faults, "\n")))
 	}
-	write := writeText
-	if o.json {
-		write = writeJSON
-	}
-	if len(r.findings) > 0 || len(r.faults) == 0 { // an empty list would say that all is well
-		failures = append(failures, write(w, r.findings))
+	switch {
+	case o.sarif:
+		failures = append(failures, writeSARIF(w, r))
+	case !o.json:
+		failures = append(failures, writeText(w, r.findings))
+	case len(r.findings) > 0 || len(r.faults) == 0: // an empty list would say that all is well
+		failures = append(failures, writeJSON(w, document{jsonVersion, append([]finding{}, r.findings...)}))
 	}
 	return errors.Join(failures...)
 }

@@ -30,7 +30,7 @@ func TestScripts(t *testing.T) {
 	}
 	testscript.Run(t, testscript.Params{
 		Dir:  "testdata",
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"windows-text": windowsText},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"windows-text": windowsText, "valid-sarif": sarifValidator(t)},
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("GOCACHE", strings.TrimSpace(string(cache)))
 			env.Setenv("GOTOOLCHAIN", "local")

@@ -30,7 +30,8 @@ type finding struct {
 	Put     *position `json:"put,omitempty"`
 	Fix     string    `json:"fix,omitempty"`
 
-	change patch.Change
+	isDefault bool // it is reported without --all
+	change    patch.Change
 }
 
 type position struct {
@@ -78,7 +79,7 @@ func (d diagnostic) finding(pkg gocmd.Package) finding {
 	if len(d.Related) > 0 {
 		f.Put = new(parsePosition(d.Related[0].Posn))
 	}
-	if len(d.Fixes) > 0 && canFix(pkg, d.Fixes[0].Edits) {
+	if len(d.Fixes) > 0 && pkg.IsOwn() {
 		f.Fix = d.Fixes[0].Message
 		for _, e := range d.Fixes[0].Edits {
 			f.change.Edits = append(f.change.Edits, patch.Edit{File: e.Filename, Start: e.Start, End: e.End, New: e.New})
@@ -99,9 +100,9 @@ func writeText(w io.Writer, findings []finding) error {
 	return out.Flush()
 }
 
-func writeJSON(w io.Writer, findings []finding) error {
+func writeJSON[T document | sarifLog](w io.Writer, whole T) error {
 	out := json.NewEncoder(w)
 	out.SetIndent("", "  ")
 	out.SetEscapeHTML(false)
-	return out.Encode(document{jsonVersion, append([]finding{}, findings...)})
+	return out.Encode(whole)
 }

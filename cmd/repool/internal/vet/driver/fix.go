@@ -3,31 +3,11 @@ package driver
 import (
 	"context"
 	"fmt"
-	"go/version"
 	"os"
-	"slices"
-	"strings"
 	"time"
 
-	"github.com/repool-go/repool/cmd/repool/internal/gocmd"
 	"github.com/repool-go/repool/cmd/repool/internal/patch"
 )
-
-// introduced has the release that brought each function that a fix may call.
-var introduced = map[string]string{"bytes.Clone(": "go1.20", "slices.Clone(": "go1.21"}
-
-// canFix reports whether the edits may be made in pkg. The compiler would accept
-// a function that is newer than the module's go line, but not everyone's would.
-func canFix(pkg gocmd.Package, edits []edit) bool {
-	return pkg.IsOwn() && !slices.ContainsFunc(edits, func(e edit) bool {
-		for call, release := range introduced {
-			if pkg.Module != nil && strings.Contains(e.New, call) && version.Compare("go"+pkg.Module.GoVersion, release) < 0 {
-				return true
-			}
-		}
-		return false
-	})
-}
 
 // fix applies the fixes of findings, which are from a check begun at the given
 // time. A fix that collides with an earlier one is left for another run. It

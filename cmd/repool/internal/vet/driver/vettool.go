@@ -3,6 +3,7 @@ package driver
 import (
 	"encoding/json"
 	"flag"
+	"fmt"
 	"log"
 	"os"
 	"regexp"
@@ -11,6 +12,7 @@ import (
 
 	"golang.org/x/tools/go/analysis/unitchecker"
 
+	"github.com/repool-go/repool/cmd/repool/internal/gocmd"
 	"github.com/repool-go/repool/cmd/repool/internal/vet/check"
 )
 
@@ -28,6 +30,13 @@ func ServeGoVet() {
 	args := os.Args[1:]
 	if !isFromGoVet(args) {
 		return
+	}
+	// The go command tells its tools its version, and asks for their flags first.
+	if caller := (gocmd.Go{GOVERSION: os.Getenv("GOVERSION")}); args[0] == "-flags" {
+		if err := caller.CheckReadable(); err != nil {
+			fmt.Fprintln(os.Stderr, "repool:", err)
+			os.Exit(1)
+		}
 	}
 	flag.Bool(everywhereFlag, false, "for use by repool vet")
 	switch {
