@@ -24,6 +24,9 @@ const oldest = "go1.26"
 type Go struct {
 	GOROOT, GOVERSION, GOFLAGS, GOMODCACHE, GOMOD, GOWORK string
 
+	GOOS, GOARCH string
+	CgoEnabled   string `json:"CGO_ENABLED"`
+
 	Program string   `json:"-"`
 	Dir     string   `json:"-"` // empty for the current one
 	Env     []string `json:"-"` // on top of this process's
@@ -34,7 +37,7 @@ type Go struct {
 // Find asks program about itself, and refuses a release that is too old.
 func Find(ctx context.Context, program, dir string) (*Go, error) {
 	g := &Go{Program: program, Dir: dir}
-	out, err := g.Output(ctx, "env", "-json", "GOROOT", "GOVERSION", "GOFLAGS", "GOMODCACHE", "GOMOD", "GOWORK")
+	out, err := g.Output(ctx, "env", "-json", "GOROOT", "GOVERSION", "GOFLAGS", "GOMODCACHE", "GOMOD", "GOWORK", "GOOS", "GOARCH", "CGO_ENABLED")
 	if err == nil {
 		err = json.Unmarshal(out, g)
 	}
@@ -66,6 +69,14 @@ func (g *Go) CheckReadable() error {
 			built, g.Release(), g.name())
 	}
 	return nil
+}
+
+// CheckModule finds out, before any long work, that there is no source to read.
+func (g *Go) CheckModule() error {
+	if g.GOMOD == "" && g.GOWORK == "" {
+		return errors.New("there is no go.mod here: run this in the program's module")
+	}
+	return g.CheckReadable()
 }
 
 var toolchainName = regexp.MustCompile(`go1[.\w]+`)

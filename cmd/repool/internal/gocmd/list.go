@@ -3,6 +3,7 @@ package gocmd
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -61,6 +62,17 @@ func (all Packages) Sound() []string {
 // an error, and has a Fault if its files or imports cannot be found.
 func (g *Go) List(ctx context.Context, patterns []string) (Packages, error) {
 	return g.list(ctx, nil, patterns)
+}
+
+// ListOwn is List, but fails if a package is not the user's own.
+func (g *Go) ListOwn(ctx context.Context, patterns []string) (Packages, error) {
+	all, err := g.List(ctx, patterns)
+	for _, p := range all {
+		if p.Dir == "" || !p.IsOwn() {
+			return nil, errors.New(strings.TrimSpace(p.ImportPath + " is not a package of your modules\n" + p.Fault))
+		}
+	}
+	return all, err
 }
 
 // Compile is List, but also compiles the packages and their tests, as if files

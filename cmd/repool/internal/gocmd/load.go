@@ -9,6 +9,7 @@ import (
 	"go/token"
 	"io"
 	"io/fs"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -32,6 +33,11 @@ type Program struct {
 
 // Load reads the packages that the patterns match.
 func (g *Go) Load(ctx context.Context, patterns []string) (*Program, error) {
+	return g.LoadWith(ctx, nil, patterns)
+}
+
+// LoadWith is Load, as if files had the given contents.
+func (g *Go) LoadWith(ctx context.Context, files map[string][]byte, patterns []string) (*Program, error) {
 	if err := g.CheckReadable(); err != nil {
 		return nil, err
 	}
@@ -57,6 +63,7 @@ func (g *Go) Load(ctx context.Context, patterns []string) (*Program, error) {
 			config.Overlay[name] = src
 		}
 	}
+	maps.Copy(config.Overlay, files)
 	roots, err := packages.Load(config, patterns...)
 	if err != nil {
 		return nil, fmt.Errorf("loading the packages: %w", err)

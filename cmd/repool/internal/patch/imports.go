@@ -2,6 +2,7 @@ package patch
 
 import (
 	"bytes"
+	"cmp"
 	"go/ast"
 	"go/parser"
 	"go/token"
@@ -30,7 +31,7 @@ func parse(text []byte) (*source, error) {
 
 // fixImports gives text the wanted imports, and takes out those that old used
 // and text does not.
-func fixImports(old, text []byte, wanted []Import) ([]byte, error) {
+func (c Change) fixImports(old, text []byte) ([]byte, error) {
 	before, err := parse(old)
 	if err != nil {
 		return nil, err
@@ -42,13 +43,17 @@ func fixImports(old, text []byte, wanted []Import) ([]byte, error) {
 		}
 	}
 	for _, spec := range before.Imports {
-		if name := nameOf(spec); err == nil && before.uses(name) && !s.uses(name) {
-			if unused := s.find(name, pathOf(spec)); unused != nil {
+		name := nameOf(spec)
+		if spec.Name == nil {
+			name = cmp.Or(c.Packages[pathOf(spec)], name)
+		}
+		if err == nil && before.uses(name) && !s.uses(name) {
+			if unused := s.find(nameOf(spec), pathOf(spec)); unused != nil {
 				edit(s.remove(unused))
 			}
 		}
 	}
-	for _, want := range wanted {
+	for _, want := range c.Imports {
 		if err != nil {
 			break
 		}

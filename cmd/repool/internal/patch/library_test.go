@@ -28,7 +28,7 @@ func importing(t *testing.T, archive string) (*gocmd.Go, Patch) {
 	}
 	var s Set
 	file := filepath.Join(g.Dir, "m.go")
-	s.Add(Change{[]Edit{replacing(file, src, "int", "repool.Slices[byte]")}, []Import{{File: file, Path: Library}}})
+	s.Add(Change{Edits: []Edit{replacing(file, src, "int", "repool.Slices[byte]")}, Imports: []Import{{File: file, Path: Library}}})
 	p, err := s.Patch(os.ReadFile)
 	if err != nil {
 		t.Fatal(err)

@@ -35,6 +35,10 @@ type Import struct {
 type Change struct {
 	Edits   []Edit
 	Imports []Import
+
+	// Packages has the names of imported packages, by path. One that is left out is
+	// taken to be the last word of its path.
+	Packages map[string]string
 }
 
 // A Set is changes that do not collide. The zero value is empty.
@@ -49,6 +53,10 @@ func (s *Set) Add(c Change) bool {
 	}
 	s.all.Edits = append(s.all.Edits, edits...)
 	s.all.Imports = append(s.all.Imports, c.Imports...)
+	if s.all.Packages == nil {
+		s.all.Packages = map[string]string{}
+	}
+	maps.Copy(s.all.Packages, c.Packages)
 	return true
 }
 
@@ -74,7 +82,7 @@ func (s *Set) Patch(read func(name string) ([]byte, error)) (Patch, error) {
 		byFile[e.File] = Change{Edits: append(byFile[e.File].Edits, e)}
 	}
 	for _, i := range s.all.Imports {
-		byFile[i.File] = Change{byFile[i.File].Edits, append(byFile[i.File].Imports, i)}
+		byFile[i.File] = Change{Edits: byFile[i.File].Edits, Imports: append(byFile[i.File].Imports, i)}
 	}
 	p := Patch{}
 	for name, c := range byFile {
@@ -82,6 +90,7 @@ func (s *Set) Patch(read func(name string) ([]byte, error)) (Patch, error) {
 		if err != nil {
 			return nil, err
 		}
+		c.Packages = s.all.Packages
 		edited, err := c.apply(old)
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", Relative(name), err)

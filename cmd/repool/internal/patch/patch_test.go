@@ -65,11 +65,19 @@ func TestImports(t *testing.T) {
 	} {
 		for name, save := range savings {
 			src := save("package p\n\n" + c.before + use)
-			got := applied(t, src, Change{[]Edit{replacing("", src, "io.Copy", "y.Copy")}, []Import{c.Import, c.Import}})
+			got := applied(t, src, Change{Edits: []Edit{replacing("", src, "io.Copy", "y.Copy")}, Imports: []Import{c.Import, c.Import}})
 			if want := save("package p\n\n" + c.after + used); got != want {
 				t.Errorf("%s:\n%s\ngot:\n%q\nwant:\n%q", name, src, got, want)
 			}
 		}
+	}
+}
+
+func TestAnImportGoesByItsPackagesName(t *testing.T) {
+	const src = "package p\n\nimport \"x.org/y/v2\"\n\nvar _ = y.N\n"
+	got := applied(t, src, Change{Edits: []Edit{replacing("", src, "y.N", "0")}, Packages: map[string]string{"x.org/y/v2": "y"}})
+	if got != "package p\n\nvar _ = 0\n" {
+		t.Error(got)
 	}
 }
 

@@ -19,7 +19,7 @@ func (c Change) apply(old []byte) ([]byte, error) {
 	if slices.ContainsFunc(c.Edits, func(e Edit) bool { return e.End > len(old) }) {
 		return nil, errors.New("the file is shorter than when it was read")
 	}
-	text, err := fixImports(old, splice(old, c.Edits...), c.Imports)
+	text, err := c.fixImports(old, splice(old, c.Edits...))
 	if err != nil {
 		return nil, err
 	}

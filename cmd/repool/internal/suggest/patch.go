@@ -11,7 +11,6 @@ import (
 	"github.com/repool-go/repool/cmd/repool/internal/gocmd"
 	"github.com/repool-go/repool/cmd/repool/internal/patch"
 	"github.com/repool-go/repool/cmd/repool/internal/suggest/advise"
-	"github.com/repool-go/repool/cmd/repool/internal/suggest/present"
 )
 
 // patch makes the patch, proves it if there is a command, and for --fix writes it.
@@ -50,11 +49,7 @@ func (s *session) patch(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	made := &present.Patch{Files: p.Names(), Raises: raises}
-	made.Diff, made.Root = p.Diff(dir)
-	for _, r := range raises {
-		made.Notes = append(made.Notes, r.Explain()...)
-	}
+	made := p.Summarize(dir, raises)
 	if s.fix {
 		if err := p.Write(); err != nil {
 			s.failure = err // which says what became of the files

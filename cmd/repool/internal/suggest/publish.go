@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 
@@ -42,7 +43,7 @@ func (s *session) publish() error {
 		fmt.Fprintln(w, "Report:", report.Printable(s.dir.Path(report.PageName)))
 	}
 	if s.diff && s.Patch != nil {
-		_, err = s.stdout.Write(s.Patch.Diff)
+		_, err = io.WriteString(s.stdout, s.Patch.Diff)
 	}
 	return errors.Join(err, saveErr)
 }
@@ -60,7 +61,7 @@ func (s *session) save(document []byte) error {
 	}
 	all := []error{s.dir.WriteFile(jsonName, document), s.dir.Save(s.Report())}
 	if s.Patch != nil {
-		all = append(all, s.dir.WriteFile(patchName, s.Patch.Diff))
+		all = append(all, s.dir.WriteFile(patchName, []byte(s.Patch.Diff)))
 	} else if err := os.Remove(s.dir.Path(patchName)); !errors.Is(err, fs.ErrNotExist) { // an earlier run's would mislead
 		all = append(all, err)
 	}

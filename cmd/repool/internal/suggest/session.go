@@ -49,19 +49,11 @@ func (s *session) progress(format string, args ...any) {
 	fmt.Fprintf(s.stderr, "repool: "+format+"\n", args...)
 }
 
-// checkTool finds out before a long run that its source could not be read.
-func (s *session) checkTool() error {
-	if s.tool.GOMOD == "" && s.tool.GOWORK == "" {
-		return errors.New("there is no go.mod here: run this in the program's module")
-	}
-	return s.tool.CheckReadable()
-}
-
 func (s *session) readProfiles(ctx context.Context, sources, patterns []string) (err error) {
 	if s.tool, err = gocmd.Find(ctx, "go", ""); err != nil {
 		return err
 	}
-	if err := s.checkTool(); err != nil {
+	if err := s.tool.CheckModule(); err != nil {
 		return err
 	}
 	var names []string
@@ -87,7 +79,7 @@ func (s *session) runCommand(ctx context.Context, words []string, stdin io.Reade
 	if s.tool, err = line.Go(ctx); err != nil {
 		return err
 	}
-	if err := s.checkTool(); err != nil {
+	if err := s.tool.CheckModule(); err != nil {
 		return err
 	}
 	if s.probe, err = probe.New(ctx, s.tool, line, s.scratch); err != nil {
@@ -135,14 +127,9 @@ func (s *session) advise(ctx context.Context) (err error) {
 	s.progress("reading the source")
 	isNamed := func(*packages.Package) bool { return true }
 	if len(s.named) > 0 {
-		named, err := s.tool.List(ctx, s.named)
+		named, err := s.tool.ListOwn(ctx, s.named)
 		if err != nil {
 			return err
-		}
-		for _, p := range named {
-			if p.Dir == "" || !p.IsOwn() {
-				return errors.New(strings.TrimSpace(p.ImportPath + " is not a package of your modules\n" + p.Fault))
-			}
 		}
 		isNamed = func(p *packages.Package) bool { _, ok := named.Of(p.PkgPath); return ok }
 	}

@@ -15,14 +15,14 @@ import (
 const version = 1
 
 type document struct {
-	Version   int        `json:"version"`
-	Summary   string     `json:"summary"`
-	Bytes     int64      `json:"bytes"`
-	Removable int64      `json:"removable_bytes"`
-	Sites     []site     `json:"sites"`
-	Patch     *patchMade `json:"patch,omitempty"`
-	Proof     *proof     `json:"proof,omitempty"`
-	Error     string     `json:"error,omitempty"`
+	Version   int            `json:"version"`
+	Summary   string         `json:"summary"`
+	Bytes     int64          `json:"bytes"`
+	Removable int64          `json:"removable_bytes"`
+	Sites     []site         `json:"sites"`
+	Patch     *patch.Summary `json:"patch,omitempty"`
+	Proof     *proof         `json:"proof,omitempty"`
+	Error     string         `json:"error,omitempty"`
 }
 
 type position struct {
@@ -60,20 +60,6 @@ type caller struct {
 	Bytes int64 `json:"bytes"`
 }
 
-type patchMade struct {
-	Files   []string `json:"files"`
-	Diff    string   `json:"diff"`
-	Written bool     `json:"written"`
-	GoLines []goLine `json:"go_lines,omitempty"`
-	Notes   []string `json:"notes,omitempty"`
-}
-
-type goLine struct {
-	File string `json:"file"`
-	From string `json:"from"`
-	To   string `json:"to"`
-}
-
 type proof struct {
 	Costs  []cost        `json:"costs"`
 	Before []probe.Usage `json:"before"`
@@ -89,7 +75,7 @@ type cost struct {
 
 // JSON returns the result for programs to read.
 func (r *Result) JSON() ([]byte, error) {
-	d := document{Version: version, Summary: r.Headline(), Bytes: r.Total, Removable: r.removable(), Sites: []site{}, Error: r.Failure}
+	d := document{Version: version, Summary: r.Headline(), Bytes: r.Total, Removable: r.removable(), Sites: []site{}, Patch: r.Patch, Error: r.Failure}
 	for _, s := range r.Sites {
 		out := site{position: positionOf(s.Position), Share: math.Round(1e4*r.share(s.Bytes)) / 1e4, Bytes: s.Bytes, PerCall: s.PerCall(),
 			Live: s.Live, Removable: s.Removable, Answer: s.Answer, Cure: s.Cure, Advice: s.Advice}
@@ -100,15 +86,6 @@ func (r *Result) JSON() ([]byte, error) {
 			out.Callers = append(out.Callers, caller{positionOf(c.Position), c.Bytes})
 		}
 		d.Sites = append(d.Sites, out)
-	}
-	if p := r.Patch; p != nil {
-		d.Patch = &patchMade{Diff: string(p.Diff), Written: p.Written, Notes: p.Notes}
-		for _, name := range p.Files {
-			d.Patch.Files = append(d.Patch.Files, patch.Relative(name))
-		}
-		for _, raise := range p.Raises {
-			d.Patch.GoLines = append(d.Patch.GoLines, goLine{patch.Relative(raise.File), raise.From, raise.To})
-		}
 	}
 	if p := r.Proof; p != nil {
 		d.Proof = &proof{Before: p.Before, After: p.After}

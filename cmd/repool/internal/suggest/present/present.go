@@ -3,8 +3,6 @@ package present
 
 import (
 	"fmt"
-	"os"
-	"path/filepath"
 	"strings"
 
 	"github.com/repool-go/repool/cmd/repool/internal/patch"
@@ -18,20 +16,10 @@ type Result struct {
 	Source report.Fact
 	advise.Findings
 
-	Asked   bool   // for a patch
-	Patch   *Patch // nil if there is none
-	Proof   *Proof // nil if nothing was compared
+	Asked   bool           // for a patch
+	Patch   *patch.Summary // nil unless one compiles, and has passed its proof
+	Proof   *Proof         // nil if nothing was compared
 	Failure string
-}
-
-// A Patch is one that compiles, and has passed its proof if there is a command.
-type Patch struct {
-	Files   []string
-	Diff    []byte
-	Root    string // where to apply Diff
-	Raises  []patch.Raise
-	Notes   []string
-	Written bool
 }
 
 // littleShare is the least of the allocation that is worth a change to a program.
@@ -142,31 +130,10 @@ func (r *Result) patchSection() (report.Section, bool) {
 		}
 		return s, s.Verdict != nil
 	}
-	var files []string
-	vendored := 0
-	for _, name := range r.Patch.Files {
-		if strings.Contains(filepath.ToSlash(name), "/vendor/") {
-			vendored++
-		} else {
-			files = append(files, patch.Relative(name))
-		}
-	}
-	list := strings.Join(files, ", ")
-	if vendored > 0 {
-		list += fmt.Sprintf(", and %s in vendor", unit.Plural(vendored, "file"))
-	}
-	done := "Wrote " + list + "."
-	if !r.Patch.Written {
-		done = "The patch changes " + list + ". Give it to git apply"
-		if here, _ := os.Getwd(); here != r.Patch.Root {
-			done += " in " + r.Patch.Root
-		}
-		done += "."
-	}
 	s.Method = "It compiles, and so do the tests."
 	if r.Proof == nil {
 		s.Method += " Nothing was run. With a command in place of --allocs, repool also measures the gain."
 	}
-	s.Verdict, s.Code = append([]string{done}, r.Patch.Notes...), strings.ReplaceAll(string(r.Patch.Diff), "\r\n", "\n")
+	s.Verdict, s.Code = r.Patch.Sentences(), strings.ReplaceAll(r.Patch.Diff, "\r\n", "\n")
 	return s, true
 }

@@ -33,7 +33,7 @@ func example() *Result {
 				Answer: advise.InDependency, Cure: "a capacity for append", Advice: []string{"Three."},
 				Dependency: &advise.Dependency{Module: "example.com/lib", Version: "v1.2.3", Position: advise.Position{Function: "example.com/lib.List", File: "lib.go", Line: 3}}},
 		}},
-		Patch:   &Patch{Files: []string{"go.mod", "pack.go"}, Diff: []byte("diff --git a/go.mod b/go.mod\n"), Raises: []patch.Raise{{File: "go.mod", From: "1.24", To: "1.26"}}, Notes: []string{"Four."}},
+		Patch:   &patch.Summary{Files: []string{"go.mod", "pack.go"}, Diff: "diff --git a/go.mod b/go.mod\n", GoLines: []patch.GoLine{{File: "go.mod", From: "1.24", To: "1.26"}}, Notes: []string{"Four."}},
 		Proof:   proof,
 		Failure: "five",
 	}

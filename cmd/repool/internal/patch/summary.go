@@ -1,0 +1,61 @@
+package patch
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/repool-go/repool/internal/lab/unit"
+)
+
+// A Summary is what a sub-command tells of its patch. Its JSON keys are released.
+type Summary struct {
+	Files   []string `json:"files"`
+	Diff    string   `json:"diff"`
+	Written bool     `json:"written"`
+	GoLines []GoLine `json:"go_lines,omitempty"`
+	Notes   []string `json:"notes,omitempty"`
+
+	root string // where to apply Diff
+}
+
+// A GoLine is the part of a [Raise] that programs read.
+type GoLine struct {
+	File string `json:"file"`
+	From string `json:"from"`
+	To   string `json:"to"`
+}
+
+// Summarize describes a patch that was made in dir, which is absolute.
+func (p Patch) Summarize(dir string, raises []Raise) *Summary {
+	diff, root := p.Diff(dir)
+	s := &Summary{Diff: string(diff), root: root}
+	for _, name := range p.Names() {
+		s.Files = append(s.Files, Relative(name))
+	}
+	for _, r := range raises {
+		s.GoLines = append(s.GoLines, GoLine{Relative(r.File), r.From, r.To})
+		s.Notes = append(s.Notes, r.Explain()...)
+	}
+	return s
+}
+
+// Sentences say which files change, and what else the user must know.
+func (s *Summary) Sentences() []string {
+	own := slices.DeleteFunc(slices.Clone(s.Files), func(name string) bool { return strings.Contains("/"+filepath.ToSlash(name), "/vendor/") })
+	list := strings.Join(own, ", ")
+	if vendored := len(s.Files) - len(own); vendored > 0 {
+		list += fmt.Sprintf(", and %s in vendor", unit.Plural(vendored, "file"))
+	}
+	done := "Wrote " + list + "."
+	if !s.Written {
+		done = "The patch changes " + list + ". Give it to git apply"
+		if here, _ := os.Getwd(); s.root != "" && s.root != here {
+			done += " in " + s.root
+		}
+		done += "."
+	}
+	return append([]string{done}, s.Notes...)
+}
