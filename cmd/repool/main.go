@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/repool-go/repool/cmd/repool/internal/bench"
+	"github.com/repool-go/repool/cmd/repool/internal/migrate"
 	"github.com/repool-go/repool/cmd/repool/internal/profile"
 	"github.com/repool-go/repool/cmd/repool/internal/suggest"
 	"github.com/repool-go/repool/cmd/repool/internal/tune"
@@ -29,6 +30,7 @@ func command() *cobra.Command {
 		Use:   "repool",
 		Short: "Find what to pool in Go programs, and measure, check and size their pools",
 		Example: `  repool suggest -- go test -bench . ./...
+  repool migrate --fix
   repool bench --quick
   repool vet ./...
   repool profile -- go test ./...
@@ -38,7 +40,7 @@ func command() *cobra.Command {
 		SilenceErrors: true,
 	}
 	root.SetVersionTemplate("{{.Version}}\n")
-	root.AddCommand(bench.Command(), driver.Command(), profile.Command(), suggest.Command(), tune.Command(), version.Command())
+	root.AddCommand(bench.Command(), driver.Command(), migrate.Command(), profile.Command(), suggest.Command(), tune.Command(), version.Command())
 	return root
 }
 

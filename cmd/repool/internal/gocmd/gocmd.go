@@ -104,6 +104,16 @@ type Failure string
 
 func (f Failure) Error() string { return string(f) }
 
+// FirstError returns the first line that is not the name of a package.
+func (f Failure) FirstError() string {
+	for line := range strings.Lines(string(f)) {
+		if !strings.HasPrefix(line, "#") {
+			return strings.TrimSpace(line)
+		}
+	}
+	return ""
+}
+
 // Output runs the go command, and returns what it printed, also after a [Failure].
 func (g *Go) Output(ctx context.Context, args ...string) ([]byte, error) {
 	cmd := g.Command(ctx, args...)

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/repool-go/repool/cmd/repool/internal/gocmd"
 	"github.com/repool-go/repool/cmd/repool/internal/patch"
@@ -97,8 +96,7 @@ func (s *session) withdrawBroken(ctx context.Context) error {
 	for _, site := range s.patchable() {
 		_, _, err := s.assemble(ctx, []*advise.Site{site})
 		if broken, ok := errors.AsType[compileError](err); ok {
-			lines := slices.DeleteFunc(strings.Split(string(broken.said), "\n"), func(line string) bool { return strings.HasPrefix(line, "#") })
-			site.Withdraw(fmt.Sprintf("it would not compile (%s)", strings.Join(lines[:min(len(lines), 1)], "")))
+			site.Withdraw(fmt.Sprintf("it would not compile (%s)", broken.said.FirstError()))
 		} else if err != nil {
 			return err
 		}

@@ -1,0 +1,103 @@
+package find
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+	"reflect"
+	"slices"
+
+	"github.com/repool-go/repool"
+	"github.com/repool-go/repool/cmd/repool/internal/migrate/builds"
+	"github.com/repool-go/repool/cmd/repool/internal/vet/pools"
+)
+
+var syncMembers = []string{"New", "Get", "Put"}
+
+// addedMembers are the fields and methods that a struct gains when its embedded pool moves.
+var addedMembers = func() (names []string) {
+	t := reflect.TypeFor[*repool.Pool[int]]()
+	for m := range t.Methods() {
+		names = append(names, m.Name)
+	}
+	for f := range t.Elem().Fields() {
+		names = append(names, f.Name)
+	}
+	return slices.DeleteFunc(names, func(name string) bool { return !token.IsExported(name) || slices.Contains(syncMembers, name) })
+}()
+
+// An embedding is a pool in a struct, behind so many embedded fields.
+type embedding struct {
+	field *types.Var
+	depth int
+}
+
+func embeddedPools(t types.Type, depth int, seen map[types.Type]bool) (all []embedding) {
+	fields, ok := pools.Deref(t).Underlying().(*types.Struct)
+	if !ok || seen[fields] {
+		return nil
+	}
+	seen[fields] = true
+	for field := range fields.Fields() {
+		switch {
+		case !field.Embedded():
+		case IsPool(pools.Deref(field.Type())):
+			all = append(all, embedding{field, depth})
+		default:
+			all = append(all, embeddedPools(field.Type(), depth+1, seen)...)
+		}
+	}
+	return all
+}
+
+// checkEmbedding blocks an embedded pool if the struct would get other members, or
+// fit other interfaces, in a way that the compiler does not report.
+func (s *search) checkEmbedding(n node) {
+	t := n.Type()
+	if spec, ok := builds.Is[*ast.TypeSpec](n.Parent()); ok {
+		t = n.Parent().At(spec.Name).Type()
+	}
+	for _, e := range embeddedPools(t, 1, map[types.Type]bool{}) {
+		at := n.File.PlaceOf(e.field)
+		for _, name := range addedMembers {
+			if other, path, _ := types.LookupFieldOrMethod(t, true, nil, name); other != nil && len(path) > e.depth {
+				s.block(at, n, "it is embedded, and the %s of repool.Pool would clash with that of another field", name)
+			}
+		}
+		for _, name := range syncMembers {
+			s.noteWord(at, n, name, false)
+		}
+		s.note(at, func(g *Group) {
+			for _, wanted := range s.interfaces {
+				if lendsMethod(t, wanted) {
+					g.Obstacles = append(g.Obstacles, "it is embedded, and an interface asks for its methods ("+wanted.String()+")")
+				}
+			}
+		})
+	}
+}
+
+// noteInterface notes one that has the Get or the Put of sync.Pool.
+func (s *search) noteInterface(n node) {
+	if i, ok := n.Type().(*types.Interface); ok && slices.ContainsFunc(slices.Collect(i.Methods()), isLikeSyncs) {
+		s.interfaces = append(s.interfaces, n)
+	}
+}
+
+func isLikeSyncs(m *types.Func) bool {
+	in, out := m.Signature().Params(), m.Signature().Results()
+	return m.Name() == "Get" && in.Len() == 0 && out.Len() == 1 && IsAny(out.At(0).Type()) ||
+		m.Name() == "Put" && in.Len() == 1 && out.Len() == 0 && IsAny(in.At(0).Type())
+}
+
+// lendsMethod reports whether t may implement an interface with a method of its embedded pool.
+func lendsMethod(t types.Type, wanted node) (lends bool) {
+	for m := range wanted.Type().(*types.Interface).Methods() {
+		has, _, _ := types.LookupFieldOrMethod(t, true, m.Pkg(), m.Name())
+		if has == nil {
+			return false
+		}
+		lends = lends || isLikeSyncs(m) && isMember(has, m.Name())
+	}
+	return lends
+}

@@ -1,0 +1,219 @@
+// Package find takes stock of the sync.Pools in the user's modules.
+//
+// Each mention of the type sync.Pool will get a type argument. Two mentions must
+// get the same one if a pool passes between them, or a value from one pool to the
+// other. So the search joins places in the source into groups, as type inference
+// does, and a group moves or stays as a whole. It works on syntax, because every
+// use has to be edited, and by place, so that all builds add to the same groups.
+package find
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"go/ast"
+	"go/types"
+	"maps"
+	"slices"
+
+	"github.com/repool-go/repool/cmd/repool/internal/migrate/builds"
+)
+
+type (
+	node  = builds.Node
+	place = builds.Place
+)
+
+// A Group is pools that must hold the same type, and all that is done with them.
+// What several builds have is listed once for each.
+type Group struct {
+	Pools []Pool // never empty
+
+	Mentions  []node // of the type sync.Pool
+	Declared  []node // the names of the variables and fields that hold pools, or lead to them
+	Literals  []node // of a pool, and calls of new
+	Owners    []Owner
+	News      []node // the values that New is given
+	Makers    []*Maker
+	Gets      []node // the calls
+	Variables []*Variable
+	Sources   []node // what is Put, made by New, or assigned to a Variable
+
+	// Obstacles are why the group must stay, as in "it is copied (a.go:12)".
+	Obstacles []string
+
+	names []name
+}
+
+// A Pool is what a user calls one: a package variable or a field, or else the
+// function that makes it. An array or a map of pools is one Pool.
+type Pool struct {
+	Name string
+	At   node
+}
+
+// An Owner is a literal of a struct that leaves out the pool in one of its fields.
+type Owner struct {
+	Literal node // or a call of new
+	Field   *types.Var
+}
+
+// An Inventory is the pools of the user's modules.
+type Inventory struct {
+	Groups []*Group
+
+	Lengths   map[*types.Array]node // as they are written
+	Storage   map[place]bool        // fields that some literal makes a slice for
+	Finalized []node                // values that are given a finalizer or a cleanup
+}
+
+// Pools reads the other builds that may use a pool, and returns the inventory.
+func Pools(ctx context.Context, source *builds.Source) (*Inventory, error) {
+	s := &search{
+		Inventory: Inventory{Lengths: map[*types.Array]node{}, Storage: map[place]bool{}},
+		parents:   map[place]place{}, leads: map[types.Type]bool{}, methods: map[string][]method{},
+		functions: map[place]node{}, references: map[place][]node{}, variables: map[types.Object]*Variable{},
+		packages: map[*types.Package]bool{},
+	}
+	for done, more := 0, true; more; {
+		s.scan(source.Files[done:])
+		done, s.Groups = len(source.Files), s.groups()
+		var err error
+		more, err = source.ReadMore(ctx, func(u *builds.Unread) bool {
+			return !u.Outside && u.Imports["sync"] && u.Words["Pool"] || slices.ContainsFunc(s.Groups, func(g *Group) bool { return g.mayBeUsedIn(u) })
+		})
+		if err != nil {
+			return nil, err
+		}
+	}
+	for _, g := range s.Groups {
+		if i := slices.IndexFunc(source.Unread, g.mayBeUsedIn); i >= 0 {
+			g.Obstacles = slices.Insert(g.Obstacles, 0, unreadObstacle(source.Unread[i]))
+		}
+	}
+	return &s.Inventory, nil
+}
+
+// A search collects facts about places, and learns which places belong together.
+type search struct {
+	Inventory
+	parents map[place]place // a union-find forest
+	facts   []fact
+
+	leads      map[types.Type]bool // the answers of leadsToPool
+	methods    map[string][]method // those with a pool in their signature
+	functions  map[place]node      // the declarations, by their names
+	references map[place][]node    // to functions that could be a New
+	variables  map[types.Object]*Variable
+	packages   map[*types.Package]bool // whose API has been searched
+	collectors []node                  // calls of runtime.GC that are repeated at once
+	interfaces []node                  // that an embedded pool may implement
+}
+
+// A fact is added to its group once all the joins are known.
+type fact struct {
+	about place
+	add   func(*Group)
+}
+
+func (s *search) note(about place, add func(*Group)) { s.facts = append(s.facts, fact{about, add}) }
+
+// block notes why a group must stay, and the line that shows it.
+func (s *search) block(about place, at node, format string, args ...any) {
+	why := fmt.Sprintf("%s (%s)", fmt.Sprintf(format, args...), at)
+	s.note(about, func(g *Group) { g.Obstacles = append(g.Obstacles, why) })
+}
+
+func (s *search) root(p place) place {
+	parent, ok := s.parents[p]
+	if !ok {
+		return p
+	}
+	s.parents[p] = s.root(parent)
+	return s.parents[p]
+}
+
+func (s *search) join(a, b place) {
+	if a, b = s.root(a), s.root(b); a != b {
+		s.parents[a] = b
+	}
+}
+
+func (s *search) scan(files []*builds.File) {
+	for _, f := range files { // first what other files may refer to
+		for n := range f.Root().Inside() {
+			s.index(n)
+		}
+	}
+	for _, f := range files {
+		s.findExported(f)
+		for n := range f.Root().Inside() {
+			s.visit(n)
+		}
+	}
+	s.joinMethods()
+}
+
+func (s *search) index(n node) {
+	switch syntax := n.Node().(type) {
+	case *ast.FuncDecl:
+		s.functions[n.At(syntax.Name).Place()] = n
+	case *ast.ArrayType:
+		if array, ok := n.Type().(*types.Array); ok && syntax.Len != nil {
+			s.Lengths[array] = n.At(syntax.Len)
+		}
+	case *ast.KeyValueExpr:
+		if n.At(syntax.Value).Builtin() == "make" {
+			s.Storage[RootOf(n.At(syntax.Key))] = true
+		}
+	case *ast.Ident:
+		if f, ok := n.Info().Uses[syntax].(*types.Func); ok && f.Signature().Results().Len() == 1 && IsAny(f.Signature().Results().At(0).Type()) {
+			s.references[n.File.PlaceOf(f)] = append(s.references[n.File.PlaceOf(f)], n)
+		}
+	}
+}
+
+func (s *search) visit(n node) {
+	switch syntax := n.Node().(type) {
+	case *ast.FuncDecl:
+		s.noteReceiver(n, syntax)
+	case *ast.StructType:
+		s.checkEmbedding(n)
+	case *ast.InterfaceType:
+		s.noteInterface(n)
+	case *ast.SelectorExpr:
+		s.noteSelector(n, syntax)
+	case *ast.CompositeLit:
+		s.noteLiteral(n, syntax)
+	case *ast.CallExpr:
+		s.noteCall(n, syntax)
+	}
+	if _, ok := builds.Is[ast.Expr](n); ok {
+		s.follow(n)
+		s.checkCopy(n)
+	}
+}
+
+// groups returns the groups that have a pool of the user's, in the order of the source.
+func (s *search) groups() []*Group {
+	byRoot := map[place]*Group{}
+	for _, f := range s.facts {
+		root := s.root(f.about)
+		if byRoot[root] == nil {
+			byRoot[root] = new(Group)
+		}
+		f.add(byRoot[root])
+	}
+	all := slices.DeleteFunc(slices.Collect(maps.Values(byRoot)), func(g *Group) bool { return len(g.Mentions) == 0 })
+	for _, g := range all {
+		g.Pools = g.findPools()
+		s.checkCollections(g)
+	}
+	slices.SortFunc(all, func(a, b *Group) int { return ByPosition(a.Pools[0].At, b.Pools[0].At) })
+	return all
+}
+
+// ByPosition orders nodes by their files, and within those.
+func ByPosition(a, b node) int {
+	return cmp.Or(cmp.Compare(a.File.Name, b.File.Name), cmp.Compare(a.Place().Start, b.Place().Start))
+}

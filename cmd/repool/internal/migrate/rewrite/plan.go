@@ -1,0 +1,150 @@
+// Package rewrite plans the edits that turn a group of sync.Pools into repool.Pools.
+// It gives up, and says why, unless the program surely behaves as before.
+//
+// One difference needs care everywhere. The nil that sync.Pool's Get returns is an
+// empty interface, and the one that repool's returns is T's zero value. They stand
+// for each other only if no nil T comes out of the pool. Put ignores those, which a
+// sync.Pool may do too. So only New has to be looked at.
+package rewrite
+
+import (
+	"fmt"
+	"go/token"
+	"go/types"
+	"slices"
+
+	"github.com/repool-go/repool/cmd/repool/internal/migrate/builds"
+	"github.com/repool-go/repool/cmd/repool/internal/migrate/find"
+	"github.com/repool-go/repool/cmd/repool/internal/patch"
+)
+
+type (
+	node  = builds.Node
+	place = builds.Place
+)
+
+// A Plan is how a group moves, or why it stays.
+type Plan struct {
+	*find.Group
+	Reason string // why it stays, as in "it is copied (a.go:12)"; empty if it moves
+
+	Element  types.Type // nil if the group has no one type
+	Spelling string     // of Element, for people
+	Sized    bool
+
+	names   []string
+	edits   []patch.Edit
+	imports []patch.Import
+	splits  []split
+}
+
+// A planner makes one Plan. After the first refusal its edits do not matter.
+type planner struct {
+	*Plan
+	inventory *find.Inventory
+	element   evidence
+	owner     *types.Named // the generic struct that has the pool, or nil
+}
+
+// New plans the move of one group.
+func New(inventory *find.Inventory, g *find.Group) *Plan {
+	p := &planner{Plan: &Plan{Group: g}, inventory: inventory, owner: genericOwner(g)}
+	if len(g.Obstacles) > 0 {
+		p.Reason = g.Obstacles[0]
+	}
+	p.chooseElement()
+	for _, step := range []func(){p.checkFinalizers, p.rewriteMentions, p.rewriteMakers, p.rewriteValues, p.addSettings} {
+		if p.Reason == "" {
+			step()
+		}
+	}
+	if p.Reason != "" {
+		p.Withdraw(p.Reason)
+	}
+	return p.Plan
+}
+
+// NameOf returns the Name that a pool gets, or "". Pools that one function makes share its name.
+func (p *Plan) NameOf(pool find.Pool) string {
+	for _, name := range p.names {
+		if name == pool.Name {
+			return name
+		}
+	}
+	for _, name := range p.names {
+		if !slices.ContainsFunc(p.Pools, func(other find.Pool) bool { return other.Name == name }) {
+			return name
+		}
+	}
+	return ""
+}
+
+// Withdraw makes the group stay.
+func (p *Plan) Withdraw(reason string) {
+	*p = Plan{Group: p.Group, Reason: reason, Element: p.Element, Spelling: p.Spelling}
+}
+
+func (p *planner) refuse(at node, format string, args ...any) {
+	if p.Reason == "" {
+		p.Reason = fmt.Sprintf("%s (%s)", fmt.Sprintf(format, args...), at)
+	}
+}
+
+func (p *planner) checkFinalizers() {
+	for _, value := range p.inventory.Finalized {
+		if p.isElement(value, value.Type()) {
+			p.refuse(value, "its values have a finalizer, and collections would no longer let them go")
+		}
+	}
+}
+
+func (p *planner) rewriteMentions() {
+	for _, mention := range p.Mentions {
+		if !find.IsSplit(mention) {
+			p.replace(mention, p.poolType(mention))
+		}
+	}
+	for _, name := range p.Declared {
+		if mention := find.SplitMention(name.Parent()); mention.Valid() {
+			p.checkEditable(name)
+			p.splits = append(p.splits, split{name: name, typ: p.poolType(mention)})
+		}
+	}
+}
+
+// poolType spells repool.Pool[T] for a place.
+func (p *planner) poolType(at node) string {
+	return p.qualifier(at, patch.Library, "repool") + "Pool[" + p.spell(at) + "]"
+}
+
+// edit replaces what lies between two positions of n's file.
+func (p *planner) edit(n node, start, end token.Pos, text string) {
+	p.checkEditable(n)
+	at := n.File.Span(start, end)
+	if e := (patch.Edit{File: at.File, Start: at.Start, End: at.End, New: text}); !slices.Contains(p.edits, e) { // as in another build
+		p.edits = append(p.edits, e)
+	}
+}
+
+func (p *planner) checkEditable(n node) {
+	if why := n.File.Fixed(); why != "" {
+		p.refuse(n, "it needs a change in a file that %s", why)
+	}
+}
+
+func (p *planner) insert(n node, at token.Pos, text string) { p.edit(n, at, at, text) }
+func (p *planner) replace(n node, text string)              { p.edit(n, n.Node().Pos(), n.Node().End(), text) }
+func (p *planner) before(n node, text string)               { p.insert(n, n.Node().Pos(), text) }
+func (p *planner) after(n node, text string)                { p.insert(n, n.Node().End(), text) }
+
+// addLine adds a statement after another.
+func (p *planner) addLine(statement node, text string) {
+	p.insert(statement, lineEnd(statement, statement.Node().End()), "\n"+text)
+}
+
+// lineEnd moves a position of n's file past the comment that ends its line, if only that follows.
+func lineEnd(n node, pos token.Pos) token.Pos {
+	at := n.File.Span(pos, pos)
+	src, _ := n.File.Program.ReadFile(at.File) // it was loaded
+	return pos + token.Pos(patch.LineEnd(src, at.Start)-at.Start)
+}
