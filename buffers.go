@@ -116,7 +116,7 @@ func (b *Buffers) start() *engine.Engine[*bytes.Buffer] {
 			IdleTimeout: b.IdleTimeout,
 			Sized:       true,
 			New:         &newBuffer,
-			Observer:    engine.ValueObserver[*bytes.Buffer](engine.WatcherOf(b, "repool.Buffers", b.Name)),
+			Observer:    engine.ValueObserver[*bytes.Buffer](engine.WatcherOf(b, "repool.Buffers", b.Name, (*Buffers).Clear)),
 			Checker: engine.Checker[*bytes.Buffer]{
 				Pool:    engine.CheckedPool(b.Name, "Buffers"),
 				Inspect: check.Of[*bytes.Buffer],

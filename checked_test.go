@@ -12,6 +12,7 @@ import (
 
 	"github.com/repool-go/repool"
 	"github.com/repool-go/repool/internal/check"
+	"github.com/repool-go/repool/internal/race"
 )
 
 type record struct {
@@ -164,6 +165,9 @@ func wantText(t *testing.T, text string, want []string) {
 func TestCheckedModeReports(t *testing.T) {
 	for name, misuse := range misuses {
 		t.Run(name, func(t *testing.T) {
+			if race.Enabled && strings.HasPrefix(name, "write") {
+				t.Skip("the race detector would fail this test: see the corpus")
+			}
 			faults := faultsOf(misuse.commit)
 			if len(faults) != 1 {
 				t.Fatalf("%d faults: %q", len(faults), faults)
@@ -277,6 +281,9 @@ func TestEarlierTradesHideNoLeak(t *testing.T) {
 }
 
 func TestCheckedModePoisons(t *testing.T) {
+	if race.Enabled {
+		t.Skip("the race detector would report these reads")
+	}
 	faultsOf(func() {
 		s, wiped, b := new(repool.Slices[byte]), &repool.Slices[byte]{Wipe: true}, new(repool.Buffers)
 		slice, secret, buf := s.Make(8), wiped.Make(8), b.Get()

@@ -58,6 +58,9 @@ func TestAMissRevokesAStackThatHidesValues(t *testing.T) {
 	if _, hit := p.TryGet(); hit || viewOf(p.started(), 1).Mode != stack.Revoked {
 		t.Fatalf("a hit, or the stack is left as it was: %+v", viewOf(p.started(), 1))
 	}
+	if harm := p.started().Group().Harm(); harm == 0 {
+		t.Error("the miss is not held against privacy")
+	}
 	eventually(t, "a collection frees the values", func() bool { _, hit := p.TryGet(); return hit })
 	made := p.Stats().Made
 	if repeat(49, p.Get); p.Stats().Made != made {

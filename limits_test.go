@@ -1,6 +1,7 @@
 package repool
 
 import (
+	"cmp"
 	"runtime"
 	"runtime/debug"
 	"sync"
@@ -198,6 +199,21 @@ func TestWhatAPoolHasNotNeededYields(t *testing.T) {
 	}
 }
 
+func TestWhatAPoolDoesNeedStays(t *testing.T) {
+	proctest.SetProcs(t, 1)
+	b := NewBudget(1000)
+	partly, greedy := budgeted(b), budgeted(b)
+	cycle(partly, 100)
+	for range 200 {
+		cycle(partly, 30)
+		greedy.Get()
+		greedy.Put(sized(900))
+	}
+	if s := partly.Stats(); s.Made != 100 || s.Idle != 30 {
+		t.Errorf("with 30 values in use: %+v", s)
+	}
+}
+
 func TestFarLimitsAllowPrivateStacks(t *testing.T) {
 	proctest.SetProcs(t, 1)
 	eager(t)
@@ -268,6 +284,9 @@ func TestLimitsTakeBackPrivateStacks(t *testing.T) {
 		s := p.Stats()
 		if wantBalance(t, s); s.Idle != c.idle || s.Dropped != 0 || s.Evicted-before.Evicted != hidden || proctest.Stops() != stops {
 			t.Errorf("%s: %d stops, and %+v", name, proctest.Stops()-stops, s)
+		}
+		if g := p.started().Group(); g.Limited() && cmp.Or(g.MaxIdle, g.Budget).Reserved() {
+			t.Errorf("%s: room is still reserved", name)
 		}
 		wantCollected(t, "abandoned values", stranded)
 

@@ -173,6 +173,13 @@ func (p *Pool[T]) Clear() {
 	}
 }
 
+// clearUnseen is Clear, unless the program would notice.
+func (p *Pool[T]) clearUnseen() {
+	if p.Evict == nil {
+		p.Clear()
+	}
+}
+
 // Stats returns the Pool's counts.
 func (p *Pool[T]) Stats() Stats {
 	s := Stats{Name: p.Name, MaxIdle: p.MaxIdle, Budget: p.Budget}
@@ -209,7 +216,7 @@ func (p *Pool[T]) start() *engine.Engine[T] {
 			Sized:       p.Size != nil,
 			New:         &p.New,
 			Evict:       &p.Evict,
-			Observer:    engine.ValueObserver[T](engine.WatcherOf(p, "repool.Pool", p.Name)),
+			Observer:    engine.ValueObserver[T](engine.WatcherOf(p, "repool.Pool", p.Name, (*Pool[T]).clearUnseen)),
 			Checker: engine.Checker[T]{
 				Pool:    engine.CheckedPool(p.Name, "Pool["+reflect.TypeFor[T]().String()+"]"),
 				Inspect: check.Of[T],

@@ -27,6 +27,13 @@ func TestReleaseToOS(t *testing.T) {
 			}
 			return s
 		},
+		"dropped": func() any {
+			s := &Slices[byte]{Budget: NewBudget(size)}
+			for range burst {
+				defer s.Put(s.Get(size))
+			}
+			return s
+		},
 		"of no Size": func() any {
 			p := &Pool[[]byte]{New: func() []byte { return make([]byte, size) }, IdleTimeout: time.Second}
 			batches(p, burst, burst)

@@ -215,7 +215,7 @@ func (s *Slices[E]) start() {
 	}
 	s.wipe = s.Wipe || value.HoldsPointers(reflect.TypeFor[E]())
 	s.checked = engine.CheckedPool(s.Name, "Slices["+reflect.TypeFor[E]().String()+"]")
-	s.watcher = engine.WatcherOf(s, "repool.Slices", s.Name)
+	s.watcher = engine.WatcherOf(s, "repool.Slices", s.Name, (*Slices[E]).Clear)
 	s.started.Store(true)
 
 	quick := uintptr(s.classes[min(last, usualClasses-1)].capacity)

@@ -66,7 +66,7 @@ func (h *Header) price() int64 {
 	if h.depth <= 1 || Eager.Load() {
 		return shallowPrice
 	}
-	return deepPrice + harmPrice*h.group.harm.Load()
+	return deepPrice + harmPrice*h.group.Harm()
 }
 
 func (h *Header) earn(hits int64) { h.score = min(h.score+hits, h.price()+maxSavings) }
@@ -113,6 +113,9 @@ func (g *Group) NoteHarm(misses int) {
 		g.harm.Store(min(harm+int64(misses), maxHarm)) // a racing count may be lost
 	}
 }
+
+// Harm returns how many of those still count.
+func (g *Group) Harm() int64 { return g.harm.Load() }
 
 // FadeHarm ends a period of ageing.
 func (g *Group) FadeHarm() { g.harm.Store(g.harm.Load() * 7 / 8) }

@@ -12,6 +12,8 @@ import (
 	"sync"
 	"sync/atomic"
 	"unsafe"
+
+	"github.com/repool-go/repool/internal/race"
 )
 
 const maxRecords = 1 << 14
@@ -36,10 +38,15 @@ type Pool struct {
 type idleValue struct {
 	start, end uintptr
 	sum        uint64
+	handOver   uintptr // for the race detector
 	pool       *Pool
 	alive      func() bool // whether its pool still is; if not, the address may be another's by now
 	get, put   trace
 }
+
+// acquire orders the caller after the write that was declared for r. It is for a value
+// that may be handed out with no check.
+func (r *idleValue) acquire() { race.Acquire(*(*unsafe.Pointer)(unsafe.Pointer(&r.handOver))) }
 
 type lentValue struct {
 	pool    *Pool
@@ -95,7 +102,7 @@ func Put(p *Pool, v Value, alive func() bool, poison func()) *Fault {
 	if !v.hasIdentity() {
 		return nil
 	}
-	record := &idleValue{start: v.start(), end: v.end(), pool: p, alive: alive, put: callers()}
+	record := &idleValue{start: v.start(), end: v.end(), handOver: uintptr(v.handOver()), pool: p, alive: alive, put: callers()}
 	mu.Lock()
 	defer mu.Unlock()
 	if !On() {
@@ -103,8 +110,10 @@ func Put(p *Pool, v Value, alive func() bool, poison func()) *Fault {
 	}
 	if len(idle) == maxRecords {
 		victim := rand.N(maxRecords)
+		idle[victim].acquire()
 		idle = slices.Delete(idle, victim, victim+1)
 	}
+	explainRaces()
 	i, first := overlap(v)
 	if first != nil {
 		return secondPut(first, record)
@@ -115,6 +124,7 @@ func Put(p *Pool, v Value, alive func() bool, poison func()) *Fault {
 	poison()
 	record.sum = v.sum()
 	idle = slices.Insert(idle, i, record)
+	declareIdle(v)
 	return nil
 }
 
@@ -148,6 +158,10 @@ func verify(v Value, forget bool) *Fault {
 	}
 	mu.Lock()
 	defer mu.Unlock()
+	explainRaces()
+	if forget {
+		race.Acquire(v.handOver())
+	}
 	i, record := overlap(v)
 	if record == nil || record.start != v.start() {
 		return nil

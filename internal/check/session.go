@@ -101,13 +101,17 @@ func (s *Session) End() {
 	mu.Lock()
 	defer mu.Unlock()
 	sessions = slices.DeleteFunc(sessions, func(other *Session) bool { return other == s })
-	active.Add(-1)
+	explainRaces()
+	if !always && len(sessions) == 0 {
+		for _, r := range idle {
+			r.acquire()
+		}
+		idle = nil // unchecked Gets will take these values
+	}
+	active.Add(-1) // whoever sees this is ordered after those
 	for address, lent := range inUse {
 		if lent.session == s {
 			takeBack(address)
 		}
-	}
-	if !On() {
-		idle = nil // unchecked Gets will take these values
 	}
 }

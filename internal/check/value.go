@@ -6,6 +6,7 @@ import (
 	"hash/maphash"
 	"reflect"
 	"sync"
+	"sync/atomic"
 	"unsafe"
 )
 
@@ -23,12 +24,22 @@ type span struct {
 
 // A layout says which parts of a type a write after Put can be seen in.
 //
-// Memory behind a pointer or slice field is left out: it may be another's, and
-// rightly change. Locks and atomics are too, since they are made to be shared.
+// Memory behind a pointer or slice field has no checksum: it may be another's, and
+// rightly change. Nor have locks and atomics, since they are made to be shared.
 type layout struct {
 	plain   []part
 	slice   uintptr   // if the type is a slice: the size of an element
 	buffers []uintptr // the offsets of the slices of bytes.Buffers
+	slices  []*sliceField
+
+	mapHeader bool // each use of a map tells the race detector of an access to its first byte
+}
+
+// A sliceField is any other slice in a struct. Only the race detector watches its array.
+type sliceField struct {
+	offset, elemSize uintptr
+	buffer           bool         // it is package bufio's
+	made             atomic.Int64 // the capacity that New gives it, plus one
 }
 
 type part struct{ offset, size uintptr }
@@ -46,7 +57,7 @@ func Of[T any](v T) Value {
 	case reflect.Slice:
 		return Bytes(r.UnsafePointer(), extent(r.Len(), r.Cap())*int(r.Type().Elem().Size()))
 	case reflect.Map, reflect.Chan:
-		return Value{span{r.UnsafePointer(), 1}, new(layout)}
+		return Value{span{r.UnsafePointer(), 1}, &layout{mapHeader: r.Kind() == reflect.Map}}
 	}
 	return Value{}
 }
@@ -63,25 +74,66 @@ func (v Value) end() uintptr      { return v.start() + v.own.size }
 var seed = maphash.MakeSeed()
 
 func (v Value) sum() (sum uint64) {
-	add := func(at unsafe.Pointer, size uintptr) {
-		sum = 31*sum + maphash.Bytes(seed, unsafe.Slice((*byte)(at), size))
-	}
-	if v.layout == nil {
-		add(v.own.at, v.own.size)
-		return sum
-	}
-	for _, p := range v.layout.plain {
-		add(unsafe.Add(v.own.at, p.offset), p.size)
-	}
-	for _, offset := range v.layout.buffers {
-		b := *(*[]byte)(unsafe.Add(v.own.at, offset))
-		add(unsafe.Pointer(unsafe.SliceData(b)), uintptr(cap(b)))
-	}
-	if v.layout.slice > 0 {
-		b := *(*[]byte)(v.own.at) // every slice has this header
-		add(unsafe.Pointer(unsafe.SliceData(b)), uintptr(extent(len(b), cap(b)))*v.layout.slice)
+	for _, s := range v.spans() {
+		sum = 31*sum + maphash.Bytes(seed, unsafe.Slice((*byte)(s.at), s.size))
 	}
 	return sum
+}
+
+// sliceAt returns the slice at an offset in v, as if it were of bytes. Every slice has
+// that header. v may be idle, so the race detector must not see the read.
+//
+//go:norace
+func (v Value) sliceAt(offset uintptr) []byte { return *(*[]byte)(unsafe.Add(v.own.at, offset)) }
+
+func spanOf(b []byte, elements int, elemSize uintptr) span {
+	return span{unsafe.Pointer(unsafe.SliceData(b)), uintptr(elements) * elemSize}
+}
+
+// spans returns the memory that has a checksum.
+func (v Value) spans() (all []span) {
+	if v.layout == nil {
+		return []span{v.own}
+	}
+	for _, p := range v.layout.plain {
+		all = append(all, span{unsafe.Add(v.own.at, p.offset), p.size})
+	}
+	for _, offset := range v.layout.buffers {
+		b := v.sliceAt(offset)
+		all = append(all, spanOf(b, cap(b), 1))
+	}
+	if v.layout.slice > 0 {
+		b := v.sliceAt(0)
+		all = append(all, spanOf(b, extent(len(b), cap(b)), v.layout.slice))
+	}
+	return all
+}
+
+// watched returns the memory that the race detector watches. That includes the array of
+// a field that was cut to length zero, or is as New made it.
+func (v Value) watched() []span {
+	all := v.spans()
+	if v.layout == nil {
+		return all
+	}
+	if v.layout.mapHeader {
+		all = append(all, v.own)
+	}
+	for _, f := range v.layout.slices {
+		if b := v.sliceAt(f.offset); len(b) == 0 || f.buffer || f.made.Load() == int64(cap(b))+1 {
+			all = append(all, spanOf(b, extent(len(b), cap(b)), f.elemSize))
+		}
+	}
+	return all
+}
+
+// NoteMade learns from a new value which of its slices are its own.
+func NoteMade(v Value) {
+	if v.hasIdentity() && v.layout != nil {
+		for _, f := range v.layout.slices {
+			f.made.Store(int64(cap(v.sliceAt(f.offset))) + 1)
+		}
+	}
 }
 
 var layouts sync.Map // reflect.Type to *layout
@@ -108,6 +160,8 @@ func (l *layout) add(t reflect.Type, offset uintptr) {
 			f := t.Field(i)
 			if t == reflect.TypeFor[bytes.Buffer]() && f.Type.Kind() == reflect.Slice {
 				l.buffers = append(l.buffers, offset+f.Offset)
+			} else if f.Type.Kind() == reflect.Slice {
+				l.slices = append(l.slices, &sliceField{offset: offset + f.Offset, elemSize: f.Type.Elem().Size(), buffer: t.PkgPath() == "bufio"})
 			}
 			l.add(f.Type, offset+f.Offset)
 		}

@@ -9,6 +9,7 @@ import (
 	"github.com/repool-go/repool/internal/check"
 	"github.com/repool-go/repool/internal/clock"
 	"github.com/repool-go/repool/internal/hook"
+	"github.com/repool-go/repool/internal/observe"
 )
 
 // In the checked mode no stack is opened, so every Get and Put comes to a slow
@@ -58,6 +59,7 @@ func Poison(b []byte) {
 
 // checkPut records the Put of v, and reports whether it may go on.
 func (e *Engine[T]) checkPut(v T) bool {
+	e.config.Observer.tell(observe.Checked, v)
 	checker, engine := &e.config.Checker, weak.Make(e)
 	fault := check.Put(checker.Pool, checker.Inspect(v), func() bool { return engine.Value() != nil }, func() {
 		if checker.Poison != nil {
@@ -73,6 +75,8 @@ func (e *Engine[T]) checkGot(values ...T) {
 	hook.Each(values, func(v T) { check.Got(checker.Pool, checker.Inspect(v)).Report() })
 }
 
+func holdingBack() bool { return check.On() || observe.HoldBack() }
+
 // fetchHeldBack moves to dst the values that have been held back long enough.
 func (e *Engine[T]) fetchHeldBack(dst []T) (got int) {
 	values, bytes := heldBack, int64(heldBackBytes)
@@ -83,7 +87,7 @@ func (e *Engine[T]) fetchHeldBack(dst []T) (got int) {
 		bytes = min(bytes, b.Quota().Limit()/2)
 	}
 	c := e.CacheOf(0)
-	if got = c.TakeOldest(dst, values, bytes); got == len(dst) {
+	if got = c.TakeOldest(dst, values, bytes); got == len(dst) || !check.On() {
 		return got
 	}
 	// A pool that is little used may never hand a value out again. Each miss

@@ -40,7 +40,7 @@ func (e *Engine[T]) Make() T { return e.make(e.home()) }
 // fetch moves idle values to dst and returns their number. It looks everywhere
 // for need of them, and counts those that it lacks as misses.
 func (e *Engine[T]) fetch(home *cache.Cache[T], dst []T, need int) (got int) {
-	if check.On() {
+	if holdingBack() {
 		got = e.fetchHeldBack(dst[:need])
 	} else if got = home.Take(dst, need); got < need {
 		got += e.steal(home, dst[got:], need-got)
@@ -123,6 +123,7 @@ func (e *Engine[T]) make(home *cache.Cache[T]) (v T) {
 		v = newValue()
 		home.Made.Add(1)
 		if check.On() {
+			check.NoteMade(e.config.Checker.Inspect(v))
 			e.checkGot(v)
 		}
 		e.config.Observer.tell(observe.Made, v)

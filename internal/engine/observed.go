@@ -2,6 +2,7 @@ package engine
 
 import (
 	"unsafe"
+	"weak"
 
 	"github.com/repool-go/repool/internal/check"
 	"github.com/repool-go/repool/internal/observe"
@@ -19,12 +20,19 @@ func (*Engine[T]) Inspected() bool { return Inspected() }
 // unless the process is being profiled.
 type Observer[T any] func(observe.Event, T) bool
 
-// WatcherOf introduces a policy to the profiler, which names it by its address.
-func WatcherOf[P any](policy *P, kind, name string) observe.Watcher {
+// WatcherOf introduces a policy to the profiler, which names it by its address. As the
+// process exits, the profiler may call empty, to see what the idle values keep alive.
+func WatcherOf[P any](policy *P, kind, name string, empty func(*P)) observe.Watcher {
 	if !observe.On() {
 		return nil
 	}
-	return observe.Watch(uintptr(unsafe.Pointer(policy)), kind, name)
+	w, alive := observe.Watch(uintptr(unsafe.Pointer(policy)), kind, name), weak.Make(policy)
+	w(observe.Clearable, func() {
+		if p := alive.Value(); p != nil {
+			empty(p)
+		}
+	})
+	return w
 }
 
 // ValueObserver shows values as they are.

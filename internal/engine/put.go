@@ -14,15 +14,15 @@ func (e *Engine[T]) Put(v T, size int) {
 	if !e.config.Sized {
 		size = 0
 	}
-	home := e.home()
-	if check.On() {
-		if !e.checkPut(v) {
-			return
-		}
+	home, mayKeep := e.home(), e.config.Observer.tell(observe.Put, v)
+	if check.On() && !e.checkPut(v) {
+		return
+	}
+	if holdingBack() {
 		home = e.CacheOf(0)
 	}
 	switch h := e.handle; {
-	case !e.config.Observer.tell(observe.Put, v), h.caches.Limited() && home.Full(size, h.inBudget.Missed()):
+	case !mayKeep, h.caches.Limited() && home.Full(size, h.inBudget.Missed()):
 		e.drop(home, v, size)
 	case !home.Keep(v, size):
 		e.putAtLimit(home, v, size)
@@ -83,10 +83,10 @@ func (e *Engine[T]) drop(home *cache.Cache[T], v T, size int) {
 
 // Reject counts a Put that the policy turned away. The size is 0 if it is not known.
 func (e *Engine[T]) Reject(v T, size int) {
+	e.config.Observer.tell(observe.Put, v)
 	if check.On() && !e.checkPut(v) {
 		return
 	}
-	e.config.Observer.tell(observe.Put, v)
 	e.home().Rejected.Add(1)
 	release.LetGo(int64(size))
 	e.discard(v)

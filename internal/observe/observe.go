@@ -6,8 +6,11 @@
 package observe
 
 import (
+	"os"
 	"sync"
 	"unsafe"
+
+	"github.com/repool-go/repool/internal/race"
 )
 
 // An Event is what happens to a value. The recorder knows these by number.
@@ -19,6 +22,9 @@ const (
 	Made              // it answers a Miss
 	Put               // it was offered
 	Gone              // it was Put, and will never be got
+
+	Checked   // it follows Put: the checked mode watches the value, so the recorder must not
+	Clearable // the value is a func() that empties the pool, and keeps it no longer alive
 )
 
 // A Watcher is told of one pool's events, and must not keep value. For a Put it
@@ -38,6 +44,12 @@ func findRecorder() func(pool uintptr, kind, name string) Watcher {
 	}
 	return nil
 }
+
+// HoldBack reports whether the recorder has the race detector look for uses after Put.
+// Pools must then keep each value from their Gets for a while.
+func HoldBack() bool { return race.Enabled && checking }
+
+var checking = On() && os.Getenv("REPOOL_PROFILE_MODE") == "check"
 
 // On reports whether pools are observed.
 func On() bool { return Watch != nil }

@@ -8,8 +8,10 @@ import "unsafe"
 
 const Enabled = false
 
-func Release(unsafe.Pointer)      {}
-func ReleaseMerge(unsafe.Pointer) {}
-func Acquire(unsafe.Pointer)      {}
-func Disable()                    {}
-func Enable()                     {}
+func Release(unsafe.Pointer)         {}
+func ReleaseMerge(unsafe.Pointer)    {}
+func Acquire(unsafe.Pointer)         {}
+func Disable()                       {}
+func Enable()                        {}
+func WriteRange(unsafe.Pointer, int) {}
+func Errors() int                    { return 0 }

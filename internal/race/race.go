@@ -25,3 +25,9 @@ func Disable() { runtime.RaceDisable() }
 
 // Enable undoes Disable.
 func Enable() { runtime.RaceEnable() }
+
+// WriteRange declares a write, and changes nothing.
+func WriteRange(p unsafe.Pointer, size int) { runtime.RaceWriteRange(p, size) }
+
+// Errors returns how many races have been reported.
+func Errors() int { return runtime.RaceErrors() }

@@ -86,6 +86,9 @@ func TestAStackThatIsBeingClosedLooksStocked(t *testing.T) {
 func TestOperationsInFlightOnAnAbandonedStack(t *testing.T) {
 	f := open(t, Shape{Mode: Private, Values: 3}, new(int), new(int))
 	f.Revoke()
+	if _, ok := Get[*int](&f.Table); ok || Put(&f.Table, new(int)) {
+		t.Error("a revoked stack is in service")
+	}
 	if got, want := f.Abandon(), (Change{Lost: 2, Values: -2}); got != want {
 		t.Errorf("got %+v, want %+v", got, want)
 	}

@@ -6,6 +6,7 @@ package profile
 import (
 	"errors"
 	"fmt"
+	"io"
 	"path/filepath"
 	"strings"
 
@@ -13,6 +14,7 @@ import (
 
 	"github.com/repool-go/repool/cmd/repool/internal/gocmd"
 	"github.com/repool-go/repool/cmd/repool/internal/gocmd/launch"
+	"github.com/repool-go/repool/cmd/repool/internal/profile/diagnose"
 	"github.com/repool-go/repool/cmd/repool/internal/profile/instrument"
 	"github.com/repool-go/repool/cmd/repool/internal/profile/record"
 	"github.com/repool-go/repool/internal/lab/report"
@@ -57,7 +59,7 @@ A binary from go build records when ` + instrument.OutputVariable + ` names a fi
 	flags := cmd.Flags()
 	flags.StringVar(&o.json, "json", "", "also save the profile as `FILE`")
 	flags.StringVar((*string)(&o.dir), "out", "", "write the report, "+missesName+" and "+profileName+" to `DIR` (default: a new temporary one)")
-	flags.BoolVar(&o.check, "check", false, "find values that are Put twice or written after their Put, and fail if there are any")
+	flags.BoolVar(&o.check, "check", false, "find values that are Put twice or used after their Put, and fail if there are any; with go's -race, reads too")
 	flags.BoolVar(&o.compare, "compare", false, "run the command again with pools on and off, and report what they are worth")
 	flags.BoolVar(&o.report, "report", false, "run nothing: report on the sum of the saved files that are named")
 	flags.StringVar((*string)(&o.load), "load", "", launch.LoadUsage)
@@ -129,12 +131,20 @@ func (o options) profile(cmd *cobra.Command, line []string) error {
 		first.profile.Comparison, compareErr = s.compare(first)
 	}
 	publishErr := o.publish(s.stderr, report.Fact{Name: "Command", Value: strings.Join(line, " ")}, first.profile)
+	o.hintAtScrambling(first, s.stderr)
 	return s.exit(first.Status, errors.Join(compareErr, publishErr, o.judge(first.profile)))
 }
 
 func (o options) judge(p *record.Profile) error {
-	if o.check && len(p.Faults) > 0 {
-		return fmt.Errorf("--check found a pool misused: %s of %s", p.Faults[0].Kind, report.Printable(p.Faults[0].Pool))
+	if found := diagnose.Misuses(p); o.check && len(found) > 0 && found[0].Certain {
+		return fmt.Errorf("--check found a pool misused: %s of %s", found[0].Kind, report.Printable(found[0].Pool))
 	}
 	return nil
+}
+
+// hintAtScrambling explains a failure that --check may have caused, and cannot report.
+func (o options) hintAtScrambling(r result, w io.Writer) {
+	if o.check && r.Status != 0 && !r.Interrupted && o.judge(r.profile) == nil {
+		fmt.Fprintln(w, "repool: --check scrambles the bytes of idle values. If the command passes without it, it reads some after their Put.")
+	}
 }

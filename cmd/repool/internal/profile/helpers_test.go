@@ -107,3 +107,10 @@ func wantError(t *testing.T, err error, text string) {
 		t.Errorf("got error %v, want one with %q", err, text)
 	}
 }
+
+func needRace(t *testing.T) {
+	t.Helper()
+	if out, _ := exec.Command("go", "env", "CGO_ENABLED").Output(); strings.TrimSpace(string(out)) != "1" {
+		t.Skip("the race detector needs cgo")
+	}
+}

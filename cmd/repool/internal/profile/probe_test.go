@@ -165,9 +165,7 @@ func TestBuiltBinary(t *testing.T) {
 }
 
 func TestRaceDetectorSeesOnlyTheProgram(t *testing.T) {
-	if out, _ := exec.Command("go", "env", "CGO_ENABLED").Output(); strings.TrimSpace(string(out)) != "1" {
-		t.Skip("the race detector needs cgo")
-	}
+	needRace(t)
 	o := profileApp(t, "", "--check run", "-race", ".", "race")
 	if strings.Contains(o.stderr, "-race is not supported") {
 		t.Skip(o.stderr)

@@ -60,12 +60,17 @@ func (s *session) run(mode instrument.Mode, std streams) (r result, err error) {
 	}
 	cmd := s.build.Cmd(mode, records)
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = std.stdin, std.stdout, std.stderr
+	if mode == instrument.Check {
+		cmd.Env = append(cmd.Env, raceLogsIn(records))
+	}
 
 	stop := showProgress(std.stderr, started)
 	r.Outcome, err = s.load.Run(cmd)
 	stop()
 	if err == nil && started() {
-		r.profile, err = record.Read(records)
+		if r.profile, err = record.Read(records); err == nil && mode == instrument.Check {
+			err = addRaces(r.profile, records, std.stderr)
+		}
 	}
 	return r, err
 }

@@ -17,6 +17,7 @@ const (
 	Emptied      Verdict = "emptied by the collector"
 	LetGo        Verdict = "lets values go too soon"
 	Pins         Verdict = "pins large buffers"
+	KeepsAlive   Verdict = "keeps other memory alive"
 	NeverPutBack Verdict = "never put back"
 	PutAllocates Verdict = "each Put allocates"
 )
@@ -35,8 +36,11 @@ type Finding struct {
 type Diagnosis struct {
 	*record.Pool
 	Own      bool
+	Standard bool      // it is one of Go's own
+	HeldBack bool      // --check made it miss
 	Held     float64   // bytes idle, at most, in one process
 	Saved    float64   // bytes that hits did not allocate
+	AtMost   bool      // Saved may be far too high
 	Findings []Finding // the main one first; never empty
 }
 
@@ -44,8 +48,7 @@ type Diagnosis struct {
 func Pools(p *record.Profile) []Diagnosis {
 	all := make([]Diagnosis, len(p.Pools))
 	for i, pool := range p.Pools {
-		all[i] = diagnose(pool)
-		all[i].Own = p.Owns(pool)
+		all[i] = diagnose(Diagnosis{Pool: pool, Own: p.Owns(pool), Standard: p.InStandardLibrary(pool), HeldBack: p.HeldBack})
 	}
 	slices.SortStableFunc(all, func(a, b Diagnosis) int {
 		switch {
@@ -59,11 +62,10 @@ func Pools(p *record.Profile) []Diagnosis {
 	return all
 }
 
-func diagnose(p *record.Pool) Diagnosis {
-	d := Diagnosis{Pool: p, Held: float64(p.PeakIdle) * p.ValueBytes()}
-	// The user of an oversized value would have been content with a new one.
-	needed := (1-d.OversizedShare())*p.ValueBytes() + d.OversizedShare()*float64(p.NewBytes)
-	d.Saved = float64(p.Gets-p.Misses) * needed
+func diagnose(d Diagnosis) Diagnosis {
+	d.Held = float64(d.PeakIdle) * d.ValueBytes()
+	d.Saved = float64(d.Gets-d.Misses) * d.UseBytes()
+	d.AtMost = 2*d.Uses.UncertainBytes > d.Uses.Bytes
 
 	for _, rule := range problems {
 		if f, found := rule(d); found {
@@ -73,7 +75,37 @@ func diagnose(p *record.Pool) Diagnosis {
 	if d.Findings == nil {
 		d.Findings = []Finding{worth(d)}
 	}
+	for i := range d.Findings {
+		d.Findings[i].Cure = d.cureFor(d.Findings[i])
+	}
 	return d
+}
+
+// UseBytes returns what one use would allocate without the pool.
+func (d Diagnosis) UseBytes() float64 {
+	if d.Uses.Count > 0 {
+		return float64(d.Uses.Bytes) / float64(d.Uses.Count)
+	}
+	// The user of an oversized value would have been content with a new one.
+	return (1-d.OversizedShare())*d.ValueBytes() + d.OversizedShare()*float64(d.NewBytes)
+}
+
+// IsProblem reports whether the user has something to mend.
+func (d Diagnosis) IsProblem() bool { return d.Findings[0].Verdict.IsProblem() && !d.Standard }
+
+// cureFor fits a cure to whose pool it is.
+func (d Diagnosis) cureFor(f Finding) string {
+	switch {
+	case d.Standard && f.Verdict == NeverPutBack:
+		return "This is Go's own pool. See that you close what you open: bodies, files and connections."
+	case d.Standard:
+		return "This is Go's own pool, so there is nothing to change."
+	case !d.Own && f.Verdict.IsProblem():
+		return "This pool is in a dependency. For its authors: " + f.Cure
+	case !d.Own:
+		return "This pool is in a dependency, so there is nothing to change."
+	}
+	return f.Cure
 }
 
 // processes returns how many the pool was in, as far as that is known: a variable

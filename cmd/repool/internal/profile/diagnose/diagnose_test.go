@@ -25,7 +25,10 @@ func TestVerdicts(t *testing.T) {
 	}{
 		{func(*record.Pool) {}, Pays, "saved 97.7 MiB"},
 		{func(p *record.Pool) { p.Sizes[0].Bytes = 16 }, TooSmall, "this small"},
-		{func(p *record.Pool) { p.Gets, p.Puts = 7, 0 }, TooSmall, "typical"},
+		{func(p *record.Pool) { p.Gets, p.Puts = 7, 1 }, TooSmall, "typical"},
+		{func(p *record.Pool) { p.Gets, p.Puts = 7, 0 }, NeverPutBack, "7 of 7"},
+		{func(p *record.Pool) { p.KeptAlive = record.KeptAlive{Bytes: 8 << 20, Field: "queue"} }, KeepsAlive, "8 MiB alive through the field queue"},
+		{func(p *record.Pool) { p.Uses = record.Uses{Count: 10, Bytes: 1000, UncertainBytes: 900} }, Pays, "saved up to 9.54 MiB"},
 		{func(p *record.Pool) { *p = record.Pool{} }, TooSmall, "0% of 0"},
 		{func(p *record.Pool) { p.Puts = 100 }, NeverPutBack, "99,900 of 100,000 Gets"},
 		{func(p *record.Pool) { p.Misses, p.Lost = 50000, 50000 }, Emptied, "two collections"},
@@ -41,7 +44,7 @@ func TestVerdicts(t *testing.T) {
 	} {
 		p := healthy("p", 1024)
 		c.change(p)
-		if f := diagnose(p).Findings[0]; f.Verdict != c.want || !strings.Contains(f.Evidence+f.Cure, c.says) {
+		if f := diagnose(Diagnosis{Pool: p, Own: true}).Findings[0]; f.Verdict != c.want || !strings.Contains(f.Evidence+f.Cure, c.says) {
 			t.Errorf("got %+v, want %q with %q", f, c.want, c.says)
 		}
 	}
@@ -67,5 +70,24 @@ func TestEffectsTellChangeFromNoise(t *testing.T) {
 	}
 	if e := Effects(&c); !e[0].Noise || e[1].Noise || e[1].On != 10 || e[1].Off != 90 || !e[3].Noise {
 		t.Errorf("%+v", e)
+	}
+}
+
+func TestNoAdviceToChangeOthersPools(t *testing.T) {
+	for name, want := range map[string]string{
+		"encoding/json.encodeStatePool":   "Go's own",
+		"fmt.ppFree":                      "Go's own",
+		"net/http.(*conn).serve (x.go:1)": "Go's own",
+		"go.uber.org/zap/buffer.pool":     "dependency",
+		"gopkg.in/yaml%2ev3.pool":         "dependency",
+		"app/web.pool":                    "Pool a pointer",
+		"main.pool":                       "Pool a pointer",
+	} {
+		p := healthy(name, 1024)
+		p.BoxedPuts = p.Puts
+		d := Pools(&record.Profile{Modules: []string{"app"}, Pools: []*record.Pool{p}})[0]
+		if cure := d.Findings[0].Cure; !strings.Contains(cure, want) || d.IsProblem() == (want == "Go's own") {
+			t.Errorf("%s: a problem: %v; %q", name, d.IsProblem(), cure)
+		}
 	}
 }

@@ -31,7 +31,25 @@ const (
 )
 
 // problems are in order of precedence.
-var problems = []func(Diagnosis) (Finding, bool){neverPutBack, pins, emptied, putAllocates}
+var problems = []func(Diagnosis) (Finding, bool){keepsAlive, neverPutBack, pins, emptied, putAllocates}
+
+func keepsAlive(d Diagnosis) (Finding, bool) {
+	k := d.KeptAlive
+	field := "them"
+	if k.Field != "" {
+		field = "the field " + k.Field
+	}
+	f := Finding{
+		Verdict:  KeepsAlive,
+		Evidence: fmt.Sprintf("At exit, idle values kept %s alive through %s. Nothing else used it.", unit.Size(k.Bytes), field),
+		Cure:     "Before Put, set to nil what the last user left there.",
+		Stake:    float64(k.Bytes),
+	}
+	if k.PastLength {
+		f.Cure = "Cutting a slice to length 0 leaves its elements in the array. Call clear on it first."
+	}
+	return f, k.Bytes > 0
+}
 
 func neverPutBack(d Diagnosis) (Finding, bool) {
 	kept := d.Gets - d.Puts
@@ -40,7 +58,7 @@ func neverPutBack(d Diagnosis) (Finding, bool) {
 		Evidence: fmt.Sprintf("%s of %s Gets had no Put: those values were dropped, or still in use at the end.", unit.Number(kept), unit.Number(d.Gets)),
 		Cure:     "Put each value back on every path, with defer. If the values must outlive their user, remove the pool.",
 		Stake:    float64(kept) * d.ValueBytes(),
-	}, float64(kept) >= fewestUnreturned*d.processes() && kept > d.Puts
+	}, float64(kept) >= fewestUnreturned*d.processes() && kept > d.Puts || d.Puts == 0 && d.Gets > 0
 }
 
 func pins(d Diagnosis) (Finding, bool) {
@@ -83,7 +101,7 @@ func emptied(d Diagnosis) (Finding, bool) {
 		f.Cure = "The pool turned them away, or they aged. Look at its Keep, MaxIdle, Budget and IdleTimeout."
 	}
 	// A third: under the race detector, a sync.Pool drops a quarter by design.
-	return f, remade >= fewestEvents && 3*remade >= float64(d.Gets)
+	return f, remade >= fewestEvents && 3*remade >= float64(d.Gets) && !d.HeldBack
 }
 
 func putAllocates(d Diagnosis) (Finding, bool) {
@@ -100,7 +118,7 @@ func worth(d Diagnosis) Finding {
 	f := Finding{
 		Verdict: TooSmall,
 		Evidence: fmt.Sprintf("%s of %s Gets hit, on values of about %s, which saved %s.",
-			unit.Share(d.HitRate()), unit.Number(d.Gets), unit.Size(d.ValueBytes()), unit.Size(d.Saved)),
+			unit.Share(d.HitRate()), unit.Number(d.Gets), unit.Size(d.ValueBytes()), d.SavedText()),
 		Stake: d.Saved,
 	}
 	switch {
@@ -112,4 +130,12 @@ func worth(d Diagnosis) Finding {
 		f.Verdict, f.Cure = Pays, "Keep it."
 	}
 	return f
+}
+
+// SavedText returns Saved, and says so if that is only a bound.
+func (d Diagnosis) SavedText() string {
+	if d.AtMost && d.Saved > 0 {
+		return "up to " + unit.Size(d.Saved)
+	}
+	return unit.Size(d.Saved)
 }

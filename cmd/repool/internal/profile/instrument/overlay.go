@@ -54,7 +54,8 @@ func probeFiles(tool *gocmd.Go) (map[string][]byte, error) {
 			return err
 		}
 		if graft, ok := strings.CutPrefix(name, "_graft/"); ok {
-			name = path.Join(strings.TrimSuffix(graft, ".go"), "poolprobe.go")
+			pkg, _, _ := strings.Cut(strings.TrimSuffix(graft, ".go"), "_")
+			name = path.Join(pkg, "poolprobe"+strings.TrimPrefix(graft, pkg))
 		} else {
 			name = relocateFiles.Replace(name)
 		}

@@ -3,27 +3,35 @@ package present
 import (
 	"fmt"
 
-	"github.com/repool-go/repool/cmd/repool/internal/profile/record"
+	"github.com/repool-go/repool/cmd/repool/internal/profile/diagnose"
 	"github.com/repool-go/repool/internal/lab/report"
-	"github.com/repool-go/repool/internal/lab/unit"
 )
 
-func faults(all []*record.Fault) report.Section {
+func misuses(all []diagnose.Misuse) report.Section {
 	s := report.Section{
-		Name:   "faults",
-		Title:  "Misuse",
-		Method: "A write after Put is found by a checksum, so the stack is that of the Put: look for what still holds the value after it.",
+		Name:  "faults",
+		Title: "Misuse",
+		Method: "A fault is certain, and a note may be correct code. With -race, the place of a read or write is shown. " +
+			"Without it, look for what still holds the value after its Put.",
 	}
-	for i, f := range all {
-		title := fmt.Sprintf("Fault %d, %s: ", i+1, f.Kind)
-		what := "written after its Put"
-		if f.Kind == record.DoublePut {
-			what = "Put twice"
-			s.Tables = append(s.Tables, stackTable(title+"the first Put", f.Put), stackTable(title+"the second Put", f.SecondPut))
-		} else {
-			s.Tables = append(s.Tables, stackTable(title+"the Put", f.Put))
+	for i, m := range all {
+		title := fmt.Sprintf("Fault %d, %s: ", i+1, m.Kind)
+		if !m.Certain {
+			title = fmt.Sprintf("Note %d, %s: ", i+1-countFaults(all), m.Kind)
 		}
-		s.Verdict = append(s.Verdict, fmt.Sprintf("%sa value of %s was %s (%s).", title, f.Pool, what, unit.Plural(f.Count, "time")))
+		for _, stack := range m.Stacks {
+			s.Tables = append(s.Tables, stackTable(title+stack.Name, stack.Stack))
+		}
+		s.Verdict = append(s.Verdict, title+m.Text)
 	}
 	return s
+}
+
+func countFaults(all []diagnose.Misuse) (n int) {
+	for _, m := range all {
+		if m.Certain {
+			n++
+		}
+	}
+	return n
 }

@@ -3,23 +3,25 @@ package present
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/repool-go/repool/cmd/repool/internal/profile/diagnose"
+	"github.com/repool-go/repool/cmd/repool/internal/profile/record"
 	"github.com/repool-go/repool/internal/lab/chart"
 	"github.com/repool-go/repool/internal/lab/report"
 	"github.com/repool-go/repool/internal/lab/unit"
 )
 
-func overview(pools []diagnose.Diagnosis) report.Section {
+func overview(p *record.Profile, pools []diagnose.Diagnosis, faults int) report.Section {
 	s := report.Section{Name: "pools", Title: "What each pool did", Method: "Your own pools come first, then the others, each by bytes at stake."}
 	if len(pools) == 0 {
-		s.Verdict = []string{"No pool was used."}
+		s.Verdict = append([]string{"No pool was used."}, unpooled(p, pools)...)
 		return s
 	}
 
 	var own, others []report.Row
-	var saved float64
+	var saved, doubtful float64
 	var problems []string
 	for rank, d := range pools {
 		if d.Own {
@@ -27,8 +29,10 @@ func overview(pools []diagnose.Diagnosis) report.Section {
 		} else {
 			others = append(others, overviewRow(rank, d))
 		}
-		saved += d.Saved
-		if f := d.Findings[0]; f.Verdict.IsProblem() {
+		if saved += d.Saved; d.AtMost {
+			doubtful += d.Saved
+		}
+		if f := d.Findings[0]; d.IsProblem() {
 			problems = append(problems, fmt.Sprintf("%s: %s. %s %s", shortName(d.Name), f.Verdict, f.Evidence, f.Cure))
 		}
 	}
@@ -44,10 +48,33 @@ func overview(pools []diagnose.Diagnosis) report.Section {
 	s.Tables = []report.Table{table}
 
 	const mostSpelledOut = 10
-	headline := fmt.Sprintf("%s saved about %s of allocation, with %s.",
-		unit.Plural(len(pools), "pool"), unit.Size(saved), unit.Plural(len(problems), "problem"))
-	s.Verdict = append([]string{headline}, problems[:min(len(problems), mostSpelledOut)]...)
+	about, found := "about", unit.Plural(len(problems), "problem")
+	if doubtful > saved/2 {
+		about = "up to"
+	}
+	if faults > 0 {
+		found = unit.Plural(faults, "fault") + " (see Misuse)"
+		if len(problems) > 0 {
+			found += " and " + unit.Plural(len(problems), "problem")
+		}
+	}
+	headline := fmt.Sprintf("%s saved %s %s of allocation, with %s.", unit.Plural(len(pools), "pool"), about, unit.Size(saved), found)
+	s.Verdict = slices.Concat([]string{headline}, problems[:min(len(problems), mostSpelledOut)], unpooled(p, pools))
 	return s
+}
+
+// unpooled says how much of the allocation no pool saw, if that is known.
+func unpooled(p *record.Profile, pools []diagnose.Diagnosis) []string {
+	if p.Usage == nil || p.Usage.Bytes == 0 {
+		return nil
+	}
+	var missed float64
+	for _, d := range pools {
+		missed += float64(d.Misses) * d.UseBytes()
+	}
+	share := max(1-missed/float64(p.Usage.Bytes), 0)
+	return []string{fmt.Sprintf("The program allocated %s. No pool saw about %s of that: repool suggest shows what is worth pooling.",
+		unit.Size(p.Usage.Bytes), unit.Share(share))}
 }
 
 func overviewRow(rank int, d diagnose.Diagnosis) report.Row {
@@ -56,12 +83,12 @@ func overviewRow(rank int, d diagnose.Diagnosis) report.Row {
 		name += " ×" + unit.Number(d.Pools)
 	}
 	row := report.Cells(report.Plain, name, string(verdict), unit.Number(d.Gets), unit.Number(d.Puts), unit.Number(d.Misses), unit.Number(d.Lost), unit.Number(d.PeakInUse),
-		unit.Size(d.ValueBytes()), unit.Size(d.Held), unit.Size(d.Saved), typeOf(d))
+		unit.Size(d.ValueBytes()), unit.Size(d.Held), d.SavedText(), typeOf(d))
 	if rank < maxDetailed {
 		row[0].Link = detailName(rank)
 	}
 	switch {
-	case verdict.IsProblem():
+	case d.IsProblem():
 		row[1].Tone = report.Bad
 	case verdict == diagnose.Pays:
 		row[1].Tone = report.Good
@@ -111,7 +138,7 @@ func detail(rank int, d diagnose.Diagnosis) report.Section {
 		Title:   "Counts",
 		Columns: report.Columns(">gets", ">hit rate", ">puts", ">lost", ">in use", ">held", ">saved"),
 		Blocks: [][]report.Row{{report.Cells(report.Plain, unit.Number(d.Gets), unit.Share(d.HitRate()), unit.Number(d.Puts),
-			unit.Number(d.Lost), unit.Number(d.PeakInUse), unit.Size(d.Held), unit.Size(d.Saved))}},
+			unit.Number(d.Lost), unit.Number(d.PeakInUse), unit.Size(d.Held), d.SavedText())}},
 	}}
 	if len(d.MissStacks) > 0 {
 		top := d.MissStacks[0]

@@ -33,8 +33,12 @@ func (p *Profile) Add(other *Profile) {
 		p.rowFor(pool).add(pool)
 	}
 	for _, f := range other.Faults {
-		p.addFault(f)
+		p.AddFault(f)
 	}
+	for _, n := range other.Notes {
+		p.addNote(n)
+	}
+	p.HeldBack = p.HeldBack || other.HeldBack
 	p.trimStacks()
 }
 
@@ -69,6 +73,12 @@ func (p *Pool) add(other *Pool) {
 	p.PeakIdle = max(p.PeakIdle, other.PeakIdle)
 	p.NewBytes = max(p.NewBytes, other.NewBytes)
 	p.Sizes = p.Sizes.plus(other.Sizes)
+	add(&p.Uses.Count, other.Uses.Count)
+	add(&p.Uses.Bytes, other.Uses.Bytes)
+	add(&p.Uses.UncertainBytes, other.Uses.UncertainBytes)
+	if other.KeptAlive.Bytes > p.KeptAlive.Bytes {
+		p.KeptAlive = other.KeptAlive
+	}
 
 	stacks := slices.Concat(p.MissStacks, other.MissStacks)
 	p.MissStacks = p.MissStacks[:0]
@@ -96,15 +106,53 @@ func (s Stack) hash() uint64 {
 	return h.Sum64()
 }
 
-func (p *Profile) addFault(f *Fault) {
+// AddFault adds a fault, or its count if it is known. One that says where the value was
+// written replaces the checksum's report of the same Put.
+func (p *Profile) AddFault(f *Fault) {
 	for _, known := range p.Faults {
-		if known.Kind == f.Kind && known.Pool == f.Pool && slices.Equal(known.Put, f.Put) && slices.Equal(known.SecondPut, f.SecondPut) {
+		if known.Kind != f.Kind || known.Pool != f.Pool {
+			continue
+		}
+		if known.Access == nil && f.Access != nil && !f.Read && known.Put.samePlaces(f.Put) {
+			known.Access = f.Access
+			return
+		}
+		if slices.Equal(known.Put, f.Put) && slices.Equal(known.SecondPut, f.SecondPut) && known.Access.sameCall(f.Access) {
 			add(&known.Count, f.Count)
 			return
 		}
 	}
 	if len(p.Faults) < maxFaults {
 		p.Faults = append(p.Faults, new(*f))
+	}
+}
+
+// samePlaces reports whether two stacks begin alike. The detector and the runtime name
+// functions differently, and do not end a stack at the same frame.
+func (s Stack) samePlaces(other Stack) bool {
+	n := min(len(s), len(other), 2)
+	return slices.EqualFunc(s[:n], other[:n], func(a, b Frame) bool { return a.Place() == b.Place() })
+}
+
+// sameCall reports whether two stacks differ at most in their innermost line. One late
+// call of a method touches many fields.
+func (s Stack) sameCall(other Stack) bool {
+	if len(s) == 0 || len(other) == 0 {
+		return len(s) == len(other)
+	}
+	return s[0].Function == other[0].Function && slices.Equal(s[1:], other[1:])
+}
+
+func (p *Profile) addNote(n *Note) {
+	for _, known := range p.Notes {
+		if known.Kind == n.Kind && known.Pool == n.Pool && known.Field == n.Field {
+			add(&known.Count, n.Count)
+			known.Certain = known.Certain || n.Certain
+			return
+		}
+	}
+	if len(p.Notes) < maxFaults {
+		p.Notes = append(p.Notes, new(*n))
 	}
 }
 

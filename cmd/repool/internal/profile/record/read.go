@@ -41,7 +41,7 @@ func Read(paths ...string) (*Profile, error) {
 			}
 		}
 		for _, name := range files {
-			p, err := readFile(name)
+			p, err := ReadFile(name)
 			if err != nil {
 				return nil, err
 			}
@@ -64,7 +64,8 @@ func List(dir string) (files []string, err error) {
 	return files, err
 }
 
-func readFile(name string) (*Profile, error) {
+// ReadFile reads one file, and keeps its pools in their order.
+func ReadFile(name string) (*Profile, error) {
 	f, err := os.Open(name)
 	if err != nil {
 		return nil, err
@@ -104,14 +105,14 @@ func Decode(r io.Reader) (*Profile, error) {
 		return nil, fmt.Errorf("version %d is newer than this repool, which reads version %d: upgrade it", *head.Version, Version)
 	}
 
-	var lengths struct{ Pools, Faults []struct{} } // which take no memory
+	var lengths struct{ Pools, Faults, Notes []struct{} } // which take no memory
 	if err := json.Unmarshal(data, &lengths); err != nil {
 		return nil, damaged(data, err)
 	}
 	switch {
 	case lengths.Pools == nil:
 		return nil, errors.New(`not a profile: it has no "pools"`)
-	case len(lengths.Pools) > maxPools || len(lengths.Faults) > maxFaults:
+	case len(lengths.Pools) > maxPools || max(len(lengths.Faults), len(lengths.Notes)) > maxFaults:
 		return nil, fmt.Errorf("more than %d pools or %d faults", maxPools, maxFaults)
 	}
 
@@ -156,6 +157,11 @@ func (p *Profile) validate() error {
 			return fmt.Errorf("fault %d: %w", i+1, err)
 		}
 	}
+	for i, n := range p.Notes {
+		if n == nil || inRange(n.Count) != nil {
+			return fmt.Errorf("note %d has no count from 0 to 2^53", i+1)
+		}
+	}
 	var usages []Usage
 	if p.Usage != nil {
 		usages = append(usages, *p.Usage)
@@ -178,6 +184,7 @@ func (p *Pool) validate() error {
 		return fmt.Errorf("more than %d sizes", maxBuckets)
 	}
 	counts := []int64{p.Pools, p.Gets, p.Puts, p.Misses, p.Lost, p.PeakInUse, p.PeakIdle, p.BoxedPuts, p.OversizedPuts, p.NewBytes}
+	counts = append(counts, p.Uses.Count, p.Uses.Bytes, p.Uses.UncertainBytes, p.KeptAlive.Bytes)
 	for _, b := range p.Sizes {
 		counts = append(counts, b.Bytes, b.Count)
 	}

@@ -20,7 +20,12 @@ type Profile struct {
 	Usage      *Usage      `json:"usage,omitempty"` // of the processes that exited
 	Pools      []*Pool     `json:"pools"`
 	Faults     []*Fault    `json:"faults"`
+	Notes      []*Note     `json:"notes,omitempty"`
 	Comparison *Comparison `json:"comparison,omitempty"`
+
+	// HeldBack means that pools kept values from their Gets, so that a late use would
+	// be seen. They then miss more than they would.
+	HeldBack bool `json:"held_back,omitempty"`
 }
 
 // Usage is what processes cost from start to exit.
@@ -63,11 +68,27 @@ type Pool struct {
 	NewBytes   int64       `json:"new_bytes"` // the size of a value from New
 	Sizes      Histogram   `json:"sizes"`     // of values as they were Put; sampled
 	MissStacks []MissStack `json:"miss_stacks"`
+	Uses       Uses        `json:"uses,omitzero"`
+	KeptAlive  KeptAlive   `json:"kept_alive,omitzero"`
 
 	// These follow from the rest. They are written for scripts, and never relied on.
 	Verdict    string `json:"verdict,omitempty"`
 	HeldBytes  int64  `json:"held_bytes"`
 	SavedBytes int64  `json:"saved_bytes"`
+}
+
+// Uses are a sample of what the users of a pool would have allocated without it.
+type Uses struct {
+	Count          int64 `json:"count"`
+	Bytes          int64 `json:"bytes"`
+	UncertainBytes int64 `json:"uncertain_bytes"` // of those: capacity that they may not have needed
+}
+
+// KeptAlive is memory that only a pool's idle values led to, when a process exited.
+type KeptAlive struct {
+	Bytes      int64  `json:"bytes"`
+	Field      string `json:"field"`                 // that led to most of it; may be empty
+	PastLength bool   `json:"past_length,omitempty"` // through elements past a slice's length
 }
 
 // A MissStack counts the misses of one call stack.
@@ -89,6 +110,26 @@ type Fault struct {
 	Count     int64  `json:"count"`
 	Put       Stack  `json:"put"`
 	SecondPut Stack  `json:"second_put,omitempty"`
+
+	// The race detector also sees where the value was used.
+	Access Stack `json:"access,omitempty"`
+	Read   bool  `json:"read,omitempty"`
+}
+
+// The kinds of Note.
+const (
+	TailPut      = "tail-put"
+	MissingReset = "missing-reset"
+)
+
+// A Note is a habit of a pool's users that is often a bug.
+type Note struct {
+	Kind    string `json:"kind"`
+	Pool    string `json:"pool"`
+	Count   int64  `json:"count"`
+	Put     Stack  `json:"put"`
+	Field   string `json:"field,omitempty"`
+	Certain bool   `json:"certain,omitempty"` // it is a bug, and fails --check
 }
 
 // A Stack begins with the call of a pool.
@@ -107,6 +148,15 @@ func (f Frame) Place() string { return fmt.Sprintf("%s:%d", f.File, f.Line) }
 // Owns reports whether a pool is in the user's own code.
 func (p *Profile) Owns(pool *Pool) bool {
 	return p.declares(pool.Name) || pool.Kind != SyncPool && p.declares(pool.Site.Function)
+}
+
+// InStandardLibrary reports whether a pool is one of Go's own.
+func (p *Profile) InStandardLibrary(pool *Pool) bool {
+	first, _, nested := strings.Cut(pool.Name, "/")
+	if !nested {
+		first, _, _ = strings.Cut(first, ".")
+	}
+	return pool.Kind == SyncPool && !strings.ContainsAny(first, ".%(") && !p.Owns(pool)
 }
 
 func (p *Profile) declares(symbol string) bool {

@@ -14,6 +14,22 @@ func probeHeapRoom(address uintptr) (before, after uintptr) {
 	return before, s.elemsize - before
 }
 
+//go:linkname probeMayHoldPointers
+func probeMayHoldPointers(address uintptr) bool {
+	s := spanOfHeap(address)
+	return s != nil && !s.spanclass.noscan()
+}
+
+//go:linkname probeWordAt
+func probeWordAt(address uintptr) uintptr { return *(*uintptr)(unsafe.Pointer(address)) }
+
+// probeRegion mirrors the probe's region.
+type probeRegion struct {
+	at   unsafe.Pointer
+	size uintptr
+	_    bool
+}
+
 //go:linkname probeVariables
 func probeVariables() [2][]uintptr {
 	words := func(start, end uintptr) []uintptr {

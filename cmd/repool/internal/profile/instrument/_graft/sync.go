@@ -3,7 +3,10 @@
 
 package sync
 
-import "unsafe"
+import (
+	"internal/race"
+	"unsafe"
+)
 
 // poolProbe is set by the linker if the probe is in the program, so that it works
 // before any package is initialised. The probe clears it if nobody is recording.
@@ -18,6 +21,9 @@ type poolHooks struct {
 	lose    func(row unsafe.Pointer, values int)
 	collect func()
 	watch   func(pool uintptr, kind, name string) func(event int, value any) bool
+
+	holdBack      func(slot *unsafe.Pointer, value any) (older any)
+	countHeldBack func(held unsafe.Pointer) int
 }
 
 // The probe's events.
@@ -32,7 +38,8 @@ const (
 // poolProbeState is the last field of a Pool.
 type poolProbeState struct {
 	row     unsafe.Pointer
-	victims uintptr // victimSize, which a Get may zero while values remain
+	held    unsafe.Pointer // values that no Get may have yet
+	victims uintptr        // victimSize, which a Get may zero while values remain
 }
 
 func (p *Pool) probed() *poolHooks {
@@ -69,9 +76,19 @@ func (p *Pool) Put(x any) {
 	if x == nil {
 		return
 	}
-	if hooks := p.probed(); hooks == nil || hooks.note(p.probe.row, poolPut, x) {
-		p.keep(x)
+	hooks := p.probed()
+	if hooks != nil && !hooks.note(p.probe.row, poolPut, x) {
+		return
 	}
+	if race.Enabled && hooks != nil {
+		race.ReleaseMerge(poolRaceAddr(x)) // it may be another goroutine that keeps x
+		race.Disable()
+		p.pin() // so that the next collection finds p
+		runtime_procUnpin()
+		race.Enable()
+		x = hooks.holdBack(&p.probe.held, x)
+	}
+	p.keep(x)
 }
 
 // discard is called for a value that keep drops, as it does under the race detector.
@@ -107,6 +124,10 @@ func countLosses() {
 	}
 	for _, p := range allPools {
 		p.probe.victims = p.localSize
+		if p.probe.held != nil {
+			hooks.lose(p.probe.row, hooks.countHeldBack(p.probe.held))
+			p.probe.held = nil
+		}
 	}
 	hooks.collect()
 }

@@ -16,10 +16,11 @@ type idleSet struct {
 
 type idleValue struct {
 	contents
-	checksum uintptr
-	epoch    uint32
-	row      *row
-	put      stack
+	scrambled scrambled
+	checksum  uintptr
+	epoch     uint32
+	row       *row
+	put       stack
 }
 
 var idleValues *idleTable
@@ -28,31 +29,44 @@ func (t *idleTable) setOf(c *contents) *idleSet { return &t[scatter(uintptr(c.at
 
 func (t *idleTable) admit(r *row, value any) {
 	if t != nil {
-		t.add(r, contentsOf(value))
+		t.add(r, value)
 	}
 }
 
-func (t *idleTable) add(r *row, c contents) {
+func (t *idleTable) add(r *row, value any) {
+	v := idleValue{contents: contentsOf(value), row: r}
+	c := &v.contents
 	if c.at == nil {
 		return
 	}
 	c.claimArrays()
-	v := idleValue{contents: c, checksum: c.sum(), row: r}
 	v.put.capture()
+	r.noteTail(c, value, &v.put)
+	r.fields.returned(c, &v.put)
+	if !t.insert(&v) {
+		r.declareIdle(c, &v.put)
+	}
+}
 
-	set := t.setOf(&c)
+// insert reports whether the value was idle already.
+func (t *idleTable) insert(v *idleValue) (twice bool) {
+	set := t.setOf(&v.contents)
 	set.lock()
 	defer set.unlock()
-	if i := set.find(&c); i >= 0 {
-		report(doublePut, r, &set.values[i].put, &v.put)
+	i := set.find(&v.contents)
+	if i >= 0 {
+		report(doublePut, v.row, &set.values[i].put, &v.put)
 		set.remove(i)
 	} else if set.n == len(set.values) {
 		set.values[0].verify()
 		set.remove(0)
 	}
-	v.epoch = epoch.Load()
-	set.values[set.n] = v
+	v.scrambled = v.bytes()
+	v.scrambled.toggle()
+	v.checksum, v.epoch = v.sum(), epoch.Load()
+	set.values[set.n] = *v
 	set.n++
+	return i >= 0
 }
 
 // release checks and forgets a value that is leaving its pool.
@@ -61,12 +75,24 @@ func (t *idleTable) release(value any) {
 		return
 	}
 	c := contentsOf(value)
+	if c.at == nil {
+		return
+	}
+	acquire(c.handOver()) // also if the table has had to forget it
 	set := t.setOf(&c)
 	set.lock()
 	defer set.unlock()
 	if i := set.find(&c); i >= 0 {
 		set.values[i].verify()
 		set.remove(i)
+	}
+}
+
+// lend notes a value as its user gets it.
+func (t *idleTable) lend(r *row, value any, isNew bool) {
+	if t != nil {
+		c := contentsOf(value)
+		r.fields.got(&c, isNew)
 	}
 }
 
@@ -112,6 +138,7 @@ func (s *idleSet) find(c *contents) int {
 }
 
 func (s *idleSet) remove(i int) {
+	s.values[i].scrambled.toggle()
 	s.n--
 	s.values[i] = s.values[s.n]
 	s.values[s.n] = idleValue{}

@@ -46,6 +46,9 @@ func (e *encoder) profile(w io.Writer, rows []*row, faults []fault, cost *usage)
 		e.number("collections", cost.collections)
 		e.close('}')
 	}
+	if idleValues != nil && racing() {
+		e.flag("held_back")
+	}
 	e.open("pools", '[')
 	for _, r := range rows {
 		e.pool(r)
@@ -54,6 +57,11 @@ func (e *encoder) profile(w io.Writer, rows []*row, faults []fault, cost *usage)
 	e.open("faults", '[')
 	for i := range faults {
 		e.fault(&faults[i])
+	}
+	e.close(']')
+	e.open("notes", '[')
+	for _, r := range rows {
+		e.notes(r)
 	}
 	e.close(']')
 	e.close('}')
@@ -72,8 +80,7 @@ func (e *encoder) pool(r *row) {
 		e.text("type", "")
 	}
 	if r.mixed.Load() {
-		e.key("mixed")
-		e.raw("true")
+		e.flag("mixed")
 	}
 	e.frame("site", r.site)
 	e.number("pools", r.pools.Load())
@@ -89,6 +96,21 @@ func (e *encoder) pool(r *row) {
 	e.number("boxed_puts", r.boxed.Load())
 	e.number("oversized_puts", r.sizes.oversized.Load())
 	e.number("new_bytes", r.sizes.newSize.Load())
+
+	e.open("uses", '{')
+	e.number("count", r.sizes.uses.Load())
+	e.number("bytes", r.sizes.cost.Load())
+	e.number("uncertain_bytes", r.sizes.uncertain.Load())
+	e.close('}')
+	if bytes := r.pinned.bytes.Load(); bytes > 0 {
+		e.open("kept_alive", '{')
+		e.number("bytes", bytes)
+		e.text("field", r.pinned.by)
+		if r.pinned.stale {
+			e.flag("past_length")
+		}
+		e.close('}')
+	}
 
 	e.open("sizes", '[')
 	for i := range r.sizes.histogram {
@@ -124,6 +146,30 @@ func (e *encoder) fault(f *fault) {
 		e.stack("second_put", &f.again)
 	}
 	e.close('}')
+}
+
+func (e *encoder) notes(r *row) {
+	if n := r.tails.puts.Load(); n > 0 {
+		e.note("tail-put", r, n, &r.tails.put)
+		if r.tailsAreCertain() {
+			e.flag("certain")
+		}
+		e.close('}')
+	}
+	if name, n := r.fields.unreset(); n > 0 {
+		e.note("missing-reset", r, n, &r.fields.put)
+		e.text("field", name)
+		e.close('}')
+	}
+}
+
+// note leaves its object open.
+func (e *encoder) note(kind string, r *row, count int64, put *stack) {
+	e.open("", '{')
+	e.text("kind", kind)
+	e.text("pool", r.label())
+	e.number("count", count)
+	e.stack("put", put)
 }
 
 // stack writes s from the program's call of the pool on.
@@ -176,6 +222,11 @@ func (e *encoder) open(key string, bracket byte) {
 func (e *encoder) close(bracket byte) {
 	e.byte(bracket)
 	e.follow = true
+}
+
+func (e *encoder) flag(key string) {
+	e.key(key)
+	e.raw("true")
 }
 
 func (e *encoder) number(key string, n int64) {

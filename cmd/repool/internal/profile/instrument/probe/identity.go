@@ -131,7 +131,10 @@ func rowOf(id identity) *row {
 	case maxRows - 1:
 		id = identity{kind: id.kind, name: "(other pools)"}
 	}
-	r := &row{identity: id}
+	r := &row{identity: id, number: len(all)}
+	if idleValues != nil {
+		r.fields = new(fieldUse)
+	}
 	r.name = string(append([]byte(nil), id.name[:min(len(id.name), maxText)]...)) // it may be part of something large
 	rows.all[len(all)] = r
 	rows.n.Add(1)

@@ -9,7 +9,7 @@
 //     its zero value.
 //   - It is compiled without the race detector and uses only its own locks, or it
 //     would order the program's goroutines and hide their races. For the same
-//     reason it has no maps, and sync/atomic becomes internal/runtime/atomic:
+//     reason it shares no maps, and sync/atomic becomes internal/runtime/atomic:
 //     use only what both have.
 //   - A warm Get or Put allocates nothing, since tests count allocations.
 //   - Every table has a fixed size, and none keeps a pool alive.
@@ -49,6 +49,9 @@ type hooks struct {
 	lose    func(row unsafe.Pointer, values int)
 	collect func()
 	watch   func(pool uintptr, kind, name string) func(event int, value any) bool
+
+	holdBack      func(slot *unsafe.Pointer, value any) (older any)
+	countHeldBack func(held unsafe.Pointer) int
 }
 
 // The events, which package sync and the repool library know by number.
@@ -58,10 +61,15 @@ const (
 	made
 	put
 	gone
+	checked   // it follows put: the library's checked mode watches the value
+	clearable // the value is a func() that empties the pool
 )
 
 //go:linkname attached sync.poolProbe
-var attached = &hooks{open: openSyncPool, note: note, lose: lose, collect: collect, watch: watchRepool}
+var attached = &hooks{
+	open: openSyncPool, note: note, lose: lose, collect: collect, watch: watchRepool,
+	holdBack: holdBack, countHeldBack: countHeldBack,
+}
 
 // poolsOff has every Put drop its value, and nothing counted.
 var poolsOff bool
@@ -101,18 +109,24 @@ func note(at unsafe.Pointer, event int, value any) bool {
 		r.countGet()
 		r.noteBox(value)
 		idleValues.release(value)
+		idleValues.lend(r, value, false)
 	case miss:
 		r.countGet()
 		r.countMiss()
 	case made:
 		r.noteBox(value)
 		r.sampleNew(value)
+		idleValues.lend(r, value, true)
 	case put:
 		r.samplePut(value, r.countPut(value))
 		idleValues.admit(r, value)
 	case gone:
 		r.lost.Add(1)
 		idleValues.release(value)
+	case checked:
+		idleValues.release(value)
+	case clearable:
+		r.recent.clear, _ = value.(func())
 	}
 	wakeSaver()
 	return true
@@ -128,4 +142,5 @@ func lose(at unsafe.Pointer, values int) {
 func collect() {
 	epoch.Add(1)
 	idleValues.expire()
+	expireRecentValues()
 }

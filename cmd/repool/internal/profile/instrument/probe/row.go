@@ -20,6 +20,18 @@ type row struct {
 	untraced atomic.Int64       // misses that no stack has been charged with yet
 	boxes    [64]atomic.Uintptr // that Gets handed out lately
 
+	recent recentValues
+	pinned pinned
+
+	// For the mode "check".
+	tails  tails
+	fields *fieldUse
+	ghost  struct {
+		spinLock
+		context uintptr
+	}
+
+	number int // among the rows
 	identity
 	variable variable // only the saver touches it
 }

@@ -5,7 +5,7 @@ import (
 	"unsafe"
 )
 
-// This file, with _graft/runtime.go, is all that the probe knows of the runtime.
+// This file, with _graft/runtime*.go, is all that the probe knows of the runtime.
 // Package instrument admits only releases of Go for which it is right.
 
 //go:linkname cheaprand runtime.cheaprand
@@ -46,6 +46,26 @@ const wordSize = unsafe.Sizeof(uintptr(0))
 //
 //go:linkname heapRoom runtime.probeHeapRoom
 func heapRoom(address uintptr) (before, after uintptr)
+
+// mayHoldPointers reports whether the collector looks into the object at an address.
+//
+//go:linkname mayHoldPointers runtime.probeMayHoldPointers
+func mayHoldPointers(address uintptr) bool
+
+//go:linkname wordAt runtime.probeWordAt
+func wordAt(address uintptr) uintptr
+
+// racing reports whether the race detector is following the caller.
+//
+//go:linkname racing runtime.probeRacing
+func racing() bool
+
+//go:linkname declareWrites runtime.probeDeclareWrites
+//go:noescape
+func declareWrites(ghost *uintptr, stack []uintptr, memory []region, done unsafe.Pointer)
+
+//go:linkname acquire runtime.probeAcquire
+func acquire(done unsafe.Pointer)
 
 func roomAt(p unsafe.Pointer) uintptr {
 	_, after := heapRoom(uintptr(p))

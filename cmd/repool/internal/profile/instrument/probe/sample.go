@@ -3,7 +3,6 @@ package probe
 import (
 	"math/bits"
 	"sync/atomic"
-	"unsafe"
 )
 
 const (
@@ -26,11 +25,19 @@ const (
 type sizeSamples struct {
 	histogram [buckets]atomic.Int64 // of Puts
 	oversized atomic.Int64          // Puts
-	news      atomic.Int64
-	newSize   atomic.Int64 // the largest of those
 
-	owners  [64]owner
-	windows [32]struct{ array, sum atomic.Uintptr }
+	// What so many uses would have allocated without the pool, and the part of that
+	// which they may not have needed.
+	uses, cost, uncertain atomic.Int64
+
+	// Of the values that New made, the largest of each.
+	news, newSize, newArray atomic.Int64
+
+	leastArray atomic.Uintptr // the smallest that was the largest of a value
+
+	owners  [256]owner
+	globals [8]atomic.Uintptr
+	marks   [16]marks
 }
 
 // bucketOf returns the first bucket whose bound is size or more.
@@ -50,46 +57,95 @@ func (r *row) sampleNew(value any) {
 		return
 	}
 	r.sizes.news.Add(1)
-	m := meter{row: r}
+	m := meter{row: r, isNew: true}
 	m.measure(value)
 	raise(&r.sizes.newSize, int64(m.total))
+	raise(&r.sizes.newArray, int64(m.largest.capacity))
 	learnOwnership(value)
 }
 
 // samplePut is told of the nth Put.
 func (r *row) samplePut(value any, n int64) {
+	var weight int64
 	if n <= measuredPuts {
-		r.measurePut(value, 1)
+		weight = 1
 	} else if cheaprand()%putPeriod == 0 {
-		r.measurePut(value, putPeriod)
+		weight = putPeriod
+	}
+	if identity := r.identityOf(value); weight > 0 || r.sizes.marksOf(identity).value.Load() == identity {
+		r.measurePut(value, identity, weight)
 	}
 }
 
-// measurePut is apart from samplePut for the sake of its large frame.
-func (r *row) measurePut(value any, weight int64) {
-	m := meter{row: r}
+// identityOf returns what tells a value from others in the pool.
+func (r *row) identityOf(value any) uintptr {
+	s, word := r.shapeOf(value), dataWord(value)
+	if s != nil && !s.direct && len(s.refs) > 0 { // a box is new each time
+		word = s.refs[0].target(word)
+	}
+	return uintptr(word) | 1
+}
+
+// measurePut is apart from samplePut for the sake of its large frame. The weight is 0
+// if there are only marks to read.
+func (r *row) measurePut(value any, identity uintptr, weight int64) {
+	m, s := meter{row: r}, &r.sizes
 	m.measure(value)
-	r.sizes.histogram[bucketOf(m.total)].Add(weight)
-	if r.sizes.isOversized(&m) {
-		r.sizes.oversized.Add(weight)
+	a, marks := &m.largest, s.marksOf(identity)
+	if least := s.leastArray.Load(); least == 0 || a.capacity < least {
+		s.leastArray.Store(max(a.capacity, 1))
+	}
+	if least, most, weight := marks.read(identity, a); weight > 0 {
+		if a.length > 0 {
+			least, most = a.length, a.length
+		}
+		s.addUse(&m, least, most, weight)
+	}
+	if weight == 0 {
+		return
+	}
+	s.histogram[bucketOf(m.total)].Add(weight)
+	r.recent.add(value, &m, identity)
+	switch {
+	case a.length > 0 || a.capacity == 0:
+		s.addUse(&m, a.length, a.length, weight)
+	case a.capacity > s.madeArray(a):
+		marks.place(identity, a, weight)
+	default:
+		s.addUse(&m, 0, a.capacity, weight)
 	}
 }
 
-// isOversized reports whether a value is mostly an array that has grown, and
-// that its last user needed little of.
-func (s *sizeSamples) isOversized(m *meter) bool {
-	a := m.largest
-	if a.capacity < largeArray || a.capacity < m.total/2 || int64(a.capacity) <= 2*s.newSize.Load() {
-		return false
+// madeArray returns the capacity that the largest array of a new value has. Without
+// a New, the program makes its values itself: a buffer starts empty, and any other
+// array is taken to be made as small as the smallest that has been seen.
+func (s *sizeSamples) madeArray(a *array) uintptr {
+	if s.news.Load() > 0 || a.ref == nil || a.ref.buffer {
+		return uintptr(s.newArray.Load())
 	}
-	if a.length > 0 {
-		return a.length < a.capacity/slack
+	return s.leastArray.Load()
+}
+
+// addUse notes a use that needed from least to most bytes of the value's largest array.
+func (s *sizeSamples) addUse(m *meter, least, most uintptr, weight int64) {
+	a := &m.largest
+	made := s.madeArray(a)
+	cost, uncertain := m.cost+made, m.uncertain
+	if used := (least + most) / 2; most > made {
+		if most > 2*least+leastHead { // the marks do not say
+			used = most
+			uncertain += a.grownTo(most) - a.grownTo(least)
+		}
+		cost += a.grownTo(used)
 	}
-	// It was reset before its Put. If a window on it has not changed since the
-	// last look, no user has come that far.
-	const windowSize = 512
-	sum := memhash(unsafe.Add(a.at, a.capacity/slack), 0, windowSize)
-	w := &s.windows[scatter(uintptr(a.at), len(s.windows))]
-	sameArray, sameSum := w.array.Swap(uintptr(a.at)) == uintptr(a.at), w.sum.Swap(sum) == sum
-	return sameArray && sameSum
+	floor := uintptr(s.newSize.Load())
+	cost = max(cost, floor)
+	s.uses.Add(weight)
+	s.cost.Add(weight * int64(cost))
+	s.uncertain.Add(weight * int64(min(uncertain, cost-floor)))
+
+	// The value is mostly an array that has grown, and this use needed little of it.
+	if a.capacity >= largeArray && a.capacity >= m.total/2 && a.capacity > 2*floor && most < a.capacity/slack {
+		s.oversized.Add(weight)
+	}
 }

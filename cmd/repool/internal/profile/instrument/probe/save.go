@@ -58,6 +58,9 @@ func save(last bool) {
 		cost = measureUsage()
 	}
 	idleValues.verifyAll()
+	if last {
+		measurePinned(allRows())
+	}
 	rows, faults := allRows(), allFaults()
 	nameVariables(saver.files, rows)
 	err := saver.files.Replace(func(w io.Writer) error { return saver.out.profile(w, rows, faults, cost) })

@@ -14,18 +14,37 @@ type shape struct {
 	direct bool   // an interface holds it without a box
 	plain  []span // all but padding, and locks and atomics, which are made to be shared
 	refs   []*ref
+	fields []field // the first few that hold no memory of their own
 }
 
-type span struct{ offset, size uintptr }
+type span struct {
+	offset, size uintptr
+	bytes        bool // it is one array of them
+}
 
-// A ref is a pointer, slice or map within a type.
+type field struct {
+	name         string
+	offset, size uintptr
+}
+
+const maxFields = 32
+
+// A ref is a pointer, slice, map or interface within a type.
 type ref struct {
 	offset   uintptr
 	kind     reflect.Kind
 	elem     reflect.Type
-	elemSize uintptr     // for a map, a whole slot's
-	buffer   bool        // a slice that is a bytes.Buffer's, or a pointer to a bytes.Buffer
-	made     atomic.Bool // New has been seen to fill it
+	elemSize uintptr // for a map, a whole slot's
+	buffer   bool    // a slice that is the buffer of package bytes or bufio, or a pointer to a bytes.Buffer
+	methods  bool    // an interface that has some
+
+	byteElems, plainElems bool // plain ones hold no pointers
+
+	looks, repeats atomic.Int32 // of its first targets: how many were in the same value before
+
+	// What New has been seen to fill it with.
+	made, madeEmpty atomic.Bool
+	madeCapacity    atomic.Uintptr
 }
 
 const maxRefs = 64 // one for each bit of a mask
@@ -50,6 +69,7 @@ func shapeOf(t reflect.Type) *shape {
 		if slot.Load() == nil {
 			s := &shape{typ: t, kind: t.Kind(), size: t.Size()}
 			s.add(t, 0, false)
+			s.addFields(t, 0, "")
 			s.direct = s.size == wordSize && isPointerShaped(t)
 			slot.CompareAndSwap(nil, s)
 		}
@@ -89,7 +109,7 @@ func (s *shape) add(t reflect.Type, offset uintptr, inBuffer bool) {
 	case kind == reflect.Struct:
 		for i := range t.NumField() {
 			f := t.Field(i)
-			s.add(f.Type, offset+f.Offset, isBuffer(t))
+			s.add(f.Type, offset+f.Offset, isBuffer(t) || t.PkgPath() == "bufio" && f.Name == "buf")
 		}
 		return
 	case kind == reflect.Array && t.Len() <= mostElements:
@@ -99,14 +119,20 @@ func (s *shape) add(t reflect.Type, offset uintptr, inBuffer bool) {
 		return
 	}
 
-	if n := len(s.plain); n > 0 && s.plain[n-1].offset+s.plain[n-1].size == offset {
+	bytes := kind == reflect.Array && t.Elem().Kind() == reflect.Uint8
+	if n := len(s.plain); n > 0 && s.plain[n-1].offset+s.plain[n-1].size == offset && !bytes && !s.plain[n-1].bytes {
 		s.plain[n-1].size += t.Size()
 	} else {
-		s.plain = append(s.plain, span{offset, t.Size()})
+		s.plain = append(s.plain, span{offset, t.Size(), bytes})
 	}
-	if len(s.refs) < maxRefs && (kind == reflect.Pointer || kind == reflect.Slice || kind == reflect.Map) {
+	switch {
+	case len(s.refs) == maxRefs:
+	case kind == reflect.Interface:
+		s.refs = append(s.refs, &ref{offset: offset + wordSize, kind: kind, methods: t.NumMethod() > 0})
+	case kind == reflect.Pointer, kind == reflect.Slice, kind == reflect.Map:
 		r := &ref{offset: offset, kind: kind, elem: t.Elem(), elemSize: t.Elem().Size()}
 		r.buffer = inBuffer || kind == reflect.Pointer && isBuffer(r.elem)
+		r.byteElems, r.plainElems = r.elem.Kind() == reflect.Uint8, isPlain(r.elem)
 		if kind == reflect.Map {
 			r.elemSize += t.Key().Size() + 1 // and a control byte
 		}
@@ -114,9 +140,66 @@ func (s *shape) add(t reflect.Type, offset uintptr, inBuffer bool) {
 	}
 }
 
+// isPlain reports whether a type holds no pointers.
+func isPlain(t reflect.Type) bool {
+	switch t.Kind() {
+	case reflect.Array:
+		return isPlain(t.Elem())
+	case reflect.Struct:
+		for i := range t.NumField() {
+			if !isPlain(t.Field(i).Type) {
+				return false
+			}
+		}
+		return true
+	}
+	return t.Kind() <= reflect.Complex128 // the kinds up to it are booleans and numbers
+}
+
+// addFields adds the flags, numbers, strings and errors of a struct, and of those
+// from its own package that it holds.
+func (s *shape) addFields(t reflect.Type, offset uintptr, prefix string) {
+	if t.Kind() != reflect.Struct {
+		return
+	}
+	for i := range t.NumField() {
+		f := t.Field(i)
+		switch kind := f.Type.Kind(); {
+		case len(s.fields) == maxFields, f.Name == "_":
+		case kind == reflect.String: // an empty one may still point somewhere
+			s.fields = append(s.fields, field{prefix + f.Name, offset + f.Offset + wordSize, wordSize})
+		case kind <= reflect.Complex128, f.Type == reflect.TypeFor[error](), f.Type.PkgPath() == "sync/atomic" && isPlain(f.Type):
+			s.fields = append(s.fields, field{prefix + f.Name, offset + f.Offset, f.Type.Size()})
+		case f.Type.PkgPath() == t.PkgPath():
+			s.addFields(f.Type, offset+f.Offset, prefix+f.Name+".")
+		}
+	}
+}
+
+// lasts reports whether the ref's targets tend to stay with their values. It is told
+// whether the one at hand is known to have.
+func (r *ref) lasts(repeated bool) bool {
+	if r.looks.Load() < measuredPuts {
+		if r.looks.Add(1); repeated {
+			r.repeats.Add(1)
+		}
+	}
+	return r.made.Load() || 8*r.repeats.Load() >= r.looks.Load()
+}
+
 // target returns what the ref in the value at base points to.
 func (r *ref) target(base unsafe.Pointer) unsafe.Pointer {
 	return *(*unsafe.Pointer)(unsafe.Add(base, r.offset))
+}
+
+// dynamicType returns the type in an interface, or nil.
+func (r *ref) dynamicType(base unsafe.Pointer) reflect.Type {
+	word := *(*unsafe.Pointer)(unsafe.Add(base, r.offset-wordSize))
+	if word != nil && r.methods {
+		word = (*[2]unsafe.Pointer)(word)[1] // in the table of methods
+	}
+	empty := [2]unsafe.Pointer{word}
+	return reflect.TypeOf(*(*any)(unsafe.Pointer(&empty)))
 }
 
 // sliceAt returns a slice's array, and its length and capacity in bytes. They are

@@ -6,21 +6,32 @@ import (
 	"unsafe"
 )
 
-// A meter adds up the memory that a pooled value holds. It follows pointers,
-// slices and maps, but not interfaces, strings or channels: in an idle value
+// A meter adds up the memory that a pooled value holds. It follows pointers, slices
+// and maps. It follows few interfaces, and no strings or channels: in an idle value
 // those are mostly leftovers from its last user.
 type meter struct {
 	row   *row
+	isNew bool
 	value uintptr // what tells the value from others in the pool
 	total uintptr
+	own   uintptr // of the total: what stays with the value from one user to the next
 
-	largest struct { // array
-		at               unsafe.Pointer
-		length, capacity uintptr
-	}
+	// cost is what the last user would have allocated without the pool, but for the
+	// largest array. It leaves out objects that were not in the value before that use.
+	cost      uintptr
+	uncertain uintptr // the part of cost that the last user may not have needed
+	largest   array
 
 	seen  [64]uintptr // which also bounds the work
 	nSeen int
+}
+
+// An array is a slice's, with its length and capacity in bytes.
+type array struct {
+	ref                *ref
+	at                 unsafe.Pointer
+	length, capacity   uintptr
+	lasting, surelyOwn bool
 }
 
 const maxDepth = 4
@@ -40,84 +51,190 @@ func (m *meter) measure(value any) {
 	}
 	word := dataWord(value)
 	if m.value = uintptr(word); s.direct {
-		m.follow(s, unsafe.Pointer(&word), 0)
+		m.follow(s, unsafe.Pointer(&word), 0, true)
 		return
 	}
 	if m.value = 0; len(s.refs) > 0 { // a box is new each time
 		m.value = uintptr(s.refs[0].target(word))
 	}
 	if s.kind != reflect.Slice {
-		m.total = s.size
+		m.add(s.size, true)
 	}
-	m.follow(s, word, 0)
+	m.follow(s, word, 0, true)
 }
 
-// follow adds what the s at base points to.
-func (m *meter) follow(s *shape, base unsafe.Pointer, depth int) {
+func (m *meter) add(size uintptr, lasting bool) {
+	if m.hold(size, lasting); lasting {
+		m.cost += size
+	}
+}
+
+func (m *meter) hold(size uintptr, lasting bool) {
+	if m.total += size; lasting {
+		m.own += size
+	}
+}
+
+// follow adds what the s at base points to. It is lasting if it stays with the value
+// from one user to the next.
+func (m *meter) follow(s *shape, base unsafe.Pointer, depth int, lasting bool) {
 	if s == nil || depth > maxDepth {
 		return
 	}
 	for _, r := range s.refs {
 		switch target := r.target(base); r.kind {
 		case reflect.Pointer:
-			if roomAt(target) >= r.elemSize && m.claim(target, r.elemSize, depth) {
-				m.total += r.elemSize
-				m.follow(shapeOf(r.elem), target, depth+1)
+			m.addObject(r, r.elem, target, depth, lasting)
+		case reflect.Interface:
+			if t := r.dynamicType(base); t != nil && t.Kind() == reflect.Pointer && (m.isNew || r.made.Load() || isCompressor(t.Elem())) {
+				m.addObject(r, t.Elem(), target, depth, lasting)
 			}
 		case reflect.Slice:
 			// An array may pass from value to value, so is never taken for shared.
-			if array, length, capacity := r.slice(base); m.claim(array, capacity, 0) {
-				m.addArray(r, array, length, capacity, depth)
+			if at, length, capacity := r.slice(base); m.firstSight(at, capacity) {
+				before, _ := m.sawBefore(at)
+				sure := r.buffer || depth <= 1 && (s.kind == reflect.Slice || before && (s.size == unsafe.Sizeof(sliceHeader{}) || r.madeEmpty.Load()))
+				own := r.lasts(before) || sure || length == 0 || m.isNew
+				m.addArray(array{r, at, length, capacity, lasting && own, sure}, depth)
 			}
 		case reflect.Map:
-			if size := unsafe.Sizeof(mapHeader{}); roomAt(target) >= size && m.claim(target, size, depth) {
-				m.total += mapSize((*mapHeader)(target), r.elemSize)
+			if size := unsafe.Sizeof(mapHeader{}); roomAt(target) >= size {
+				if own, stays := m.claim(target, size, depth); own {
+					m.addMap(r, (*mapHeader)(target), lasting && r.lasts(stays))
+				}
 			}
 		}
 	}
 }
 
-func (m *meter) addArray(r *ref, array unsafe.Pointer, length, capacity uintptr, depth int) {
-	m.total += capacity
-	if capacity > m.largest.capacity {
-		m.largest.at, m.largest.length, m.largest.capacity = array, length, capacity
-	}
-	if elem := shapeOf(r.elem); elem != nil && len(elem.refs) > 0 {
-		for i := range min(capacity/r.elemSize, uintptr(len(m.seen))) {
-			m.follow(elem, unsafe.Add(array, i*r.elemSize), depth+1)
+func isCompressor(t reflect.Type) bool { return t.PkgPath() == "compress/flate" }
+
+func (m *meter) addObject(r *ref, t reflect.Type, at unsafe.Pointer, depth int, lasting bool) {
+	if size := t.Size(); roomAt(at) >= size {
+		if own, stays := m.claim(at, size, depth); own {
+			lasting = lasting && (r.lasts(stays) || isCompressor(t))
+			m.add(size, lasting)
+			m.follow(shapeOf(t), at, depth+1, lasting)
 		}
 	}
 }
 
-// claim reports whether an object is the value's own, and not yet counted.
-func (m *meter) claim(at unsafe.Pointer, size uintptr, depth int) bool {
-	object := uintptr(at)
-	if size == 0 || m.nSeen == len(m.seen) || depth > 0 && m.row.pool.Load()-object < size { // it holds the pool
+func (m *meter) addArray(a array, depth int) {
+	m.hold(a.capacity, a.lasting)
+	if a.capacity > m.largest.capacity && a.lasting {
+		m.addCost(m.largest)
+		m.largest = a
+	} else {
+		m.addCost(a)
+	}
+	// Elements past the length are leftovers, unless New made them.
+	if elem := shapeOf(a.ref.elem); elem != nil && len(elem.refs) > 0 {
+		for i := range min(a.capacity/a.ref.elemSize, uintptr(len(m.seen))) {
+			if at := i * a.ref.elemSize; at < a.length || m.isNew || elem.kind == reflect.Slice {
+				m.follow(elem, unsafe.Add(a.at, at), depth+1, a.lasting)
+			}
+		}
+	}
+}
+
+// addCost adds what it takes to grow an array to its length. One that was reset says
+// nothing of its use.
+func (m *meter) addCost(a array) {
+	switch {
+	case !a.lasting:
+	case a.length > 0:
+		m.cost += a.grownTo(a.length)
+	default:
+		m.cost += a.capacity
+		m.uncertain += a.capacity
+	}
+}
+
+// grownTo returns what a new array would have allocated on its way to so many bytes.
+// One write takes just those, and many small ones take three to five times as much.
+// Elements that are not bytes mostly come one at a time.
+func (a *array) grownTo(used uintptr) uintptr {
+	switch {
+	case a.length == a.capacity:
+		return used
+	case a.ref.byteElems:
+		return used * 17 / 10
+	}
+	return used * 5 / 2
+}
+
+// addMap counts a map by its capacity, which a cleared one keeps.
+func (m *meter) addMap(r *ref, header *mapHeader, lasting bool) {
+	size := mapSize(header, r.elemSize)
+	switch m.hold(size, lasting); {
+	case !lasting:
+	case header.used > 0:
+		m.cost += 3 * min(uintptr(header.used)*r.elemSize, size) // it doubles, and is never full
+	default:
+		m.cost += size
+		m.uncertain += size
+	}
+}
+
+// firstSight reports whether an object has not yet been counted.
+func (m *meter) firstSight(at unsafe.Pointer, size uintptr) bool {
+	if size == 0 || m.nSeen == len(m.seen) {
 		return false
 	}
 	for _, seen := range m.seen[:m.nSeen] {
-		if seen == object {
+		if seen == uintptr(at) {
 			return false
 		}
 	}
-	m.seen[m.nSeen] = object
+	m.seen[m.nSeen] = uintptr(at)
 	m.nSeen++
-	if depth == 0 {
-		return true
-	}
+	return true
+}
 
+// claim reports whether an object is the value's own and not yet counted, and whether
+// it was in the value at an earlier look.
+func (m *meter) claim(at unsafe.Pointer, size uintptr, depth int) (own, stays bool) {
+	if depth > 0 && (m.row.pool.Load()-uintptr(at) < size || m.isGlobal(at)) || !m.firstSight(at, size) {
+		return false, false
+	}
+	if depth == 0 {
+		return true, true
+	}
+	stays, others := m.sawBefore(at)
+	return !others, stays || m.isNew
+}
+
+// isGlobal reports whether New points its values to what a package-level variable does.
+func (m *meter) isGlobal(at unsafe.Pointer) bool {
+	globals := &m.row.sizes.globals
+	for i := range globals {
+		switch globals[i].Load() {
+		case uintptr(at):
+			return true
+		case 0:
+			found := m.isNew && m.row.sizes.news.Load() == 1 && findHolder(uintptr(at)) != 0
+			return found && globals[i].CompareAndSwap(0, uintptr(at))
+		}
+	}
+	return false
+}
+
+// sawBefore reports whether this value has led to an object before, and whether others have.
+func (m *meter) sawBefore(at unsafe.Pointer) (this, others bool) {
 	// Two collections on, the address may be another object's.
+	object := uintptr(at)
 	o, now := &m.row.sizes.owners[scatter(object, len(m.row.sizes.owners))], epoch.Load()
-	if o.object.Swap(object) != object || now-o.epoch.Load() > 1 {
+	known := o.object.Swap(object) == object && now-o.epoch.Load() <= 1
+	if !known {
 		o.value.Store(m.value)
 	} else if o.value.Load() != m.value {
 		o.value.Store(shared)
 	}
 	o.epoch.Store(now)
-	return o.value.Load() != shared
+	others = o.value.Load() == shared
+	return known && !others, others
 }
 
-// mapSize goes by capacity, which a cleared map keeps.
 func mapSize(m *mapHeader, slotSize uintptr) uintptr {
 	tables, directory := m.tables, m.directory
 	size := roomAt(unsafe.Pointer(m)) + roomAt(directory)

@@ -2,8 +2,11 @@ package main
 
 import (
 	"bytes"
+	"fmt"
+	"os"
 	"runtime"
 	"sync"
+	"unsafe"
 
 	"github.com/repool-go/repool"
 )
@@ -88,5 +91,18 @@ func innocent() {
 		if i < 3 {
 			input[64*(i+1)+1]++
 		}
+	}
+}
+
+// keepsKey keeps a string that points into a pooled array. The race detector does not
+// see a map read its keys.
+func keepsKey() {
+	var requests sync.Pool
+	r := &message{body: append([]byte(nil), "key"...)}
+	seen := map[string]bool{unsafe.String(&r.body[0], 3): true}
+	r.body = r.body[:0]
+	if requests.Put(r); !seen["key"] {
+		fmt.Fprintln(os.Stderr, "the key is lost")
+		os.Exit(1)
 	}
 }

@@ -15,12 +15,15 @@ import (
 var stamp = "unstamped"
 
 var scenes = map[string]func(){
-	"counts":   counts,
-	"verdicts": verdicts,
-	"faults":   faults,
-	"innocent": innocent,
-	"guest":    guest,
-	"race":     race,
+	"counts":    counts,
+	"verdicts":  verdicts,
+	"faults":    faults,
+	"innocent":  innocent,
+	"guest":     guest,
+	"keepsKey":  keepsKey,
+	"savings":   savings,
+	"leftovers": leftovers,
+	"race":      race,
 	"echo": func() {
 		_, _ = io.Copy(os.Stdout, os.Stdin)
 		fmt.Println(os.Args[2:], stamp, shared.Origin)
