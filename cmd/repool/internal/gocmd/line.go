@@ -64,6 +64,22 @@ func (l *Line) Runs() bool {
 	return l.Verb != "build" && !slices.ContainsFunc(l.Args, func(a Argument) bool { return a.Flag == "c" && a.Value != "false" })
 }
 
+// Packages returns the patterns and files that the command names.
+func (l *Line) Packages() (packages []string) {
+	for _, a := range l.Args {
+		if a.Flag == "" && !strings.HasPrefix(a.Words[0], "-") {
+			packages = append(packages, a.Words...)
+		}
+	}
+	if l.Verb == "run" && len(packages) > 0 { // the rest are the program's arguments
+		files := slices.IndexFunc(packages, func(word string) bool { return !strings.HasSuffix(word, ".go") })
+		if files >= 0 {
+			packages = packages[:max(files, 1)]
+		}
+	}
+	return packages
+}
+
 // Go finds the go command of l, set up to see the packages that l sees.
 func (l *Line) Go(ctx context.Context) (*Go, error) {
 	g, err := Find(ctx, l.Program, l.Dir)

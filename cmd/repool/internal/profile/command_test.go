@@ -1,12 +1,16 @@
 package profile
 
 import (
+	"archive/zip"
+	"bytes"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
+	"testing/fstest"
 
 	"github.com/repool-go/repool/internal/lab/report"
 )
@@ -101,5 +105,33 @@ func TestRefusals(t *testing.T) {
 		"--report --compare " + fixture:      "compare",
 	} {
 		wantError(t, repool(t, "", strings.Fields(line)...).err, want)
+	}
+}
+
+func TestModuleThatAsksForAnotherToolchain(t *testing.T) {
+	needGo(t)
+	proxy := t.TempDir()
+	versions, mod := filepath.Join(proxy, "example.com", "new", "@v"), "module example.com/new\n\ngo 1.99\n"
+	var archive bytes.Buffer
+	w := zip.NewWriter(&archive)
+	for name, text := range map[string]string{"go.mod": mod, "main.go": "package main"} {
+		if f, err := w.Create("example.com/new@v1.0.0/" + name); err == nil {
+			fmt.Fprint(f, text)
+		}
+	}
+	if err := errors.Join(w.Close(), os.CopyFS(versions, fstest.MapFS{
+		"list": {Data: []byte("v1.0.0")}, "v1.0.0.info": {Data: []byte(`{"Version": "v1.0.0"}`)},
+		"v1.0.0.mod": {Data: []byte(mod)}, "v1.0.0.zip": {Data: archive.Bytes()},
+	})); err != nil {
+		t.Fatal(err)
+	}
+	t.Setenv("GOPROXY", "file://"+filepath.ToSlash(proxy))
+	t.Setenv("GONOSUMDB", "example.com")
+	t.Setenv("GOTOOLCHAIN", "auto")
+	t.Setenv("GOMODCACHE", t.TempDir())
+	t.Setenv("GOFLAGS", "-modcacherw")
+	o := repool(t, "", "--out", t.TempDir(), "--", "go", "run", "example.com/new@v1.0.0")
+	if o.err == nil || !strings.Contains(o.stderr, "requires go >= 1.99") || !strings.Contains(o.stderr, "GOTOOLCHAIN=local") || strings.Contains(o.stderr, "switching") {
+		t.Error(o.err, o.stderr)
 	}
 }

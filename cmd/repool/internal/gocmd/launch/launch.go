@@ -9,6 +9,7 @@ import (
 	"os/signal"
 	"slices"
 	"syscall"
+	"time"
 )
 
 // An Outcome is how a command ended.
@@ -49,6 +50,14 @@ func run(cmd *exec.Cmd, stops <-chan os.Signal) (Outcome, error) {
 		case s := <-stops:
 			job.forward(s)
 		case err := <-done:
+			// Ctrl-C reaches the command and this process at once, and either may be first.
+			if err != nil && !outcome.Interrupted && stops == nil {
+				select {
+				case s := <-signals:
+					outcome.Interrupted = slices.Contains(stopSignals, s)
+				case <-time.After(100 * time.Millisecond):
+				}
+			}
 			if stops != nil && !outcome.Interrupted {
 				job.forward(os.Kill) // what a server left running would disturb the next one
 			}

@@ -51,6 +51,16 @@ func Instrument(ctx context.Context, line *gocmd.Line, scratch string, mode Mode
 	if tool, err = tool.ForStandardOverlay(); err != nil {
 		return nil, err
 	}
+	if slices.ContainsFunc(line.Packages(), func(p string) bool { return strings.Contains(p, "@") }) {
+		// go would switch to the toolchain that such a module asks for, and the overlay
+		// is for this one. It now refuses, and says which it needs.
+		tool = tool.With()
+		tool.Env = slices.Concat(tool.Env, []string{"GOTOOLCHAIN=local"})
+	}
+	cover, err := coverFlag(ctx, tool, line)
+	if err != nil {
+		return nil, err
+	}
 	files, err := probeFiles(tool)
 	if err != nil {
 		return nil, err
@@ -59,12 +69,12 @@ func Instrument(ctx context.Context, line *gocmd.Line, scratch string, mode Mode
 	if err != nil {
 		return nil, err
 	}
-	return &Build{tool, rewrite(line, tool.Defaults(), overlay, mode)}, nil
+	return &Build{tool, rewrite(line, tool.Defaults(), overlay, cover, mode)}, nil
 }
 
-// rewrite returns go's arguments. The flags are not put in GOFLAGS, which the
+// rewrite returns go's arguments, with cover in place of the user's -coverpkg. The flags are not put in GOFLAGS, which the
 // program would inherit.
-func rewrite(line *gocmd.Line, goflags gocmd.Arguments, overlay string, mode Mode) []string {
+func rewrite(line *gocmd.Line, goflags gocmd.Arguments, overlay, cover string, mode Mode) []string {
 	// Of -gcflags and -ldflags, only the last that matches a package counts. So
 	// each of the user's is amended, or followed by the probe's own.
 	const unsanitized = "-gcflags=" + probePackage + "=-race=false -msan=false -asan=false"
@@ -77,6 +87,9 @@ func rewrite(line *gocmd.Line, goflags gocmd.Arguments, overlay string, mode Mod
 	if line.Verb == "test" && slices.Concat(goflags, line.Args).Last("count") == "" {
 		args = append(args, "-count=1") // a cached result would record nothing
 	}
+	if cover != "" {
+		args = append(args, cover)
+	}
 	for _, a := range goflags {
 		if a.Flag == "ldflags" {
 			args = append(args, "-ldflags="+a.Value+link)
@@ -85,6 +98,10 @@ func rewrite(line *gocmd.Line, goflags gocmd.Arguments, overlay string, mode Mod
 	for _, a := range line.Args {
 		switch a.Flag {
 		case "overlay":
+		case "coverpkg":
+			if cover == "" {
+				args = append(args, a.Words...)
+			}
 		case "ldflags":
 			args = append(args, "-ldflags="+a.Value+link)
 		case "gcflags":

@@ -27,7 +27,7 @@ func TestRewriteKeepsTheUsersFlags(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if got := strings.Join(rewrite(command, (&gocmd.Go{GOFLAGS: c.goflags}).Defaults(), "-overlay=o", Count), "|"); got != c.want {
+		if got := strings.Join(rewrite(command, (&gocmd.Go{GOFLAGS: c.goflags}).Defaults(), "-overlay=o", "", Count), "|"); got != c.want {
 			t.Errorf("%s\ngot  %s\nwant %s", c.line, got, c.want)
 		}
 	}
