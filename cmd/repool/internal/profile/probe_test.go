@@ -174,7 +174,7 @@ func TestRaceDetectorSeesOnlyTheProgram(t *testing.T) {
 		t.Error(o.stderr)
 	}
 	// Every value that was made is lost in the end, a quarter of Puts by the detector's wish.
-	if p := poolNamed(t, o.profile(t), "main.paying"); p.Gets != 4000 || p.Puts != 4000 || p.Misses < 500 || p.Lost != p.Misses {
+	if p := poolNamed(t, o.profile(t), "main.paying"); p.Gets != 5001 || p.Puts != 5001 || p.Misses < 500 || p.Lost != p.Misses {
 		t.Errorf("%+v", p)
 	}
 }

@@ -58,7 +58,7 @@ func neverPutBack(d Diagnosis) (Finding, bool) {
 		Evidence: fmt.Sprintf("%s of %s Gets had no Put: those values were dropped, or still in use at the end.", unit.Number(kept), unit.Number(d.Gets)),
 		Cure:     "Put each value back on every path, with defer. If the values must outlive their user, remove the pool.",
 		Stake:    float64(kept) * d.ValueBytes(),
-	}, float64(kept) >= fewestUnreturned*d.processes() && kept > d.Puts || d.Puts == 0 && d.Gets > 0
+	}, float64(kept) >= fewestUnreturned*d.processes() && kept > d.Puts || d.Own && d.Puts == 0 && d.Gets > 0
 }
 
 func pins(d Diagnosis) (Finding, bool) {

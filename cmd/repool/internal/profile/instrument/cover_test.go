@@ -10,11 +10,11 @@ import (
 
 func TestCoverageLeavesOutTheGraftedPackages(t *testing.T) {
 	for line, want := range map[string][]string{
-		"go test -coverpkg=all strings":         {"strings", "testing", "unicode"},
-		"go test strings -coverpkg os,testing":  {"testing"},
+		"go test -coverpkg=all strings":             {"strings", "testing", "unicode"},
+		"go test strings -coverpkg os,testing":      {"testing"},
 		"go run -coverpkg=std cmd/gofmt -l net/rpc": {"go/ast"},
-		"go test -coverpkg=strings strings":     nil,
-		"go test strings":                       nil,
+		"go test -coverpkg=strings strings":         nil,
+		"go test strings":                           nil,
 	} {
 		command, _ := gocmd.Parse(strings.Fields(line), "test", "run")
 		tool, err := command.Go(t.Context())

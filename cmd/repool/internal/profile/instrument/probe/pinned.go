@@ -8,10 +8,10 @@ import (
 )
 
 // An idle value may keep far more alive than it holds, through a field or a slice
-// element that its last user left set. That it leads to much memory proves nothing:
-// the program may be using that too. Only the collector can say. So as the process
-// exits, the values that look suspect are let go one pool at a time, and what each
-// collection then frees is what they kept alive.
+// element that its last user left set. That such a leftover leads to much memory proves
+// nothing: the program may be using that too. Only the collector can say. So as the
+// process exits, the suspect values are let go one pool at a time, while what is their
+// own is kept. What each collection then frees is what the leftovers kept alive.
 
 const (
 	leastPinned = 256 << 10
@@ -23,7 +23,6 @@ type recentValues struct {
 	spinLock
 	values [4]struct {
 		value any
-		own   uintptr // of the bytes that it leads to
 		epoch uint32
 	}
 	clear func() // empties a repool pool, which collections do not; may be nil
@@ -36,17 +35,13 @@ type pinned struct {
 	stale bool   // it is a slice's elements past its length
 }
 
-func (v *recentValues) add(value any, m *meter, identity uintptr) {
+func (v *recentValues) add(value any, identity uintptr) {
 	if roomAt(dataWord(value)) == 0 { // the library's boxes are on its stack
 		return
 	}
 	v.lock()
 	defer v.unlock()
 	slot := &v.values[scatter(identity, len(v.values))]
-	// At a first look, what the value built for itself cannot be told from leftovers.
-	if slot.own = m.own; dataWord(slot.value) != dataWord(value) {
-		slot.own = m.total
-	}
 	slot.value, slot.epoch = value, epoch.Load()
 }
 
@@ -62,11 +57,13 @@ func expireRecentValues() {
 	}
 }
 
-// A suspect is a pool whose values lead to much memory that is not theirs.
+// A suspect is a pool whose values have leftovers that lead to much memory.
 type suspect struct {
-	row        *row
-	values     [4]any
-	own, leads uintptr
+	row    *row
+	values [4]any
+	own    []unsafe.Pointer
+	size   uintptr // of the values themselves, and of the arrays that hold leftovers
+	leads  uintptr
 }
 
 func measurePinned(rows []*row) {
@@ -91,10 +88,11 @@ func measurePinned(rows []*row) {
 		s.values = [4]any{}
 		before := live
 		live = liveHeap()
-		if freed := min(before-live-int64(s.own), int64(s.leads)); freed >= leastPinned {
+		if freed := min(before-live-int64(s.size), int64(s.leads)); freed >= leastPinned {
 			s.row.pinned.bytes.Store(freed)
 		}
 	}
+	runtime.KeepAlive(suspects)
 }
 
 func liveHeap() int64 {
@@ -110,25 +108,65 @@ func (r *row) suspect() *suspect {
 	recent := r.recent.values
 	r.recent.unlock()
 
+	w := walk{pool: r.pool.Load(), seen: map[uintptr]bool{}}
 	var most uintptr
 	for i, slot := range recent {
-		value, own := slot.value, slot.own
-		if value == nil {
+		shape, base := shapeOfValue(slot.value), dataWord(slot.value)
+		if shape != nil && shape.kind == reflect.Pointer {
+			shape = shapeOf(shape.typ.Elem())
+		} else if shape != nil && shape.direct {
 			continue
 		}
-		s.values[i] = value
-		s.own += own
-
-		w := walk{pool: r.pool.Load()}
-		by, stale, bytes := w.heaviestField(value)
-		if w.total > own {
-			s.leads += w.total - own
+		if shape == nil || roomAt(base) < shape.size {
+			continue
 		}
-		if bytes > most {
-			most, r.pinned.by, r.pinned.stale = bytes, by, stale
+		s.values[i] = slot.value
+		s.size += w.pass(base)
+		for _, refs := range [][]*ref{shape.refs, shape.strings} {
+			for _, ref := range refs {
+				if bytes, stale := s.examine(&w, ref, base); bytes > most {
+					most, r.pinned.by, r.pinned.stale = bytes, ref.name, stale
+				}
+			}
 		}
 	}
+	s.leads = w.total
 	return s
+}
+
+// examine returns how many bytes a field's leftovers lead to, and whether those are
+// elements past a slice's length.
+func (s *suspect) examine(w *walk, ref *ref, base unsafe.Pointer) (bytes uintptr, stale bool) {
+	target := ref.target(base)
+	// Slices past the length are spare buffers, kept on purpose.
+	if ref.kind == reflect.Slice && !ref.plainElems && ref.elem.Kind() != reflect.Slice {
+		if _, length, capacity := ref.slice(base); length < capacity {
+			size := w.pass(target)
+			if bytes = w.from(uintptr(target)+length, capacity-length); bytes >= leastPinned {
+				s.size += size
+				return bytes, true
+			}
+		}
+	}
+	if !ref.isLeftover(s.row, base) {
+		s.own = append(s.own, target)
+		return 0, false
+	}
+	return w.from(uintptr(base)+ref.offset, wordSize), false
+}
+
+// isLeftover reports whether a field's target belongs to the value's last user. Where no
+// value has been Put twice, that is taken for an interface or string that New left empty.
+func (r *ref) isLeftover(row *row, base unsafe.Pointer) bool {
+	if r.kind == reflect.Slice {
+		if _, length, _ := r.slice(base); length == 0 || r.buffer {
+			return false
+		}
+	}
+	if r.looks.Load() > 0 {
+		return !r.lasts()
+	}
+	return r.kind == reflect.String || r.kind == reflect.Interface && row.sizes.news.Load() > 0 && !r.made.Load()
 }
 
 // A walk adds up the heap that some words lead to. It takes every word for a pointer.
@@ -161,44 +199,9 @@ func (w *walk) from(at, size uintptr) uintptr {
 	return w.total - before
 }
 
-// heaviestField walks from each field of a value, and returns the one that adds most.
-func (w *walk) heaviestField(value any) (name string, stale bool, most uintptr) {
-	t, base := reflect.TypeOf(value), dataWord(value)
-	w.seen = map[uintptr]bool{}
-	if t.Kind() == reflect.Pointer {
-		head, rest := heapRoom(uintptr(base))
-		t, w.seen[uintptr(base)-head], w.total = t.Elem(), true, head+rest
-	} else if t.Kind() == reflect.Map {
-		word := uintptr(base)
-		return "", false, w.from(addressOf(&word), wordSize)
-	}
-	if roomAt(base) < t.Size() {
-		return "", false, 0
-	}
-	note := func(field string, isStale bool, bytes uintptr) {
-		if bytes > most {
-			name, stale, most = field, isStale, bytes
-		}
-	}
-	visit := func(field string, t reflect.Type, at unsafe.Pointer) {
-		if t.Kind() == reflect.Slice {
-			array, length, capacity := sliceAt(at, t.Elem().Size())
-			if head, rest := heapRoom(uintptr(array)); rest > 0 && mayHoldPointers(uintptr(array)) {
-				w.seen[uintptr(array)-head] = true
-				w.total += head + rest
-				note(field, false, w.from(uintptr(array), length))
-				note(field, true, w.from(uintptr(array)+length, capacity-length))
-			}
-		}
-		note(field, false, w.from(uintptr(at), t.Size()))
-	}
-	if t.Kind() != reflect.Struct {
-		visit("", t, base)
-		return name, stale, most
-	}
-	for i := range t.NumField() {
-		f := t.Field(i)
-		visit(f.Name, f.Type, unsafe.Add(base, f.Offset))
-	}
-	return name, stale, most
+// pass keeps the walk out of an object, and returns its size.
+func (w *walk) pass(at unsafe.Pointer) uintptr {
+	head, rest := heapRoom(uintptr(at))
+	w.seen[uintptr(at)-head] = true
+	return head + rest
 }

@@ -35,9 +35,10 @@ type sizeSamples struct {
 
 	leastArray atomic.Uintptr // the smallest that was the largest of a value
 
-	owners  [256]owner
-	globals [8]atomic.Uintptr
-	marks   [16]marks
+	owners   [256]owner
+	measured [64]atomic.Uintptr // values
+	globals  [8]atomic.Uintptr
+	marks    [16]marks
 }
 
 // bucketOf returns the first bucket whose bound is size or more.
@@ -105,7 +106,7 @@ func (r *row) measurePut(value any, identity uintptr, weight int64) {
 		return
 	}
 	s.histogram[bucketOf(m.total)].Add(weight)
-	r.recent.add(value, &m, identity)
+	r.recent.add(value, identity)
 	switch {
 	case a.length > 0 || a.capacity == 0:
 		s.addUse(&m, a.length, a.length, weight)

@@ -1,6 +1,7 @@
 package probe
 
 import (
+	"cmp"
 	"reflect"
 	"sync/atomic"
 	"unsafe"
@@ -8,13 +9,14 @@ import (
 
 // A shape is what the probe needs of a type, worked out once.
 type shape struct {
-	typ    reflect.Type
-	kind   reflect.Kind
-	size   uintptr
-	direct bool   // an interface holds it without a box
-	plain  []span // all but padding, and locks and atomics, which are made to be shared
-	refs   []*ref
-	fields []field // the first few that hold no memory of their own
+	typ     reflect.Type
+	kind    reflect.Kind
+	size    uintptr
+	direct  bool   // an interface holds it without a box
+	plain   []span // all but padding, and locks and atomics, which are made to be shared
+	refs    []*ref
+	strings []*ref
+	fields  []field // the first few that hold no memory of their own
 }
 
 type span struct {
@@ -31,6 +33,7 @@ const maxFields = 32
 
 // A ref is a pointer, slice, map or interface within a type.
 type ref struct {
+	name     string // of its field, if it is in one
 	offset   uintptr
 	kind     reflect.Kind
 	elem     reflect.Type
@@ -40,7 +43,7 @@ type ref struct {
 
 	byteElems, plainElems bool // plain ones hold no pointers
 
-	looks, repeats atomic.Int32 // of its first targets: how many were in the same value before
+	looks, repeats atomic.Int32 // of its first looks at a value that was Put before: how many found the same target
 
 	// What New has been seen to fill it with.
 	made, madeEmpty atomic.Bool
@@ -68,7 +71,7 @@ func shapeOf(t reflect.Type) *shape {
 		slot := &shapes[(first+i)%len(shapes)]
 		if slot.Load() == nil {
 			s := &shape{typ: t, kind: t.Kind(), size: t.Size()}
-			s.add(t, 0, false)
+			s.add(t, 0, "", false)
 			s.addFields(t, 0, "")
 			s.direct = s.size == wordSize && isPointerShaped(t)
 			slot.CompareAndSwap(nil, s)
@@ -100,7 +103,7 @@ func isPointerShaped(t reflect.Type) bool {
 func isBuffer(t reflect.Type) bool { return t.PkgPath() == "bytes" && t.Name() == "Buffer" }
 
 // add adds a t at offset.
-func (s *shape) add(t reflect.Type, offset uintptr, inBuffer bool) {
+func (s *shape) add(t reflect.Type, offset uintptr, name string, inBuffer bool) {
 	const mostElements = 8 // of an array whose elements are looked into
 	kind := t.Kind()
 	switch {
@@ -109,12 +112,12 @@ func (s *shape) add(t reflect.Type, offset uintptr, inBuffer bool) {
 	case kind == reflect.Struct:
 		for i := range t.NumField() {
 			f := t.Field(i)
-			s.add(f.Type, offset+f.Offset, isBuffer(t) || t.PkgPath() == "bufio" && f.Name == "buf")
+			s.add(f.Type, offset+f.Offset, cmp.Or(name, f.Name), isBuffer(t) || t.PkgPath() == "bufio" && f.Name == "buf")
 		}
 		return
 	case kind == reflect.Array && t.Len() <= mostElements:
 		for i := range uintptr(t.Len()) {
-			s.add(t.Elem(), offset+i*t.Elem().Size(), false)
+			s.add(t.Elem(), offset+i*t.Elem().Size(), name, false)
 		}
 		return
 	}
@@ -126,11 +129,13 @@ func (s *shape) add(t reflect.Type, offset uintptr, inBuffer bool) {
 		s.plain = append(s.plain, span{offset, t.Size(), bytes})
 	}
 	switch {
+	case kind == reflect.String && len(s.strings) < maxRefs:
+		s.strings = append(s.strings, &ref{name: name, offset: offset, kind: kind})
 	case len(s.refs) == maxRefs:
 	case kind == reflect.Interface:
-		s.refs = append(s.refs, &ref{offset: offset + wordSize, kind: kind, methods: t.NumMethod() > 0})
+		s.refs = append(s.refs, &ref{name: name, offset: offset + wordSize, kind: kind, methods: t.NumMethod() > 0})
 	case kind == reflect.Pointer, kind == reflect.Slice, kind == reflect.Map:
-		r := &ref{offset: offset, kind: kind, elem: t.Elem(), elemSize: t.Elem().Size()}
+		r := &ref{name: name, offset: offset, kind: kind, elem: t.Elem(), elemSize: t.Elem().Size()}
 		r.buffer = inBuffer || kind == reflect.Pointer && isBuffer(r.elem)
 		r.byteElems, r.plainElems = r.elem.Kind() == reflect.Uint8, isPlain(r.elem)
 		if kind == reflect.Map {
@@ -176,16 +181,17 @@ func (s *shape) addFields(t reflect.Type, offset uintptr, prefix string) {
 	}
 }
 
-// lasts reports whether the ref's targets tend to stay with their values. It is told
-// whether the one at hand is known to have.
-func (r *ref) lasts(repeated bool) bool {
+// look notes whether the ref has the target that it had at an earlier Put of its value.
+func (r *ref) look(repeated bool) {
 	if r.looks.Load() < measuredPuts {
 		if r.looks.Add(1); repeated {
 			r.repeats.Add(1)
 		}
 	}
-	return r.made.Load() || 8*r.repeats.Load() >= r.looks.Load()
 }
+
+// lasts reports whether the ref's targets tend to stay with their values.
+func (r *ref) lasts() bool { return r.made.Load() || 8*r.repeats.Load() >= r.looks.Load() }
 
 // target returns what the ref in the value at base points to.
 func (r *ref) target(base unsafe.Pointer) unsafe.Pointer {

@@ -12,9 +12,9 @@ import (
 type meter struct {
 	row   *row
 	isNew bool
+	again bool    // the value has been measured at an earlier Put
 	value uintptr // what tells the value from others in the pool
 	total uintptr
-	own   uintptr // of the total: what stays with the value from one user to the next
 
 	// cost is what the last user would have allocated without the pool, but for the
 	// largest array. It leaves out objects that were not in the value before that use.
@@ -51,6 +51,7 @@ func (m *meter) measure(value any) {
 	}
 	word := dataWord(value)
 	if m.value = uintptr(word); s.direct {
+		m.again = !m.isNew && m.row.sizes.measured[scatter(m.value, len(m.row.sizes.measured))].Swap(m.value) == m.value
 		m.follow(s, unsafe.Pointer(&word), 0, true)
 		return
 	}
@@ -64,15 +65,18 @@ func (m *meter) measure(value any) {
 }
 
 func (m *meter) add(size uintptr, lasting bool) {
-	if m.hold(size, lasting); lasting {
+	if m.total += size; lasting {
 		m.cost += size
 	}
 }
 
-func (m *meter) hold(size uintptr, lasting bool) {
-	if m.total += size; lasting {
-		m.own += size
+// lasts reports whether a ref's target stays with the value. It is told whether the
+// target is known to have been there before.
+func (m *meter) lasts(r *ref, before bool) bool {
+	if m.again {
+		r.look(before)
 	}
+	return m.isNew || r.lasts()
 }
 
 // follow adds what the s at base points to. It is lasting if it stays with the value
@@ -88,19 +92,22 @@ func (m *meter) follow(s *shape, base unsafe.Pointer, depth int, lasting bool) {
 		case reflect.Interface:
 			if t := r.dynamicType(base); t != nil && t.Kind() == reflect.Pointer && (m.isNew || r.made.Load() || isCompressor(t.Elem())) {
 				m.addObject(r, t.Elem(), target, depth, lasting)
+			} else if depth == 1 && roomAt(target) > 0 {
+				before, _ := m.sawBefore(target)
+				m.lasts(r, before)
 			}
 		case reflect.Slice:
 			// An array may pass from value to value, so is never taken for shared.
 			if at, length, capacity := r.slice(base); m.firstSight(at, capacity) {
 				before, _ := m.sawBefore(at)
 				sure := r.buffer || depth <= 1 && (s.kind == reflect.Slice || before && (s.size == unsafe.Sizeof(sliceHeader{}) || r.madeEmpty.Load()))
-				own := r.lasts(before) || sure || length == 0 || m.isNew
+				own := m.lasts(r, before) || sure || length == 0
 				m.addArray(array{r, at, length, capacity, lasting && own, sure}, depth)
 			}
 		case reflect.Map:
 			if size := unsafe.Sizeof(mapHeader{}); roomAt(target) >= size {
 				if own, stays := m.claim(target, size, depth); own {
-					m.addMap(r, (*mapHeader)(target), lasting && r.lasts(stays))
+					m.addMap(r, (*mapHeader)(target), lasting && m.lasts(r, stays))
 				}
 			}
 		}
@@ -112,7 +119,7 @@ func isCompressor(t reflect.Type) bool { return t.PkgPath() == "compress/flate" 
 func (m *meter) addObject(r *ref, t reflect.Type, at unsafe.Pointer, depth int, lasting bool) {
 	if size := t.Size(); roomAt(at) >= size {
 		if own, stays := m.claim(at, size, depth); own {
-			lasting = lasting && (r.lasts(stays) || isCompressor(t))
+			lasting = lasting && (m.lasts(r, stays) || isCompressor(t))
 			m.add(size, lasting)
 			m.follow(shapeOf(t), at, depth+1, lasting)
 		}
@@ -120,7 +127,7 @@ func (m *meter) addObject(r *ref, t reflect.Type, at unsafe.Pointer, depth int, 
 }
 
 func (m *meter) addArray(a array, depth int) {
-	m.hold(a.capacity, a.lasting)
+	m.total += a.capacity
 	if a.capacity > m.largest.capacity && a.lasting {
 		m.addCost(m.largest)
 		m.largest = a
@@ -166,7 +173,7 @@ func (a *array) grownTo(used uintptr) uintptr {
 // addMap counts a map by its capacity, which a cleared one keeps.
 func (m *meter) addMap(r *ref, header *mapHeader, lasting bool) {
 	size := mapSize(header, r.elemSize)
-	switch m.hold(size, lasting); {
+	switch m.total += size; {
 	case !lasting:
 	case header.used > 0:
 		m.cost += 3 * min(uintptr(header.used)*r.elemSize, size) // it doubles, and is never full
@@ -201,7 +208,7 @@ func (m *meter) claim(at unsafe.Pointer, size uintptr, depth int) (own, stays bo
 		return true, true
 	}
 	stays, others := m.sawBefore(at)
-	return !others, stays || m.isNew
+	return !others, stays
 }
 
 // isGlobal reports whether New points its values to what a package-level variable does.
@@ -224,7 +231,7 @@ func (m *meter) sawBefore(at unsafe.Pointer) (this, others bool) {
 	// Two collections on, the address may be another object's.
 	object := uintptr(at)
 	o, now := &m.row.sizes.owners[scatter(object, len(m.row.sizes.owners))], epoch.Load()
-	known := o.object.Swap(object) == object && now-o.epoch.Load() <= 1
+	known := o.object.Swap(object) == object && (now-o.epoch.Load() <= 1 || o.value.Load() == m.value)
 	if !known {
 		o.value.Store(m.value)
 	} else if o.value.Load() != m.value {

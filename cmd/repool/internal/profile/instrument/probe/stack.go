@@ -37,10 +37,34 @@ func (s *stack) firstOfProgram() frame {
 // poolFrames returns how many of the first frames are the pool's own.
 func (s *stack) poolFrames() (n int) {
 	// What repool.inline calls is the pool's, though it is named after the program's function.
-	for n < len(s) && (frameAt(s[n]).inPool() || n+1 < len(s) && frameAt(s[n+1]).function == "github.com/repool-go/repool.inline") {
+	for n < len(s) && (roleOf(s[n]) != roleProgram || n+1 < len(s) && roleOf(s[n+1]) == roleInline) {
 		n++
 	}
 	return n
+}
+
+const (
+	roleProgram = iota + 1
+	rolePool
+	roleInline
+)
+
+// roles remembers addresses and their roles, since looking one up may allocate.
+var roles [2048]atomic.Uint64
+
+func roleOf(pc uintptr) uint64 {
+	slot := &roles[scatter(pc, len(roles))]
+	if known := slot.Load(); known>>2 == uint64(pc) && known != 0 {
+		return known & 3
+	}
+	role := uint64(roleProgram)
+	if f := frameAt(pc); f.function == "github.com/repool-go/repool.inline" {
+		role = roleInline
+	} else if f.inPool() {
+		role = rolePool
+	}
+	slot.Store(uint64(pc)<<2 | role)
+	return role
 }
 
 func (f frame) inPool() bool {

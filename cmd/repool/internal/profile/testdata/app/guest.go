@@ -35,6 +35,8 @@ func guest() {
 	fmt.Println("collected", pool.Value() == nil, value.Value() == nil)
 }
 
+func inlinedPut(v any) { paying.Put(v) }
+
 // race has a data race, between goroutines that use one pool and share no value.
 func race() {
 	var p sync.Pool
@@ -52,6 +54,14 @@ func race() {
 		wg.Go(func() { cycle(&paying, 1000) })
 	}
 	wg.Wait()
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	for range 1001 {
+		inlinedPut(paying.Get())
+	}
+	if runtime.ReadMemStats(&after); after.Mallocs-before.Mallocs > 1000 {
+		panic("the probe allocates")
+	}
 	time.Sleep(600 * time.Millisecond) // for a save
 	runtime.GC()
 	runtime.GC()

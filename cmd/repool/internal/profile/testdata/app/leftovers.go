@@ -13,9 +13,17 @@ type job struct {
 	text    string
 }
 
+type request struct{ request any }
+
+type compressor struct {
+	window *[]byte
+	inner  any
+}
+
 var (
-	staleElement, staleInterface, stalePointer, staleString sync.Pool
-	staleTyped                                              repool.Pool[*job]
+	staleElement, stalePointer, staleString sync.Pool
+	staleInterface                          = sync.Pool{New: func() any { return new(request) }}
+	staleTyped                              repool.Pool[*job]
 
 	cleared, stillInUse, ownObject, ownBuffer sync.Pool
 
@@ -27,7 +35,9 @@ func large() *[]byte { return new(make([]byte, 8<<20)) }
 // leftovers leaves 8 MiB within reach of one idle value in each pool.
 func leftovers() {
 	staleElement.Put(&job{queue: []any{large()}[:0]})
-	staleInterface.Put(&job{request: large()})
+	r := staleInterface.Get().(*request)
+	r.request = large()
+	staleInterface.Put(r)
 	for j, i := new(job), 0; i < 3; i++ {
 		j.owner = large()
 		stalePointer.Put(j)
@@ -42,7 +52,7 @@ func leftovers() {
 	clear(queue)
 	cleared.Put(&job{queue: queue[:0]})
 	stillInUse.Put(&job{queue: []any{live}[:0], request: live})
-	for j, i := (&job{owner: large()}), 0; i < 3; i++ {
+	for j, i := (&compressor{large(), large()}), 0; i < 3; i++ {
 		ownObject.Put(j)
 		if i < 2 {
 			ownObject.Get()
