@@ -151,7 +151,7 @@ func TestRuntime(t *testing.T) {
 	if r.MemoryLimit == nil || *r.MemoryLimit != 1<<30 ||
 		r.HeapLive < uint64(len(ballast)) || r.Heap < uint64(len(ballast)) || r.Memory < r.Heap ||
 		r.Collections <= before.Collections || r.CPU <= 0 || len(r.Pauses) == 0 ||
-		int(r.Processors) != runtime.GOMAXPROCS(0) {
+		int(r.Processors) != runtime.GOMAXPROCS(0) || r.Goroutines == 0 {
 		t.Errorf("%+v", r)
 	}
 	runtime.KeepAlive(ballast)

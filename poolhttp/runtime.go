@@ -7,6 +7,7 @@ import (
 
 type runtimeState struct {
 	Processors  uint64  `json:"processors"`
+	Goroutines  uint64  `json:"goroutines,omitempty"`
 	Heap        uint64  `json:"heap_bytes"`
 	HeapLive    uint64  `json:"heap_live_bytes"`
 	Memory      uint64  `json:"memory_bytes"` // what GOMEMLIMIT bounds
@@ -26,6 +27,7 @@ type pause struct {
 func readRuntime() runtimeState {
 	r := runtimeState{
 		Processors:  read("/sched/gomaxprocs:threads").Uint64(),
+		Goroutines:  read("/sched/goroutines:goroutines").Uint64(),
 		Heap:        read("/memory/classes/heap/objects:bytes").Uint64(),
 		HeapLive:    read("/gc/heap/live:bytes").Uint64(),
 		Collections: read("/gc/cycles/total:gc-cycles").Uint64(),

@@ -69,6 +69,21 @@ func TestGRPCGivesBackSmallBuffers(t *testing.T) {
 	}
 }
 
+// Before gRPC v1.86 the default pool did not reach a server's transport.
+func TestGRPCDefaultPoolServesBothEnds(t *testing.T) {
+	e, stats := libraries["grpc"](nil)
+	defer e.close()
+	const calls = 100
+	for range calls {
+		if err := e.check(0, make([]byte, 2000)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if gets := stats().Gets; gets < 4*calls { // each end encodes one message, and reads one
+		t.Errorf("%d Gets for %d calls", gets, calls)
+	}
+}
+
 func TestLibrariesReuse(t *testing.T) {
 	for name, start := range libraries {
 		t.Run(name, func(t *testing.T) {

@@ -12,15 +12,15 @@ import (
 	"google.golang.org/protobuf/types/known/wrapperspb"
 )
 
-// The proto codec can use only the default pool, which can be set only once. So
-// that one passes each call on, to the pool of the echo that is running.
+// The default pool can be set only once. So that one passes each call on, to the pool
+// of the echo that is running.
 type relay struct {
 	to atomic.Pointer[mem.BufferPool]
 }
 
-var codecPool relay
+var defaultPool relay
 
-func init() { experimental.SetDefaultBufferPool(&codecPool) }
+func init() { experimental.SetDefaultBufferPool(&defaultPool) }
 
 func (r *relay) Get(length int) *[]byte { return (*r.to.Load()).Get(length) }
 func (r *relay) Put(buf *[]byte)        { (*r.to.Load()).Put(buf) }
@@ -37,14 +37,13 @@ var echoService = grpc.ServiceDesc{
 }
 
 func grpcEcho(pool mem.BufferPool) echo {
-	codecPool.to.Store(&pool)
+	defaultPool.to.Store(&pool)
 	listener := must(net.Listen("tcp", "127.0.0.1:0"))
-	server := grpc.NewServer(experimental.BufferPool(pool), grpc.WaitForHandlers(true))
+	server := grpc.NewServer(grpc.WaitForHandlers(true))
 	server.RegisterService(&echoService, nil)
 	go func() { _ = server.Serve(listener) }() // the client sees any failure
 
-	conn := must(grpc.NewClient("passthrough:///"+listener.Addr().String(),
-		grpc.WithTransportCredentials(insecure.NewCredentials()), experimental.WithBufferPool(pool)))
+	conn := must(grpc.NewClient("passthrough:///"+listener.Addr().String(), grpc.WithTransportCredentials(insecure.NewCredentials())))
 	return echo{
 		send: func(_ int, message []byte) ([]byte, error) {
 			var reply wrapperspb.BytesValue
@@ -54,7 +53,7 @@ func grpcEcho(pool mem.BufferPool) echo {
 		close: func() {
 			_ = conn.Close()
 			server.Stop()
-			codecPool.to.Store(new(mem.BufferPool(mem.NopBufferPool{}))) // so that pool can be collected
+			defaultPool.to.Store(new(mem.BufferPool(mem.NopBufferPool{}))) // so that pool can be collected
 		},
 	}
 }

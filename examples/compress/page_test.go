@@ -42,6 +42,7 @@ func misuse(t *testing.T) {
 		forgotten = &repool.Slices[byte]{Name: "thumbnails", IdleTimeout: -1}
 		//repool:ignore short-lived-pool its values are to stay in use
 		holding = &repool.Pool[*[512]byte]{Name: "held", New: newBlock}
+		aging   = &repool.Pool[*[512]byte]{Name: "reports", New: newBlock, IdleTimeout: 20 * time.Millisecond}
 		probed  = &repool.Pool[*[512]byte]{Name: "probed", New: newBlock}
 	)
 	for range 12 {
@@ -49,6 +50,11 @@ func misuse(t *testing.T) {
 	}
 	t.Cleanup(forgotten.Clear)
 	holding.GetMany(make([]*[512]byte, 500))
+	repeat(t, time.Second, func() {
+		batch := make([]*[512]byte, 30)
+		aging.GetMany(batch)
+		aging.PutMany(batch)
+	})
 	repeat(t, 20*time.Millisecond, func() {
 		leaking.Put(leaking.Get())
 		leaking.Get()
@@ -99,11 +105,24 @@ func TestPage(t *testing.T) {
 			"sessions":   "Values are taken and not returned",
 			"rows":       "A limit causes the misses.*Raise MaxIdle",
 			"thumbnails": "Idle but large: it holds 12 MiB",
+			"reports":    "Values are let go before they are needed again",
 			"uploads":    "Most values are turned away",
 		} {
 			b.await(t, `/^%s.*$/.test(%s.querySelector(".diagnosis").textContent)`, want, article(pool))
 		}
-		b.await(t, `[...document.querySelectorAll(".diagnosis")].findLastIndex(d => d.textContent) === 3`) // no others, and these first
+		b.await(t, `[...document.querySelectorAll(".diagnosis")].findLastIndex(d => d.textContent) === 4`) // no others, and these first
+	})
+
+	t.Run("the order by bytes", func(t *testing.T) {
+		const names = `[...document.querySelectorAll("h2")].map(h => h.textContent)`
+		b.await(t, `(order.value = "bytes", order.onchange(), true)`)
+		b.await(t, `%s[0] === "rows" && %[1]s.indexOf("gzip writers") < %[1]s.indexOf("chunks")`, names)
+		b.await(t, `summary.textContent.includes("values of unknown size")`)
+	})
+
+	t.Run("the words, without a mouse", func(t *testing.T) {
+		b.do(t, chromedp.SendKeys(chromedp.CSS("summary"), "\r"))
+		b.await(t, `["Rejected", "Dropped", "Evicted"].every(word => words.innerText.includes(word))`)
 	})
 
 	looks := func(t *testing.T, picture string) {
@@ -146,8 +165,10 @@ func TestPage(t *testing.T) {
 		b.do(t, chromedp.Click(chromedp.CSS("#next")))
 		b.await(t, `%s === "tenant 025"`, first)
 		b.screenshot(t, "thousand")
-		b.do(t, chromedp.SendKeys(chromedp.CSS("#filter"), " 987"))
+		b.do(t, chromedp.SendKeys(chromedp.CSS("#filter"), " 987 "))
 		b.await(t, `%s === "tenant 987" && pools.children.length === 1 && pager.hidden`, first)
+		b.do(t, chromedp.Navigate("about:blank"), chromedp.Navigate(pageURL+"#order=gets&filter=tenant+5"))
+		b.await(t, `%s === "tenant 500" && order.value === "gets" && (order.onchange(), location.hash === "#order=gets&filter=tenant+5")`, first)
 	})
 
 	t.Run("the server goes, and another comes", func(t *testing.T) {

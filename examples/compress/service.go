@@ -19,10 +19,11 @@ var (
 	chunks  = repool.Slices[byte]{Name: "chunks", Budget: budget}
 	replies = repool.Buffers{Name: "replies", Budget: budget}
 
-	// A gzip.Writer holds most of a megabyte, but cannot say so: bound their number.
+	// A gzip.Writer cannot say what it holds, but at one level that is always the same.
 	writers = repool.Pool[*gzip.Writer]{
 		Name:    "gzip writers",
 		MaxIdle: 32,
+		Size:    func(*gzip.Writer) int { return 800 << 10 },
 		New:     func() *gzip.Writer { return gzip.NewWriter(io.Discard) },
 		Reset:   func(zw *gzip.Writer) { zw.Reset(io.Discard) }, // or it would keep its last reply alive
 	}

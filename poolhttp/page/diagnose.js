@@ -5,12 +5,16 @@ const enough = 20; // fewer events than this show nothing
 // What these pools do not get back is only garbage.
 const putIsOptional = /^(poolio|grpc)(\/|$)/;
 
-// Load raises the peaks of what is in use. Only a leak keeps raising the floor.
+// Bursts raise the peaks of what is in use, and a leak keeps raising the floor. So does
+// a load that climbs, but that brings more goroutines to hold the values.
+const mostPerGoroutine = 8;
+
 function leak({ pool, span }) {
   if (putIsOptional.test(pool.name) || span.seconds < recentSeconds || span.samples.length < 8) return;
-  const floors = span.parts(4).map(part => part.least("in_use"));
+  const parts = span.parts(4), floors = parts.map(part => part.least("in_use"));
+  const moreGoroutines = Math.max(parts.at(-1).least("goroutines") - parts[0].least("goroutines"), 0);
   const rising = floors.every((floor, i) => i === 0 || floor > floors[i - 1]);
-  if (!rising || floors.at(-1) - floors[0] < enough) return;
+  if (!rising || floors.at(-1) - floors[0] < enough + mostPerGoroutine * moreGoroutines) return;
   return `Values are taken and not returned: ${count(pool.in_use - floors[0])} more are in use than ` +
     `${duration(span.seconds)} ago. Look for a path without Put, or a Local without Flush.`;
 }
@@ -21,6 +25,16 @@ function tightLimit({ pool, recent }) {
   const limits = [pool.max_idle > 0 && "MaxIdle", pool.budget !== null && "the Budget"].filter(Boolean);
   return `A limit causes the misses: ${percent(1 - hitRate(recent))} of Gets miss, while ` +
     `${count(recent.rate("dropped"))} Puts a second find no room. Raise ${limits.join(" or ") || "it"}.`;
+}
+
+// Only misses that follow an eviction count: the first burst has to miss.
+function agesTooSoon({ pool, span }) {
+  const after = new Span(span.samples.filter(sample => sample.evicted > 0));
+  if (after.samples.length < 2) return;
+  const misses = after.rise("misses");
+  if (misses < enough || hitRate(after) >= 0.5 || pool.misses < pool.gets / 2 || pool.evicted < misses / 2) return;
+  return `Values are let go before they are needed again: ${percent(1 - hitRate(after))} of Gets miss, and ` +
+    `${plural(pool.evicted, "value")} have been evicted. Make IdleTimeout longer than the pauses, or do without the pool.`;
 }
 
 // With the default IdleTimeout, what is not used has gone within recentSeconds.
@@ -38,4 +52,4 @@ function mostlyRejected({ recent }) {
     `Loosen it, or do without the pool.`;
 }
 
-const diagnose = row => [leak, tightLimit, idleButLarge, mostlyRejected].map(rule => rule(row)).filter(Boolean);
+const diagnose = row => [leak, tightLimit, agesTooSoon, idleButLarge, mostlyRejected].map(rule => rule(row)).filter(Boolean);

@@ -91,9 +91,8 @@ function describeLimits({ pool, budget, sharers }) {
 }
 
 function drawPool(element, row) {
-  const { pool, span, recent } = row, spread = pool.idle_per_processor;
+  const { pool, span, recent, sized } = row, spread = pool.idle_per_processor;
   const fewest = Math.min(...spread), most = Math.max(...spread);
-  const sized = span.samples.some(s => s.idle_bytes > 0);
   write(element.querySelector("h2"), pool.name);
   write(element.querySelector(".limits"), describeLimits(row));
   write(element.querySelector(".diagnosis"), row.diagnoses.join("\n"));
@@ -109,7 +108,7 @@ function drawPool(element, row) {
     trace: span.trace(level("in_use")),
   }, {
     title: "Idle", figure: sized ? bytes(pool.idle_bytes) : count(pool.idle),
-    note: sized || pool.idle === 0 ? plural(pool.idle, "value") : "size unknown",
+    note: sized || pool.idle === 0 ? plural(pool.idle, "value") : "values of unknown size",
     trace: span.trace(level(sized ? "idle_bytes" : "idle")),
   }, {
     title: "Idle by processor", figure: fewest === most ? `${count(most)} each` : `${count(fewest)} to ${count(most)}`,

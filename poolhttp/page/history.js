@@ -2,6 +2,7 @@
 
 const keptSeconds = 180;
 const recentSeconds = 10;
+const gapSeconds = 5; // the page asks every second, so a longer silence is a gap
 
 // A Span is consecutive samples of a pool or of the runtime, each with its time.
 class Span {
@@ -16,9 +17,10 @@ class Span {
     while (this.seconds > keptSeconds) this.samples.shift();
   }
 
-  // The shortest ending that covers recentSeconds, or else all that there is.
+  // The shortest ending that covers recentSeconds, or else all that follows the last gap.
   get recent() {
-    const start = this.samples.findLastIndex(s => this.last.time - s.time >= recentSeconds);
+    const start = this.samples.findLastIndex((s, i) =>
+      this.last.time - s.time >= recentSeconds || s.time - this.samples[i - 1]?.time > gapSeconds);
     return new Span(this.samples.slice(Math.max(start, 0)));
   }
 
@@ -32,9 +34,12 @@ class Span {
     return Array.from({ length: n }, (_, i) => new Span(this.samples.slice(edge(i), edge(i + 1))));
   }
 
-  // Points for a chart: f of each step from one sample to the next.
+  // Points for a chart: f of each step from one sample to the next, and NaN across a gap.
   trace(f) {
-    return this.samples.slice(1).map((s, i) => [s.time, f(new Span([this.samples[i], s]))]);
+    return this.samples.slice(1).map((s, i) => {
+      const step = new Span([this.samples[i], s]);
+      return [s.time, step.seconds > gapSeconds ? NaN : f(step)];
+    });
   }
 }
 
@@ -50,7 +55,7 @@ class Recording {
     // Only the latest count by processor is drawn, and it is most of the data.
     for (const { name, idle_per_processor, ...counts } of snapshot.pools) {
       if (!this.pools.has(name)) this.pools.set(name, new Span());
-      this.pools.get(name).add({ ...counts, time });
+      this.pools.get(name).add({ ...counts, time, goroutines: snapshot.runtime.goroutines });
     }
   }
 }

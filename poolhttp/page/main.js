@@ -11,7 +11,7 @@ let lastHeard;
 const orders = {
   attention: row => row.diagnoses.length > 0,
   name: () => 0,
-  bytes: row => row.pool.idle_bytes,
+  bytes: row => row.unsized > 0 ? Number.MAX_SAFE_INTEGER / 2 + row.unsized : row.pool.idle_bytes, // it may be the most
   gets: row => row.recent.rise("gets"),
   misses: row => row.recent.rise("misses"),
 };
@@ -23,7 +23,8 @@ function record(snapshot) {
   rows = snapshot.pools.map(pool => {
     const span = recording.pools.get(pool.name);
     const row = { pool, span, recent: span.recent, budget: snapshot.budgets[pool.budget], sharers: sharers.get(pool.budget).length };
-    return { ...row, diagnoses: diagnose(row) };
+    const sized = span.samples.some(sample => sample.idle_bytes > 0);
+    return { ...row, sized, unsized: sized ? 0 : pool.idle, diagnoses: diagnose(row) };
   });
   write(byId("process"), `${location.host}, up ${duration(snapshot.uptime_seconds)}`);
   byId("empty").hidden = rows.length > 0;
@@ -32,15 +33,16 @@ function record(snapshot) {
 }
 
 function drawPools() {
-  const wanted = byId("filter").value.toLowerCase(), rank = orders[byId("order").value];
+  const wanted = byId("filter").value.trim().toLowerCase(), rank = orders[byId("order").value];
   const chosen = rows.filter(row => row.pool.name.toLowerCase().includes(wanted)).sort((a, b) => rank(b) - rank(a));
   const pages = Math.max(Math.ceil(chosen.length / pageSize), 1);
   pageNumber = Math.min(pageNumber, pages - 1);
   const shown = chosen.slice(pageNumber * pageSize, (pageNumber + 1) * pageSize);
   pad(byId("pools"), "article", shown.length, "pool").forEach((element, i) => drawPool(element, shown[i]));
 
-  const idle = chosen.reduce((sum, row) => sum + row.pool.idle_bytes, 0);
-  write(byId("summary"), `${plural(chosen.length, "pool")}, ${bytes(idle)} idle, ${chosen.filter(orders.attention).length} diagnosed`);
+  const total = of => chosen.reduce((sum, row) => sum + of(row), 0), unsized = total(row => row.unsized);
+  const idle = bytes(total(row => row.pool.idle_bytes)) + (unsized > 0 ? ` and ${plural(unsized, "value")} of unknown size` : "");
+  write(byId("summary"), `${plural(chosen.length, "pool")}, ${idle} idle, ${chosen.filter(orders.attention).length} diagnosed`);
   write(byId("range"), `${pageNumber + 1} of ${pages}`);
   byId("pager").hidden = pages === 1;
   byId("previous").disabled = pageNumber === 0;
@@ -69,17 +71,24 @@ function present(snapshot) {
   record(snapshot);
 }
 
-function lament(error) {
+function showFailure(error) {
   const age = lastHeard ? ` These figures are from ${lastHeard.toLocaleTimeString()}.` : "";
   write(byId("gone"), `The server is not answering (${error.message}).${age} Still trying.`);
   byId("gone").hidden = false;
 }
 
 function poll() {
-  fetchSnapshot().then(present, lament).finally(() => setTimeout(poll, 1000));
+  fetchSnapshot().then(present, showFailure).finally(() => setTimeout(poll, 1000));
 }
 
-byId("filter").oninput = byId("order").onchange = () => turnTo(0);
+// The choice of pools is kept in the address, for a reload or a link.
+const choice = new URLSearchParams(location.hash.slice(1));
+byId("filter").value = choice.get("filter") ?? "";
+if (Object.hasOwn(orders, choice.get("order"))) byId("order").value = choice.get("order");
+byId("filter").oninput = byId("order").onchange = () => {
+  location.replace(`#${new URLSearchParams({ order: byId("order").value, filter: byId("filter").value })}`);
+  turnTo(0);
+};
 byId("previous").onclick = () => turnTo(pageNumber - 1);
 byId("next").onclick = () => turnTo(pageNumber + 1);
 poll();
