@@ -58,32 +58,30 @@ func New[T any](g *Group, owner Owner, stacks *stack.Table, id int) *Cache[T] {
 	return &Cache[T]{Header: h, owner: owner, stacks: stacks, shelf: shelf.Shelf[T]{Sized: g.Sized}}
 }
 
-// Take moves values to dst, and returns their number. It moves need values if it has
-// that many. It moves more only if they were used recently.
-func (c *Cache[T]) Take(dst []T, need int) int {
-	if !c.MayHaveValues() && c.stack.Held() == 0 {
-		return 0
+// Take fills the order, as far as it can.
+func (c *Cache[T]) Take(o *Order[T]) {
+	if w := c.stack.Peek(); w.Held() == 0 && !w.Has(stack.Stocked) && c.stack.Held() == 0 {
+		return
 	}
-	c.mu.Lock()
+	c.lock()
 	wasPrivate, hitsBefore := c.stack.Mode() == stack.Private, c.hits
 	shelved := c.shelf.Len()
 	here := c.unloadHere()
 	if wasPrivate && here && shelved > 0 && c.shelf.Len() == shelved {
 		c.ranEmpty(c.hits - hitsBefore)
 	}
-	got := c.moveOut(dst, need)
+	got := c.moveOut(o)
 	c.countHits(uint64(got))
 	c.earn(int64(got))
 	if here {
 		c.open(stack.MaxSlots)
 	}
 	c.unlock()
-	return got
 }
 
 // Keep keeps v if there is credit for it. The size is 0 unless the group is Sized.
 func (c *Cache[T]) Keep(v T, size int) bool {
-	c.mu.Lock()
+	c.lock()
 	wasPrivate, shelved := c.stack.Mode() == stack.Private, c.shelf.Len()
 	here := c.unloadHere()
 	if wasPrivate && here {
@@ -107,7 +105,7 @@ func (c *Cache[T]) Keep(v T, size int) bool {
 
 // KeepAll keeps all of src if there is credit for that. The group must not be Sized.
 func (c *Cache[T]) KeepAll(src []T) bool {
-	c.mu.Lock()
+	c.lock()
 	here := c.unloadHere()
 	ok := c.borrow(len(src), 0)
 	if ok {
@@ -158,14 +156,15 @@ func (c *Cache[T]) marked() int { return c.shelf.Len() + c.hidden }
 // would never age.
 func (c *Cache[T]) recent() int { return max(c.shelf.Len()-c.marks.Highest(), 0) }
 
-// moveOut moves values from the shelf to dst, as Take does. The caller counts the hits.
-func (c *Cache[T]) moveOut(dst []T, need int) int {
-	n := min(len(dst), c.shelf.Len(), max(need, c.recent()))
+// moveOut fills the order from the shelf, and returns how many values it added. The
+// caller counts the hits.
+func (c *Cache[T]) moveOut(o *Order[T]) int {
+	n := min(len(o.Values)-o.Got, c.shelf.Len(), max(o.Lacks(), c.recent()))
 	values, sizes := c.shelf.Pop(n)
-	copy(dst, values)
-	clear(values)
 	c.idle -= n
 	c.idleBytes -= shelf.Total(sizes)
+	o.Got += copy(o.Values[o.Got:], values)
+	clear(values)
 	c.marks.Lower(c.marked())
 	return n
 }

@@ -34,7 +34,7 @@ func serve(c *Cache[*int], atOnce, n int, done func() bool) (passed int) {
 	for ; passed < n && !done(); passed += atOnce {
 		for range atOnce {
 			if _, ok := stack.Get[*int](c.stacks); !ok {
-				c.Take(one[:], 1)
+				c.Take(&Order[*int]{Values: one[:], Need: 1})
 			}
 		}
 		for range atOnce {
@@ -87,7 +87,7 @@ func TestStealsCostBothSidesTheirPrivacy(t *testing.T) {
 	victim.KeepAll(make([]*int, 400))
 	thief.score, victim.score = shallowPrice+maxSavings, shallowPrice+maxSavings
 	moves := thief.group.Moves()
-	if thief.StealFrom(victim, make([]*int, 200), 200); thief.earned() || victim.earned() || thief.group.Moves() == moves {
+	if thief.StealFrom(victim, &Order[*int]{Values: make([]*int, 200), Need: 200}); thief.earned() || victim.earned() || thief.group.Moves() == moves {
 		t.Errorf("scores of %d and %d, or other thieves are not told of the move", thief.score, victim.score)
 	}
 }

@@ -103,7 +103,7 @@ func (h *Header) repay() {
 
 // RepayUnused is called by a Quota that wants its unused credit back.
 func (h *Header) RepayUnused() {
-	h.mu.Lock()
+	h.lock()
 	h.closeShared()
 	h.repay()
 	h.unlock()

@@ -24,7 +24,7 @@ func (c *Cache[T]) evictOldest(n int, evicted Evicted[T]) {
 // Age ends a period. It evicts what was not needed for a whole IdleTimeout, and
 // reports whether the cache was empty and unused.
 func (c *Cache[T]) Age(evicted Evicted[T]) (unused bool) {
-	c.mu.Lock()
+	c.lock()
 	defer c.unlock()
 	if c.revoke(); c.waited >= shelf.Periods {
 		c.abandon() // no Get, Put or collection came to end the Grace
@@ -33,6 +33,7 @@ func (c *Cache[T]) Age(evicted Evicted[T]) (unused bool) {
 	c.evictOldest(c.marks.Period[shelf.Periods-1], evicted)
 	c.marks.BeginPeriod(c.marked())
 	c.fade()
+	c.regrets.fade()
 	unused = c.shelf.Unused() && !c.inService()
 	c.shelf.Trim(MaxSlots[T]())
 	return unused
@@ -42,7 +43,7 @@ func (c *Cache[T]) Age(evicted Evicted[T]) (unused bool) {
 // since the one before, or for a whole period. Values in steady use stay: making
 // them again would only bring the next collection nearer.
 func (c *Cache[T]) Shed(evicted Evicted[T]) {
-	c.mu.Lock()
+	c.lock()
 	defer c.unlock()
 	c.revoke()
 	c.evictOldest(max(c.marks.Collection, c.marks.Period[1]), evicted)
@@ -52,7 +53,7 @@ func (c *Cache[T]) Shed(evicted Evicted[T]) {
 
 // Clear evicts every value. The Grace that Awaited returned must be over.
 func (c *Cache[T]) Clear(evicted Evicted[T]) {
-	c.mu.Lock()
+	c.lock()
 	defer c.unlock()
 	c.revoke()
 	c.abandon()
@@ -63,7 +64,7 @@ func (c *Cache[T]) Clear(evicted Evicted[T]) {
 
 // Shrink evicts the oldest values until the Budget is not overdrawn.
 func (c *Cache[T]) Shrink(evicted Evicted[T]) {
-	c.mu.Lock()
+	c.lock()
 	defer c.unlock()
 	c.revoke()
 	c.repay()
@@ -79,7 +80,7 @@ func (c *Cache[T]) Shrink(evicted Evicted[T]) {
 // Yield evicts values that were not needed since Watch, until the Budget has need
 // bytes free. It reports whether there were any.
 func (c *Cache[T]) Yield(need int64, evicted Evicted[T]) bool {
-	c.mu.Lock()
+	c.lock()
 	defer c.unlock()
 	if c.marks.Budget == 0 {
 		return false
@@ -93,7 +94,7 @@ func (c *Cache[T]) Yield(need int64, evicted Evicted[T]) bool {
 
 // Watch starts to note which values are needed, for Yield.
 func (c *Cache[T]) Watch() {
-	c.mu.Lock()
+	c.lock()
 	defer c.unlock()
 	c.unloadShared()
 	c.marks.Budget = c.shelf.Len()

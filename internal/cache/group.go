@@ -75,7 +75,7 @@ func (g *Group) AddTo(c *Counts) {
 // WriteOff counts what a collected pool still held as evicted, and repays its credit.
 func (g *Group) WriteOff() {
 	for _, h := range g.all() {
-		h.mu.Lock()
+		h.lock()
 		h.close()
 		h.countEvicted(h.idle, h.idleBytes)
 		h.unlock()
@@ -87,7 +87,7 @@ func (g *Group) WriteOff() {
 func (g *Group) Sleep() {
 	g.Clock.Sleep()
 	for _, h := range g.all() {
-		h.mu.Lock()
+		h.lock()
 		h.unlock() // wakes the pool if the cache is in use
 	}
 }

@@ -25,6 +25,7 @@ type header struct {
 	Misses, Made, Rejected, Dropped atomic.Uint64
 
 	searchedAt atomic.Uint64 // Dropped, at the last search for room
+	regrets    regrets
 
 	id    int // the processor's
 	group *Group
@@ -49,13 +50,25 @@ type balance struct {
 // ID returns the number of the cache's processor.
 func (h *Header) ID() int { return h.id }
 
+// CountMisses counts values that a Get looked for in vain.
+func (h *Header) CountMisses(n int) {
+	h.Misses.Add(uint64(n))
+	h.regrets.noteMiss()
+}
+
 func (b *balance) apply(c stack.Change) {
 	b.kept += c.Puts
-	b.evicted += c.Lost
-	b.lateGets += c.Misses
 	b.idle += c.Values
 	b.idleBytes += c.Bytes
 	b.countHits(c.Hits)
+}
+
+// applyLate counts what was in flight on an abandoned stack. The value of a Put is
+// lost. A Get has taken one that is counted as lost, so it is counted as a miss.
+func (b *balance) applyLate(puts, gets uint64) {
+	b.kept += puts
+	b.evicted += puts
+	b.lateGets += gets
 }
 
 func (b *balance) countHits(n uint64) {
@@ -94,6 +107,7 @@ func (h *Header) isPrivate() bool {
 
 // close closes the stack. The caller must have the right to: see stack.Control.Close.
 func (h *Header) close() {
+	h.applyLate(h.stack.Late())
 	change := h.stack.Close()
 	h.apply(change)
 	h.unreserve()
@@ -105,6 +119,20 @@ func (h *Header) closeShared() {
 	if h.stack.Mode() == stack.Shared {
 		h.close()
 	}
+}
+
+// lockTries take a microsecond or two, which is longer than the lock is usually held.
+const lockTries = 1000
+
+// lock spins before it waits. A Mutex does not if other goroutines are ready to run. To
+// wait costs several times as much, and can double the goroutine's stack.
+func (h *Header) lock() {
+	for range lockTries {
+		if h.mu.TryLock() {
+			return
+		}
+	}
+	h.mu.Lock()
 }
 
 // unlock tells those who do not take the lock what they need to know, and
@@ -140,9 +168,10 @@ func (h *Header) hints() (hints stack.Hints) {
 
 // addTo adds every count but Made to c.
 func (h *Header) addTo(c *Counts) {
-	h.mu.Lock()
+	h.lock()
 	b := h.balance
 	b.apply(h.stack.Change())
+	b.applyLate(h.stack.Late())
 	h.mu.Unlock()
 	misses, rejected, dropped := h.Misses.Load()+b.lateGets, h.Rejected.Load(), h.Dropped.Load()
 

@@ -8,7 +8,7 @@ import (
 // TakeOldest moves the oldest values to dst, and returns their number. It leaves
 // those that are within both bounds.
 func (c *Cache[T]) TakeOldest(dst []T, leaveValues int, leaveBytes int64) (got int) {
-	c.mu.Lock()
+	c.lock()
 	defer c.unlock()
 	c.unloadShared()
 	for ; got < len(dst) && c.shelf.Len() > 0; got++ {
@@ -37,7 +37,7 @@ type View[T any] struct {
 
 // Inspect calls f with the lock held.
 func (c *Cache[T]) Inspect(f func(View[T])) {
-	c.mu.Lock()
+	c.lock()
 	defer c.mu.Unlock()
 	values, bytes := c.stack.Loaded()
 	change := c.stack.Change()

@@ -17,64 +17,72 @@ func (c *Cache[T]) open(load int) {
 	}
 	c.shelf.Reserve(len(c.slots)) // now, so that no later Get or Put allocates to unload
 	load = min(load, c.recent())
-	if !c.openPrivate(load) {
-		c.openShared(load)
-	}
-}
 
-func (c *Cache[T]) openPrivate(load int) bool {
-	shape, ok := c.privateShape()
-	if !ok {
-		return false
+	var shape stack.Shape
+	if c.earned() && c.planPrivate(&shape) && c.reserveFor(&shape, load) {
+		c.deep = shape.Values > 1
+		load, _ = c.loadFor(&shape, load)
+	} else {
+		load = c.planShared(&shape, load)
 	}
-	n, bytes := c.loadFor(shape, load)
-	if g := c.group; g.Limited() && !c.reserve(g.amountOf(shape.Values, shape.Bytes), g.amountOf(n, bytes)) {
-		return false
-	}
-	c.deep = shape.Values > 1
-	if !c.openAs(shape, n) {
+	if proc.PinTo(c.id) {
+		c.load(load, shape.Bytes)
+		stack.Open(&c.stack, c.stacks, c.id, &shape, &c.slots[0])
+		proc.Unpin(c.id)
+	} else {
 		c.unreserve()
 	}
-	c.repay()
-	return true
+	if shape.Mode == stack.Private {
+		c.repay()
+	}
 }
 
-func (c *Cache[T]) openShared(load int) {
+// reserveFor gets the credit for a private stack.
+func (c *Cache[T]) reserveFor(shape *stack.Shape, load int) bool {
 	g := c.group
-	shape := stack.Shape{Mode: stack.Shared, Values: min(stack.MaxSharedDepth, len(c.slots)-1)}
-	if g.Sized {
+	return !g.Limited() || c.reserve(g.amountOf(shape.Values, shape.Bytes), g.amountOf(c.loadFor(shape, load)))
+}
+
+// planShared gives the shape of a shared stack, and returns how many values it starts with.
+func (c *Cache[T]) planShared(shape *stack.Shape, load int) int {
+	*shape = stack.Shape{Mode: stack.Shared, Values: min(stack.MaxSharedDepth, len(c.slots)-1)}
+	if c.group.Sized {
 		shape.Bytes = stack.MaxBytes
 	}
 	n, bytes := c.loadFor(shape, load)
-	if g.Limited() {
-		room, byteRoom := c.spare()
-		room, byteRoom = min(room, int64(shape.Values-n)), min(byteRoom, shape.Bytes-bytes)
-		shape.Values, shape.Bytes = n+int(room), bytes+byteRoom
-		if c.spareWithin(g.amountOf(int(room), byteRoom)) {
-			shape.Hints |= stack.NoOtherRoom
-		}
+	if c.group.Limited() {
+		c.fitToCredit(shape, n, bytes)
 	}
 	if c.shelf.Len() > n {
 		shape.Hints |= stack.Stocked
 	}
-	c.openAs(shape, n)
+	if c.keepsLast() {
+		shape.Hints |= stack.KeepsLast
+	}
+	return n
+}
+
+// fitToCredit leaves a shared stack, loaded with n values, only the room that there is credit for.
+func (h *Header) fitToCredit(shape *stack.Shape, n int, bytes int64) {
+	room, byteRoom := h.spare()
+	room, byteRoom = min(room, int64(shape.Values-n)), min(byteRoom, shape.Bytes-bytes)
+	shape.Values, shape.Bytes = n+int(room), bytes+byteRoom
+	if h.spareWithin(h.group.amountOf(int(room), byteRoom)) {
+		shape.Hints |= stack.NoOtherRoom
+	}
 }
 
 // loadFor returns how many of the newest values a stack is to start with, and their
 // bytes. It leaves some room, or a few Gets and Puts in turn would go to the shelf
 // every time.
-func (c *Cache[T]) loadFor(shape stack.Shape, most int) (n int, bytes int64) {
+func (c *Cache[T]) loadFor(shape *stack.Shape, most int) (n int, bytes int64) {
 	return c.shelf.NewestWithin(min(most, max(shape.Values*7/8, 1)), shape.Bytes)
 }
 
-func (c *Cache[T]) openAs(shape stack.Shape, n int) bool {
-	if !proc.PinTo(c.id) {
-		return false
-	}
+// load moves the n newest values from the shelf to the slots.
+func (c *Cache[T]) load(n int, byteRoom int64) {
 	values, sizes := c.shelf.Pop(n)
-	stack.Open(&c.stack, c.stacks, c.id, shape, c.slots, values, sizes)
-	proc.Unpin(c.id)
-	return true
+	stack.Load(&c.stack, c.slots, values, sizes, byteRoom)
 }
 
 // growSlots gives the stack one cache line of slots, or all that it will ever have

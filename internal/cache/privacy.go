@@ -135,15 +135,16 @@ func (g *Group) FadeHarm() { g.harm.Store(g.harm.Load() * 7 / 8) }
 // Hides guesses, without the lock, whether the stack hides several values.
 func (h *Header) Hides() bool { return h.stack.Peek().Has(stack.Hiding) && h.stack.Held() > 1 }
 
-// privateShape returns the shape of the private stack that the cache may have, if any.
-func (c *Cache[T]) privateShape() (shape stack.Shape, ok bool) {
+// planPrivate gives the shape of the private stack that the cache has earned, and reports
+// whether it may have one.
+func (c *Cache[T]) planPrivate(shape *stack.Shape) bool {
 	g := c.group
-	if !c.earned() || !proc.CanEndGraces() || g.Clearing.Load() > 0 || slotSize[T]() == 0 {
-		return shape, false
+	if !proc.CanEndGraces() || g.Clearing.Load() > 0 || slotSize[T]() == 0 {
+		return false
 	}
 	// A limit must be able to take its credit back at once, by abandoning the stack.
 	if g.Limited() && c.owner.MustSeeEvicted() {
-		return shape, false
+		return false
 	}
 	values := min(int64(min(c.depth, len(c.slots)-1)), c.loans[inValues].Reservable())
 	reservable := c.loans[inBytes].Reservable()
@@ -160,5 +161,6 @@ func (c *Cache[T]) privateShape() (shape stack.Shape, ok bool) {
 			values = min(values, 1)
 		}
 	}
-	return stack.Shape{Mode: stack.Private, Values: int(values), Bytes: bytes}, values > 0 && bytes >= newest
+	*shape = stack.Shape{Mode: stack.Private, Values: int(values), Bytes: bytes}
+	return values > 0 && bytes >= newest
 }

@@ -34,7 +34,9 @@ func (c *Cache[T]) abandon() {
 	}
 	before := c.balance
 	before.apply(c.stack.Change())
-	c.apply(c.stack.Abandon())
+	change, lost := c.stack.Abandon()
+	c.apply(change)
+	c.evicted += lost
 	c.stolen = min(c.stolen, uint64(c.idle))
 	c.slots = nil
 	c.unreserve()
@@ -46,7 +48,7 @@ func (c *Cache[T]) abandon() {
 // Revoke takes the stack's privacy away, and it must earn that again. It reports
 // whether it began a Grace, which then needs a proc.Poll.
 func (c *Cache[T]) Revoke() (began bool) {
-	c.mu.Lock()
+	c.lock()
 	defer c.unlock()
 	wasPrivate := c.stack.Mode() == stack.Private
 	c.revoke()
@@ -57,7 +59,7 @@ func (c *Cache[T]) Revoke() (began bool) {
 // Awaited returns the Grace that a revoked stack's values must wait for, if it has
 // been revoked for the given number of periods. Otherwise it returns one that is over.
 func (c *Cache[T]) Awaited(periods int) (over proc.Grace) {
-	c.mu.Lock()
+	c.lock()
 	defer c.unlock()
 	if c.stack.Mode() != stack.Revoked || c.waited < periods || !c.owner.MustSeeEvicted() || c.unloadHere() {
 		return over
@@ -67,7 +69,7 @@ func (c *Cache[T]) Awaited(periods int) (over proc.Grace) {
 
 // EndPrivacy revokes a private stack. It abandons it if need is still not free in q.
 func (c *Cache[T]) EndPrivacy(q *quota.Quota, need int64) {
-	c.mu.Lock()
+	c.lock()
 	defer c.unlock()
 	if c.isPrivate() {
 		c.revoke()

@@ -1,34 +1,66 @@
 package cache
 
 import (
+	"sync/atomic"
+
 	"github.com/repool-go/repool/internal/shelf"
 	"github.com/repool-go/repool/internal/stack"
 )
 
-// MayHaveValues guesses, without the lock, whether another processor would find a value.
+// MayHaveValues guesses, without the lock, whether another processor would find a value
+// that it may take.
 func (h *Header) MayHaveValues() bool {
 	w := h.stack.Peek()
-	return w.Held() > 0 || w.Has(stack.Stocked)
+	return w.Has(stack.Stocked) || w.Held() > 1 || w.Held() == 1 && !w.Has(stack.KeepsLast)
+}
+
+// Where many values never come back, every processor runs out. To steal another's last
+// value then saves no miss. It only passes the miss on, and drags the value from core to
+// core. So a cache keeps its last value once it has missed that many of those that were
+// stolen. The count halves in each period of ageing.
+const regretsToKeepLast, maxRegrets = 8, 16
+
+// regrets counts the misses that followed the theft of a cache's last value.
+type regrets struct {
+	robbed atomic.Bool // since the last miss
+	count  atomic.Int32
+}
+
+func (r *regrets) noteMiss() {
+	if r.robbed.Load() && r.robbed.Swap(false) {
+		r.count.Store(min(r.count.Load()+1, maxRegrets)) // a racing count may be lost
+	}
+}
+
+func (r *regrets) fade() { r.count.Store(r.count.Load() / 2) }
+
+// keepsLast is false under a limit, whose few values must reach every processor.
+func (h *Header) keepsLast() bool {
+	return h.regrets.count.Load() >= regretsToKeepLast && !h.group.Limited()
 }
 
 // StealFrom is Take from another processor's cache. It also brings some values
-// over for the next Gets. It holds both locks, so that no value is ever between caches.
-func (c *Cache[T]) StealFrom(victim *Cache[T], dst []T, need int) int {
+// over to the shelf, for the next Gets. It holds both locks, so that no value is ever
+// between caches.
+func (c *Cache[T]) StealFrom(victim *Cache[T], o *Order[T]) {
 	first, second := victim, c
 	if first.id > second.id {
 		first, second = second, first
 	}
-	first.mu.Lock()
-	second.mu.Lock()
+	first.lock()
+	second.lock()
 
 	// A busy victim keeps its stack open while its shelf has plenty. Under a limit it
 	// does not, since the credit that a steal frees must reach the stack.
-	if victim.recent() < need+minHaul || c.group.Limited() {
+	if victim.recent() < o.Lacks()+minHaul || c.group.Limited() {
 		victim.unloadShared()
 	}
-	got := victim.moveOut(dst, need)
+	got := victim.moveOut(o)
 	victim.hits += uint64(got)
 	victim.steals += uint64(got)
+	if got > 0 && victim.idle == 0 {
+		victim.regrets.robbed.Store(true)
+	}
 
 	// A part stays, for the victim and for other thieves.
 	extra := min(victim.recent()*3/4, c.nextHaul())
@@ -39,14 +71,12 @@ func (c *Cache[T]) StealFrom(victim *Cache[T], dst []T, need int) int {
 	c.charge(got + extra)
 	if extra > 0 {
 		victim.moveTo(c, extra)
-		c.open(extra)
 	}
 	c.unlock() // first, so that the values show here before the victim can run out
 	if extra > 0 {
 		c.group.moves.Add(1)
 	}
 	victim.unlock()
-	return got
 }
 
 const minHaul = 32

@@ -77,8 +77,8 @@ func (e *Engine[T]) checkGot(values ...T) {
 
 func holdingBack() bool { return check.On() || observe.HoldBack() }
 
-// fetchHeldBack moves to dst the values that have been held back long enough.
-func (e *Engine[T]) fetchHeldBack(dst []T) (got int) {
+// fetchHeldBack fills the order with values that have been held back long enough.
+func (e *Engine[T]) fetchHeldBack(o *cache.Order[T]) {
 	values, bytes := heldBack, int64(heldBackBytes)
 	if e.config.MaxIdle > 0 {
 		values = min(values, e.config.MaxIdle/2)
@@ -87,8 +87,8 @@ func (e *Engine[T]) fetchHeldBack(dst []T) (got int) {
 		bytes = min(bytes, b.Quota().Limit()/2)
 	}
 	c := e.CacheOf(0)
-	if got = c.TakeOldest(dst, values, bytes); got == len(dst) || !check.On() {
-		return got
+	if o.Got = c.TakeOldest(o.Values[:o.Need], values, bytes); o.Lacks() == 0 || !check.On() {
+		return
 	}
 	// A pool that is little used may never hand a value out again. Each miss
 	// looks at the latest of those held back, and at one other.
@@ -101,7 +101,6 @@ func (e *Engine[T]) fetchHeldBack(dst []T) (got int) {
 		}
 	})
 	fault.Report()
-	return got
 }
 
 func (e *Engine[T]) verify(v T) *check.Fault { return check.Verify(e.config.Checker.Inspect(v)) }

@@ -12,97 +12,107 @@ import (
 // Get returns an idle value. On a miss it makes one, if asked to.
 func (e *Engine[T]) Get(orMake bool) (v T, hit bool) {
 	var one [1]T
-	home := e.home()
-	if e.fetch(home, one[:], 1) == 1 {
-		return one[0], true
+	order := cache.Order[T]{Values: one[:], Need: 1}
+	home := e.fetch(&order)
+	if order.Got == 0 && orMake {
+		return e.make(home), false
 	}
-	if orMake {
-		v = e.make(home)
-	}
-	return v, false
+	return one[0], order.Got > 0
 }
 
 // GetMany fills dst, with new values where there are too few idle ones.
 func (e *Engine[T]) GetMany(dst []T) {
-	home := e.home()
-	for i := e.fetch(home, dst, len(dst)); i < len(dst); i++ {
+	order := cache.Order[T]{Values: dst, Need: len(dst)}
+	home := e.fetch(&order)
+	for i := order.Got; i < len(dst); i++ {
 		dst[i] = e.make(home)
 	}
 }
 
 // Fetch moves one idle value to dst, and more if they are in recent use. It returns
 // their number. If that is 0, it has counted a miss.
-func (e *Engine[T]) Fetch(dst []T) int { return e.fetch(e.home(), dst, 1) }
+func (e *Engine[T]) Fetch(dst []T) int {
+	order := cache.Order[T]{Values: dst, Need: 1}
+	e.fetch(&order)
+	return order.Got
+}
 
 // Make returns a new value, after Fetch has missed.
 func (e *Engine[T]) Make() T { return e.make(e.home()) }
 
-// fetch moves idle values to dst and returns their number. It searches every cache
-// until it has need values. Any that it does not find count as misses.
-func (e *Engine[T]) fetch(home *cache.Cache[T], dst []T, need int) (got int) {
+// fetch searches every cache until the order is filled. What it still lacks then counts
+// as misses, in the caller's cache, which fetch returns.
+func (e *Engine[T]) fetch(o *cache.Order[T]) (home *cache.Cache[T]) {
+	home = e.home()
 	if holdingBack() {
-		got = e.fetchHeldBack(dst[:need])
-	} else if got = home.Take(dst, need); got < need {
-		got += e.steal(home, dst[got:], need-got)
+		e.fetchHeldBack(o)
+	} else if home.Take(o); o.Lacks() > 0 {
+		e.steal(home, o)
 	}
-	if got < need {
-		home.Misses.Add(uint64(need - got))
+	if o.Lacks() > 0 {
+		home.CountMisses(o.Lacks())
 		if e.config.Budget != nil {
 			e.handle.inBudget.NoteMiss()
 		}
 	}
-	if check.On() {
-		e.checkGot(dst[:got]...)
+	if check.On() || e.config.Observer != nil {
+		e.showFetched(o)
 	}
-	e.config.Observer.fetched(dst[:got], max(need-got, 0))
-	return got
+	return home
+}
+
+// showFetched tells the checked mode and the profiler.
+func (e *Engine[T]) showFetched(o *cache.Order[T]) {
+	if check.On() {
+		e.checkGot(o.Values[:o.Got]...)
+	}
+	e.config.Observer.fetched(o.Values[:o.Got], max(o.Lacks(), 0))
 }
 
 // maxScans bounds the search of a Get while other thieves move values to caches that
 // it has passed.
 const maxScans = 4
 
-// steal is fetch from the other processors' caches.
-func (e *Engine[T]) steal(home *cache.Cache[T], dst []T, need int) (got int) {
-	group, hidden := e.Group(), false
+// steal fills the order from the other processors' caches.
+func (e *Engine[T]) steal(home *cache.Cache[T], o *cache.Order[T]) {
+	revoked := false
 	for range maxScans {
-		moves := group.Moves()
-		n, hides := e.scan(home, dst[got:], need-got)
-		if got += n; got >= need {
-			return got
+		moves, hidden := e.Group().Moves(), false
+		for victim := e.after(home); victim != home; victim = e.after(victim) {
+			if victim.MayHaveValues() {
+				if home.StealFrom(victim, o); o.Lacks() <= 0 {
+					return
+				}
+			}
+			hidden = hidden || victim.Hides()
 		}
-		if hides && !hidden {
-			hidden = true
+		if hidden && !revoked {
+			revoked = true
 			e.revokeHiding()
-		} else if group.Moves() == moves {
+		} else if e.Group().Moves() == moves {
 			break
 		}
-		if got += home.Take(dst[got:], need-got); got >= need {
-			return got
+		if home.Take(o); o.Lacks() <= 0 {
+			return
 		}
 	}
-	if hidden {
-		group.NoteHarm(need - got)
+	if revoked {
+		e.Group().NoteHarm(o.Lacks())
 	}
-	return got
 }
 
-// scan tries each other cache once. It also reports whether one hides values.
-func (e *Engine[T]) scan(home *cache.Cache[T], dst []T, need int) (got int, hides bool) {
+// after returns the next cache in the ring of processors. So each thief starts at its own
+// neighbour, and they do not queue at one lock.
+func (e *Engine[T]) after(c *cache.Cache[T]) *cache.Cache[T] {
 	entries := e.entries()
-	// Each thief starts at its own neighbour, so they do not queue at one lock.
-	for i, id := 1, home.ID(); i < len(entries) && got < need; i++ {
-		if id++; id == len(entries) {
+	for id := c.ID() + 1; ; id++ {
+		if id == len(entries) {
 			id = 0
 		}
-		if victim := entries[id].Load(); victim != nil {
-			if victim.MayHaveValues() {
-				got += home.StealFrom(victim, dst[got:], need-got)
-			}
-			hides = hides || victim.Hides()
+		if next := entries[id].Load(); next != nil {
+			return next
 		}
 	}
-	return got, hides
 }
 
 // revokeHiding is called after a miss that private stacks may have caused.

@@ -32,15 +32,12 @@ type Control struct {
 	puts, gets  uint64     // if Abandoned: the stack's counts at that time
 }
 
-// A Change is what a stack has done since it was opened.
+// A Change is what a stack has done since it was opened. With a fifth field, Go would
+// keep it in stack frames instead of registers.
 type Change struct {
 	Puts, Hits uint64
 	Values     int   // how many more it holds
 	Bytes      int64 // likewise
-
-	// Abandoning a stack loses its values, and that of a Put in flight. A Get in
-	// flight has taken one that is counted as lost, so it is counted as a miss.
-	Lost, Misses uint64
 }
 
 // Init attaches c to the closed stack of processor id.
@@ -72,16 +69,23 @@ func (c *Control) SetHints(hints Hints) {
 // Values and Bytes are guesses.
 func (c *Control) Change() Change {
 	switch s := c.stack.Load(); c.mode {
-	case Closed:
-		return Change{}
 	case Shared:
 		return c.sharedChange(s.load())
-	case Abandoned:
-		puts, gets := s.puts.Load()-c.puts, s.gets.Load()-c.gets
-		return Change{Puts: puts, Lost: puts, Misses: gets}
-	default:
+	case Private, Revoked:
 		return c.privateChange(s.counts())
+	default:
+		return Change{}
 	}
+}
+
+// Late counts the Puts and Gets that were in flight when the stack was abandoned.
+// Close forgets them.
+func (c *Control) Late() (puts, gets uint64) {
+	if c.mode != Abandoned {
+		return 0, 0
+	}
+	s := c.stack.Load()
+	return s.puts.Load() - c.puts, s.gets.Load() - c.gets
 }
 
 func (c *Control) sharedChange(w Word) Change {
@@ -142,14 +146,11 @@ func (c *Control) Close() (change Change) {
 // no collection can begin or end before it does. One that is under way found the
 // slots alive. The next begins with a stop of the world, after which the shut
 // gate has been seen.
-func (c *Control) Abandon() Change {
+func (c *Control) Abandon() (change Change, lost uint64) {
 	c.puts, c.gets = c.stack.Load().counts()
-	change := Change{
-		Puts: c.puts - uint64(c.loaded), Hits: c.gets, Lost: c.puts - c.gets,
-		Values: -c.loaded, Bytes: -c.loadedBytes,
-	}
+	change = Change{Puts: c.puts - uint64(c.loaded), Hits: c.gets, Values: -c.loaded, Bytes: -c.loadedBytes}
 	c.mode, c.loaded, c.loadedBytes = Abandoned, 0, 0
-	return change
+	return change, c.puts - c.gets
 }
 
 // A Shape is how a stack is to be opened. Its bounds include the first values.
@@ -168,11 +169,19 @@ func NewSlots[T any](c *Control, n int, sized bool) []T {
 	return make([]T, n)
 }
 
-// Open moves values to the slots, and puts the stack of processor id in service.
-// The caller is pinned to it. The stack that c had must be closed and unloaded.
+// Load moves values to the slots of a closed, unloaded stack. It will be opened for
+// so many bytes.
 //
 //go:norace
-func Open[T any](c *Control, t *Table, id int, shape Shape, slots, values []T, sizes []int) {
+func Load[T any](c *Control, slots, values []T, sizes []int, bytes int64) {
+	c.loaded, c.loadedBytes = len(values), 0
+	if c.rooms != nil {
+		c.rooms[0] = int32(bytes)
+		for i, size := range sizes {
+			c.loadedBytes += int64(size)
+			c.rooms[i+1] = int32(bytes - c.loadedBytes)
+		}
+	}
 	if race.Enabled { // copy cannot be hidden from the detector
 		for i, v := range values {
 			slots[i] = v
@@ -182,27 +191,22 @@ func Open[T any](c *Control, t *Table, id int, shape Shape, slots, values []T, s
 		copy(slots, values)
 	}
 	clear(values)
-
-	s, floor, slotSize := t.at(id), uintptr(unsafe.Pointer(&slots[0])), unsafe.Sizeof(slots[0])
-	s.top = floor + uintptr(len(values))*slotSize
-	c.open(s, shape, len(values), sizes)
-	if shape.Mode == Private {
-		s.openGate(floor, floor+uintptr(shape.Values)*slotSize, len(values))
-	}
 }
 
+// Open follows Load, and puts the stack of processor id in service. The caller is
+// pinned to that for both.
+//
 //go:norace
-func (c *Control) open(s *Stack, shape Shape, loaded int, sizes []int) {
-	c.mode, c.loaded, c.loadedBytes = shape.Mode, loaded, 0
+func Open[T any](c *Control, t *Table, id int, shape *Shape, firstSlot *T) {
+	s, floor, slotSize := t.at(id), uintptr(unsafe.Pointer(firstSlot)), unsafe.Sizeof(*firstSlot)
+	c.mode, s.top = shape.Mode, floor+uintptr(c.loaded)*slotSize
 	if c.rooms != nil {
-		s.rooms, c.rooms[0] = uintptr(unsafe.Pointer(&c.rooms[0])), int32(shape.Bytes)
-		for i, size := range sizes {
-			s.setSize(i, size)
-			c.loadedBytes += int64(size)
-		}
+		s.rooms = uintptr(unsafe.Pointer(&c.rooms[0]))
 	}
 	if shape.Mode == Shared {
-		s.word.Store(uint64(makeWord(loaded, shape.Values-loaded, shape.Bytes-c.loadedBytes, shape.Hints)))
+		s.word.Store(uint64(makeWord(c.loaded, shape.Values-c.loaded, shape.Bytes-c.loadedBytes, shape.Hints)))
+	} else {
+		s.openGate(floor, floor+uintptr(shape.Values)*slotSize, c.loaded)
 	}
 	if c.stack.Load() != s {
 		c.stack.Store(s)

@@ -15,7 +15,7 @@ import (
 //	bits  0-7   held: values on the stack
 //	bits  8-16  room: how many more it may take
 //	bits 17-27  puts: Puts since it was opened; Gets follow from puts and held
-//	bits 28-30  Hints
+//	bits 28-31  Hints
 //	bits 32-63  byte room: how many more bytes it may take
 //
 // The top bit of room and of puts is set when the field overflows, so one addition
@@ -58,6 +58,9 @@ const (
 
 	// NoOtherRoom means that the limits leave no room but what the word shows.
 	NoOtherRoom
+
+	// KeepsLast means that the last value on a shared stack is not for other processors.
+	KeepsLast
 )
 
 func makeWord(held, room int, byteRoom int64, hints Hints) Word {

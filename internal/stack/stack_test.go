@@ -31,7 +31,8 @@ func open(t *testing.T, shape Shape, values ...*int) *fixture {
 		sizes = slices.Repeat([]int{10}, len(values))
 	}
 	f.slots = NewSlots[*int](&f.Control, shape.Values+1, shape.Bytes > 0)
-	Open(&f.Control, &f.Table, 0, shape, f.slots, values, sizes)
+	Load(&f.Control, f.slots, values, sizes, shape.Bytes)
+	Open(&f.Control, &f.Table, 0, &shape, &f.slots[0])
 	return f
 }
 
@@ -89,15 +90,18 @@ func TestOperationsInFlightOnAnAbandonedStack(t *testing.T) {
 	if _, ok := Get[*int](&f.Table); ok || Put(&f.Table, new(int)) {
 		t.Error("a revoked stack is in service")
 	}
-	if got, want := f.Abandon(), (Change{Lost: 2, Values: -2}); got != want {
-		t.Errorf("got %+v, want %+v", got, want)
+	if change, lost := f.Abandon(); change != (Change{Values: -2}) || lost != 2 {
+		t.Errorf("%+v, and %d values are lost", change, lost)
 	}
 	// These passed the gate before it was shut.
 	push(f.at(0), new(int))
 	pop[*int](f.at(0))
 	pop[*int](f.at(0))
-	if got, want := f.Close(), (Change{Puts: 1, Lost: 1, Misses: 2}); got != want {
-		t.Errorf("got %+v, want %+v", got, want)
+	if puts, gets := f.Late(); puts != 1 || gets != 2 {
+		t.Errorf("%d Puts and %d Gets were late", puts, gets)
+	}
+	if change := f.Close(); change != (Change{}) {
+		t.Errorf("they are counted again: %+v", change)
 	}
 }
 
@@ -124,7 +128,8 @@ func TestPutThatLosesItsStackLeavesNoCopy(t *testing.T) {
 		v, deadline := new(int), time.Now().Add(time.Minute)
 		for lost := 0; lost < 10 && !t.Failed(); {
 			id := proc.Pin()
-			Open(&f.Control, &f.Table, id, Shape{Mode: Shared, Values: 1, Bytes: bytes}, f.slots, nil, nil)
+			Load(&f.Control, f.slots, nil, nil, bytes)
+			Open(&f.Control, &f.Table, id, &Shape{Mode: Shared, Values: 1, Bytes: bytes}, &f.slots[0])
 			top := f.at(id).top
 			kept := bytes == 0 && Put(&f.Table, v) || bytes > 0 && PutSized(&f.Table, v, 1)
 			begun := f.at(id).top != top
