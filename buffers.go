@@ -117,7 +117,7 @@ func (b *Buffers) start() *engine.Engine[*bytes.Buffer] {
 			Sized:       true,
 			New:         &newBuffer,
 			Observer:    engine.ValueObserver[*bytes.Buffer](engine.WatcherOf(b, "repool.Buffers", b.Name, (*Buffers).Clear)),
-			Checker: engine.Checker[*bytes.Buffer]{
+			Checker: &engine.Checker[*bytes.Buffer]{
 				Pool:    engine.CheckedPool(b.Name, "Buffers"),
 				Inspect: check.Of[*bytes.Buffer],
 				Poison:  poisonBuffer,

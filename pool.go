@@ -1,12 +1,10 @@
 package repool
 
 import (
-	"reflect"
 	"sync"
 	"sync/atomic"
 	"time"
 
-	"github.com/repool-go/repool/internal/check"
 	"github.com/repool-go/repool/internal/engine"
 	"github.com/repool-go/repool/internal/stack"
 	"github.com/repool-go/repool/internal/value"
@@ -211,6 +209,10 @@ func (p *Pool[T]) start() *engine.Engine[T] {
 	defer p.starting.Unlock()
 	if p.engine.Load() == nil {
 		p.nilable = value.CanBeNil[T]()
+		var observer engine.Observer[T]
+		if engine.Inspected() {
+			observer = engine.ValueObserver[T](engine.WatcherOf(p, "repool.Pool", p.Name, (*Pool[T]).clearUnseen))
+		}
 		p.engine.Store(engine.New(engine.Config[T]{
 			Stacks:      &p.stacks,
 			Name:        p.Name,
@@ -220,11 +222,7 @@ func (p *Pool[T]) start() *engine.Engine[T] {
 			Sized:       p.Size != nil,
 			New:         &p.New,
 			Evict:       &p.Evict,
-			Observer:    engine.ValueObserver[T](engine.WatcherOf(p, "repool.Pool", p.Name, (*Pool[T]).clearUnseen)),
-			Checker: engine.Checker[T]{
-				Pool:    engine.CheckedPool(p.Name, "Pool["+reflect.TypeFor[T]().String()+"]"),
-				Inspect: check.Of[T],
-			},
+			Observer:    observer,
 		}))
 	}
 	return p.engine.Load()

@@ -240,7 +240,7 @@ func (s *Slices[E]) engineOf(k *class) *engine.Engine[value.Array] {
 func (s *Slices[E]) configOf(k *class) engine.Config[value.Array] {
 	size := k.capacity * value.SizeOf[E]()
 	newArray := func() value.Array { return value.ArrayOf(make([]E, k.capacity)) }
-	checker := engine.Checker[value.Array]{
+	checker := &engine.Checker[value.Array]{
 		Pool:    s.checked,
 		Inspect: func(array value.Array) check.Value { return check.Bytes(array, max(size, 1)) }, // class 0 knows only the first byte
 	}

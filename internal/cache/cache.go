@@ -46,14 +46,13 @@ type Owner interface {
 	MustSeeEvicted() bool
 }
 
-// New returns the cache of processor id, which must be in the table.
+// New returns the cache of processor id, which must be in the table. Calls for one
+// group must not overlap.
 func New[T any](g *Group, owner Owner, stacks *stack.Table, id int) *Cache[T] {
 	h := new(Header)
 	h.id, h.group, h.depth = id, g, 1
 	h.stack.Init(stacks, id)
-	for kind, q := range g.quotas() {
-		h.loans[kind].Init(q, h)
-	}
+	h.credit = newCredit(h)
 	g.add(h)
 	return &Cache[T]{Header: h, owner: owner, stacks: stacks, shelf: shelf.Shelf[T]{Sized: g.Sized}}
 }
@@ -89,6 +88,9 @@ func (c *Cache[T]) Keep(v T, size int) bool {
 	}
 	ok := c.borrow(1, int64(size))
 	if ok {
+		if c.slots == nil { // or the shelf would grow twice
+			c.shelf.Reserve(1 + slotsIn[T](stack.CacheLine))
+		}
 		values, sizes := c.shelf.Push(1)
 		values[0] = v
 		if c.shelf.Sized {

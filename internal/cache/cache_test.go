@@ -15,12 +15,13 @@ type plainOwner struct{}
 
 func (plainOwner) Inspected() bool      { return false }
 func (plainOwner) MustSeeEvicted() bool { return false }
+func (plainOwner) Pool() clock.Pool     { return nil }
 
 // newCaches returns the caches of the only processor, and of one that is absent.
 func newCaches(t *testing.T, g *Group) (home, absent *Cache[*int]) {
 	proctest.NeedNative(t)
 	proctest.SetProcs(t, 1)
-	g.Clock.Pool = func() clock.Pool { return nil }
+	g.Clock.Finder = plainOwner{}
 	t.Cleanup(g.Clock.Sleep)
 	stacks := new(stack.Table)
 	stacks.Grow(2)

@@ -1,6 +1,9 @@
 package cache
 
 import (
+	"sync/atomic"
+	"unsafe"
+
 	"github.com/repool-go/repool/internal/quota"
 	"github.com/repool-go/repool/internal/stack"
 )
@@ -11,6 +14,30 @@ const (
 	inBytes         // from the Budget
 	kinds
 )
+
+// credit is the part of a Header that only a limit needs.
+type credit struct {
+	loans      [kinds]quota.Loan
+	searchedAt atomic.Uint64 // Dropped, at the last search for room; needs no lock
+}
+
+// unlimited serves every cache with no limit. Loans with no Quota are never written.
+var unlimited credit
+
+// newCredit returns the credit of h, on cache lines of its own.
+func newCredit(h *Header) *credit {
+	if !h.group.Limited() {
+		return &unlimited
+	}
+	padded := new(struct {
+		credit
+		_ [stack.CacheLine - unsafe.Sizeof(credit{})%stack.CacheLine]byte
+	})
+	for kind, q := range h.group.quotas() {
+		padded.loans[kind].Init(q, h)
+	}
+	return &padded.credit
+}
 
 // An amount has a number for each kind of credit.
 type amount [kinds]int64

@@ -1,7 +1,6 @@
 package cache
 
 import (
-	"sync"
 	"sync/atomic"
 
 	"github.com/repool-go/repool/internal/clock"
@@ -21,8 +20,7 @@ type Group struct {
 	// no value changes cache.
 	Clearing atomic.Int32
 
-	mu      sync.Mutex
-	headers []*Header // only appended to
+	newest atomic.Pointer[Header] // of a list that only grows
 
 	_     [stack.CacheLine]byte // the rest is written often
 	moves atomic.Uint32         // of values from one cache to another
@@ -39,15 +37,14 @@ func (g *Group) keepsNothing() bool { return g.Budget != nil && g.Budget.Limit()
 func (g *Group) Moves() uint32 { return g.moves.Load() }
 
 func (g *Group) add(h *Header) {
-	g.mu.Lock()
-	defer g.mu.Unlock()
-	g.headers = append(g.headers, h)
+	h.next = g.newest.Load()
+	g.newest.Store(h)
 }
 
-func (g *Group) all() []*Header {
-	g.mu.Lock()
-	defer g.mu.Unlock()
-	return g.headers
+func (g *Group) all(yield func(*Header) bool) {
+	for h := g.newest.Load(); h != nil && yield(h); {
+		h = h.next
+	}
 }
 
 // Counts are what package repool gives as Stats.
@@ -64,17 +61,17 @@ type Counts struct {
 func (g *Group) AddTo(c *Counts) {
 	// Made must not exceed Misses, and a value's miss may be in any cache, even one
 	// that is added meanwhile. So all of Made is read first.
-	for _, h := range g.all() {
+	for h := range g.all {
 		c.Made += h.Made.Load()
 	}
-	for _, h := range g.all() {
+	for h := range g.all {
 		h.addTo(c)
 	}
 }
 
 // WriteOff counts what a collected pool still held as evicted, and repays its credit.
 func (g *Group) WriteOff() {
-	for _, h := range g.all() {
+	for h := range g.all {
 		h.lock()
 		h.close()
 		h.countEvicted(h.idle, h.idleBytes)
@@ -86,7 +83,7 @@ func (g *Group) WriteOff() {
 // found unused.
 func (g *Group) Sleep() {
 	g.Clock.Sleep()
-	for _, h := range g.all() {
+	for h := range g.all {
 		h.lock()
 		h.unlock() // wakes the pool if the cache is in use
 	}

@@ -13,8 +13,8 @@ func TestMadeNeverExceedsMisses(t *testing.T) {
 	proctest.SetProcs(t, 2)
 	var g Group
 	missedOn, madeOn := &Header{header: header{group: &g}}, &Header{header: header{group: &g}}
-	g.add(missedOn)
 	g.add(madeOn)
+	g.add(missedOn)
 
 	var stop atomic.Bool
 	var wg sync.WaitGroup

@@ -5,7 +5,6 @@ import (
 	"sync/atomic"
 	"unsafe"
 
-	"github.com/repool-go/repool/internal/quota"
 	"github.com/repool-go/repool/internal/release"
 	"github.com/repool-go/repool/internal/stack"
 )
@@ -16,31 +15,29 @@ import (
 //
 // Its size is a multiple of a cache line, so the allocator gives it whole lines.
 type Header struct {
+	_ [(stack.CacheLine - unsafe.Sizeof(header{})%stack.CacheLine) % stack.CacheLine]byte
 	header
-	_ [stack.CacheLine - unsafe.Sizeof(header{})%stack.CacheLine]byte
 }
 
 type header struct {
 	// Counted without the lock.
 	Misses, Made, Rejected, Dropped atomic.Uint64
-
-	searchedAt atomic.Uint64 // Dropped, at the last search for room
-	regrets    regrets
+	regrets                         regrets
 
 	id    int // the processor's
 	group *Group
+	next  *Header // in the group
 
 	mu      sync.Mutex // guards the rest, and the Cache
 	stack   stack.Control
 	balance // as of the stack's opening
-	loans   [kinds]quota.Loan
+	*credit
 	privacy
 }
 
 // A balance is what has entered and left a cache.
 type balance struct {
 	kept, hits, steals, evicted uint64
-	lateGets                    uint64 // from an abandoned stack
 
 	idle      int
 	idleBytes int64  // 0 unless the group is Sized
@@ -63,12 +60,10 @@ func (b *balance) apply(c stack.Change) {
 	b.countHits(c.Hits)
 }
 
-// applyLate counts what was in flight on an abandoned stack. The value of a Put is
-// lost. A Get has taken one that is counted as lost, so it is counted as a miss.
-func (b *balance) applyLate(puts, gets uint64) {
+// countLost counts Puts whose values were let go at once.
+func (b *balance) countLost(puts uint64) {
 	b.kept += puts
 	b.evicted += puts
-	b.lateGets += gets
 }
 
 func (b *balance) countHits(n uint64) {
@@ -107,7 +102,10 @@ func (h *Header) isPrivate() bool {
 
 // close closes the stack. The caller must have the right to: see stack.Control.Close.
 func (h *Header) close() {
-	h.applyLate(h.stack.Late())
+	if puts, gets := h.stack.Late(); puts+gets > 0 {
+		h.countLost(puts)
+		h.Misses.Add(gets)
+	}
 	change := h.stack.Close()
 	h.apply(change)
 	h.unreserve()
@@ -171,9 +169,11 @@ func (h *Header) addTo(c *Counts) {
 	h.lock()
 	b := h.balance
 	b.apply(h.stack.Change())
-	b.applyLate(h.stack.Late())
+	latePuts, lateGets := h.stack.Late()
+	b.countLost(latePuts)
+	misses := h.Misses.Load() + lateGets
 	h.mu.Unlock()
-	misses, rejected, dropped := h.Misses.Load()+b.lateGets, h.Rejected.Load(), h.Dropped.Load()
+	rejected, dropped := h.Rejected.Load(), h.Dropped.Load()
 
 	c.Gets += b.hits + misses
 	c.Steals += b.steals

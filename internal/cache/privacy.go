@@ -52,12 +52,12 @@ type privacy struct {
 	score int64 // hits, less charges
 	depth int   // values that the processor has shown a need for
 	deep  bool  // the private stack was opened for more than one value
-	pace
+	fast  bool  // the last timing allows that
+	timing
 }
 
-// pace is taken each time that the price of a deep stack has been paid.
-type pace struct {
-	fast  bool
+// A timing of the cache's pace begins each time that the price of a deep stack has been paid.
+type timing struct {
 	since time.Duration
 	from  uint64 // the cache's hits at that time; 0 if no timing has begun
 }
@@ -105,13 +105,13 @@ func (p *privacy) oneSlotPays() bool { return p.score >= shallowPrice }
 func (h *Header) earned() bool {
 	switch hits := h.hits - h.from; {
 	case h.score < h.price():
-		h.pace = pace{}
+		h.fast, h.timing = false, timing{}
 	case h.depth <= 1 || h.fast || Eager.Load():
 		return true
 	case h.from == 0:
-		h.pace = pace{since: clock.Now(), from: h.hits}
+		h.timing = timing{since: clock.Now(), from: h.hits}
 	case hits >= paceHits:
-		h.pace = pace{fast: (clock.Now()-h.since)/time.Duration(hits) <= slowestHit}
+		h.fast, h.timing = (clock.Now()-h.since)/time.Duration(hits) <= slowestHit, timing{}
 	}
 	return h.fast
 }

@@ -21,10 +21,15 @@ type Pool interface {
 	Shed() // a collection has ended near the memory limit
 }
 
+// A Finder leads to a Pool, and does not keep it alive.
+type Finder interface {
+	Pool() Pool // nil once that is collected
+}
+
 // A Member is a pool's place with the clock.
 type Member struct {
 	Period time.Duration // 0: it does not age
-	Pool   func() Pool   // must not keep the pool alive; nil once that is collected
+	Finder
 
 	awake atomic.Bool // written under mu
 	link  list.Link[Member]

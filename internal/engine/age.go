@@ -55,6 +55,10 @@ func (e *Engine[T]) Shed() {
 
 func (e *Engine[T]) endSweep() {
 	e.noteUnsizedGarbage()
+	if e.backlog.Empty() { // as it mostly is, and Drain's arguments are allocated
+		e.sweeping.Store(false)
+		return
+	}
 	e.backlog.Drain(e.discard, func() { e.sweeping.Store(false) })
 }
 

@@ -3,6 +3,7 @@ package engine
 import (
 	"fmt"
 	"math/rand/v2"
+	"reflect"
 	"weak"
 
 	"github.com/repool-go/repool/internal/cache"
@@ -42,6 +43,15 @@ type Checker[T any] struct {
 	Poison  func(T) // may be nil
 }
 
+// checker makes that of a Pool when it is first needed. Most are never checked.
+func (e *Engine[T]) checker() *Checker[T] {
+	if e.checks.Load() == nil {
+		pool := CheckedPool(e.config.Name, "Pool["+reflect.TypeFor[T]().String()+"]")
+		e.checks.CompareAndSwap(nil, &Checker[T]{Pool: pool, Inspect: check.Of[T]})
+	}
+	return e.checks.Load()
+}
+
 // CheckedPool names a pool for the checked mode's reports.
 func CheckedPool(name, kind string) *check.Pool {
 	if name == "" {
@@ -60,7 +70,7 @@ func Poison(b []byte) {
 // checkPut records the Put of v, and reports whether it may go on.
 func (e *Engine[T]) checkPut(v T) bool {
 	e.config.Observer.tell(observe.Checked, v)
-	checker, engine := &e.config.Checker, weak.Make(e)
+	checker, engine := e.checker(), weak.Make(e)
 	fault := check.Put(checker.Pool, checker.Inspect(v), func() bool { return engine.Value() != nil }, func() {
 		if checker.Poison != nil {
 			checker.Poison(v)
@@ -71,7 +81,7 @@ func (e *Engine[T]) checkPut(v T) bool {
 }
 
 func (e *Engine[T]) checkGot(values ...T) {
-	checker := &e.config.Checker
+	checker := e.checker()
 	hook.Each(values, func(v T) { check.Got(checker.Pool, checker.Inspect(v)).Report() })
 }
 
@@ -103,7 +113,7 @@ func (e *Engine[T]) fetchHeldBack(o *cache.Order[T]) {
 	fault.Report()
 }
 
-func (e *Engine[T]) verify(v T) *check.Fault { return check.Verify(e.config.Checker.Inspect(v)) }
+func (e *Engine[T]) verify(v T) *check.Fault { return check.Verify(e.checker().Inspect(v)) }
 
 func (e *Engine[T]) verifyIdle() {
 	var faults []*check.Fault

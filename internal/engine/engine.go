@@ -42,7 +42,7 @@ type Config[T any] struct {
 	Evict *func(T)
 
 	Observer Observer[T]
-	Checker  Checker[T]
+	Checker  *Checker[T] // nil for a Pool
 }
 
 // An Engine is safe for concurrent use. Only its policy and a Local point to it.
@@ -50,9 +50,11 @@ type Config[T any] struct {
 type Engine[T any] struct {
 	config Config[T]
 	handle *handle
+	checks atomic.Pointer[Checker[T]] // see checker
 
-	table   atomic.Pointer[[]atomic.Pointer[cache.Cache[T]]] // by processor; as long as config.Stacks
-	growing sync.Mutex                                       // held to add a cache
+	table      atomic.Pointer[[]atomic.Pointer[cache.Cache[T]]] // by processor; as long as config.Stacks
+	firstTable []atomic.Pointer[cache.Cache[T]]                 // what table points to, unless GOMAXPROCS has risen
+	growing    sync.Mutex                                       // held to add a cache
 
 	sweeping atomic.Bool   // Age or Shed is at work, or their calls of Evict are
 	backlog  hook.Queue[T] // for those calls
@@ -64,6 +66,7 @@ type Engine[T any] struct {
 // New returns an engine, and makes it known to All and to its Budget.
 func New[T any](config Config[T]) *Engine[T] {
 	e := &Engine[T]{config: config}
+	e.checks.Store(config.Checker)
 	e.handle = newHandle(e)
 	runtime.AddCleanup(e, (*handle).retire, e.handle)
 	return e
@@ -121,7 +124,12 @@ func (e *Engine[T]) addCache(id int) *cache.Cache[T] {
 			grown[i].Store(entries[i].Load())
 		}
 		e.config.Stacks.Grow(len(grown))
-		e.table.Store(&grown)
+		table := &e.firstTable
+		if entries != nil {
+			table = new([]atomic.Pointer[cache.Cache[T]])
+		}
+		*table = grown
+		e.table.Store(table)
 		entries = grown
 	}
 	if entries[id].Load() == nil {

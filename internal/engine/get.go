@@ -134,7 +134,7 @@ func (e *Engine[T]) make(home *cache.Cache[T]) (v T) {
 		v = newValue()
 		home.Made.Add(1)
 		if check.On() {
-			check.NoteMade(e.config.Checker.Inspect(v))
+			check.NoteMade(e.checker().Inspect(v))
 			e.checkGot(v)
 		}
 		e.config.Observer.tell(observe.Made, v)

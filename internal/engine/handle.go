@@ -19,7 +19,7 @@ type handle struct {
 	maxIdle int
 	budget  *budget.Budget
 
-	inBudget   budget.Member
+	inBudget   *budget.Member    // nil with no Budget
 	inRegistry list.Link[handle] // guarded by the registry's lock
 	retired    sync.Once
 	caches     cache.Group
@@ -35,29 +35,40 @@ type live interface {
 	verifyIdle()
 }
 
+// A typedHandle is a handle with its weak pointer.
+type typedHandle[T any] struct {
+	handle
+	engine weak.Pointer[Engine[T]]
+}
+
+func (h *typedHandle[T]) alive() live {
+	if e := h.engine.Value(); e != nil {
+		return e
+	}
+	h.retire() // its cleanup may be far back in the queue
+	return nil
+}
+
+// Pool is part of clock.Finder.
+func (h *typedHandle[T]) Pool() clock.Pool { return h.alive() }
+
 func newHandle[T any](e *Engine[T]) *handle {
 	config := &e.config
-	h := &handle{name: config.Name, maxIdle: config.MaxIdle, budget: config.Budget}
-	engine := weak.Make(e)
-	alive := func() live {
-		if e := engine.Value(); e != nil {
-			return e
-		}
-		h.retire() // its cleanup may be far back in the queue
-		return nil
-	}
+	typed := &typedHandle[T]{engine: weak.Make(e)}
+	h := &typed.handle
+	h.name, h.maxIdle, h.budget = config.Name, config.MaxIdle, config.Budget
 
 	g := &h.caches
 	g.Sized, g.Unit = config.Sized, int64(config.Unit)
-	g.Clock.Period, g.Clock.Pool = PeriodOf(config.IdleTimeout), func() clock.Pool { return alive() }
+	g.Clock.Period, g.Clock.Finder = PeriodOf(config.IdleTimeout), typed
 	if h.maxIdle > 0 {
 		g.MaxIdle = new(quota.Quota)
 		g.MaxIdle.SetLimit(int64(h.maxIdle))
 	}
 	if h.budget != nil {
 		g.Budget = h.budget.Quota()
-		h.inBudget.Pool, h.inBudget.IdleBytes = func() budget.Pool { return alive() }, h.idleBytes
-		h.budget.Join(&h.inBudget)
+		h.inBudget = &budget.Member{Pool: func() budget.Pool { return typed.alive() }, IdleBytes: h.idleBytes}
+		h.budget.Join(h.inBudget)
 	}
 	if h.name != "" {
 		register(h)
@@ -80,7 +91,7 @@ func (h *handle) retire() {
 			unregister(h)
 		}
 		if h.budget != nil {
-			h.budget.Leave(&h.inBudget)
+			h.budget.Leave(h.inBudget)
 		}
 	})
 }

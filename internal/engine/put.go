@@ -22,7 +22,7 @@ func (e *Engine[T]) Put(v T, size int) {
 		home = e.CacheOf(0)
 	}
 	switch h := e.handle; {
-	case !mayKeep, h.caches.Limited() && home.Full(size, h.inBudget.Missed()):
+	case !mayKeep, h.caches.Limited() && home.Full(size, h.inBudget != nil && h.inBudget.Missed()):
 		e.drop(home, v, size)
 	case !home.Keep(v, size):
 		e.putAtLimit(home, v, size)
@@ -61,7 +61,7 @@ func (e *Engine[T]) findRoom(size int, pending *hook.Pending) bool {
 		}
 	}
 	b := e.config.Budget
-	return b == nil || b.FindRoom(&e.handle.inBudget, int64(size+e.config.Unit), pending)
+	return b == nil || b.FindRoom(e.handle.inBudget, int64(size+e.config.Unit), pending)
 }
 
 // PutMany keeps all of src and zeroes it, if that can be done in one step. It
@@ -95,7 +95,7 @@ func (e *Engine[T]) Reject(v T, size int) {
 // discard runs Evict for a value that the pool will not keep.
 func (e *Engine[T]) discard(v T) {
 	if check.On() {
-		check.Forget(e.config.Checker.Inspect(v)).Report()
+		check.Forget(e.checker().Inspect(v)).Report()
 	}
 	e.config.Observer.tell(observe.Gone, v)
 	if evict := read(e.config.Evict); evict != nil {

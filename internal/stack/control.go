@@ -79,7 +79,8 @@ func (c *Control) Change() Change {
 }
 
 // Late counts the Puts and Gets that were in flight when the stack was abandoned.
-// Close forgets them.
+// Close forgets them. The value of such a Put is lost. Such a Get has taken a value that
+// is counted as lost, so it must be counted as a miss.
 func (c *Control) Late() (puts, gets uint64) {
 	if c.mode != Abandoned {
 		return 0, 0
