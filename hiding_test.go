@@ -76,6 +76,45 @@ func TestAMissLeavesAStackThatHidesOneValue(t *testing.T) {
 	}
 }
 
+func TestAProcessorThatRunsOutKeepsItsLastValue(t *testing.T) {
+	proctest.NeedNative(t)
+	proctest.SetProcs(t, 1)
+	for _, maxIdle := range []int{0, 100} {
+		p := &Pool[*item]{MaxIdle: maxIdle, IdleTimeout: driven}
+		home, thief := p.started().CacheOf(0), p.started().CacheOf(1)
+		// robberies counts how often a value can be stolen, in 100 tries.
+		robberies := func(thenMiss bool) (n int) {
+			for range 100 {
+				if p.Put(newItem()); !home.MayHaveValues() {
+					if _, hit := p.TryGet(); !hit {
+						t.Fatal("its own processor does not find the value")
+					}
+					continue
+				}
+				n++
+				if thief.StealFrom(home, &cache.Order[*item]{Values: make([]*item, 1), Need: 1}); thenMiss {
+					p.TryGet()
+				}
+			}
+			return n
+		}
+		if n := robberies(false); n != 100 {
+			t.Errorf("MaxIdle %d: a processor that never misses gave up only %d values", maxIdle, n)
+		}
+		if n := robberies(true); maxIdle == 0 && n != 8 || maxIdle > 0 && n != 100 {
+			t.Errorf("MaxIdle %d: a processor that misses gave up %d values", maxIdle, n)
+		}
+		p.PutMany(items(2))
+		if !home.MayHaveValues() {
+			t.Errorf("MaxIdle %d: it keeps two values", maxIdle)
+		}
+		repeat(2, p.Get)
+		if tick(2); robberies(false) != 100 {
+			t.Errorf("MaxIdle %d: its misses are never forgotten", maxIdle)
+		}
+	}
+}
+
 func TestAProcessorThatOnlyPutsSoonHidesNothing(t *testing.T) {
 	proctest.SetProcs(t, 1)
 	p := &Pool[*item]{New: newItem, IdleTimeout: driven}

@@ -1,7 +1,9 @@
 package clock
 
 import (
+	"math"
 	"runtime"
+	"runtime/debug"
 	"runtime/metrics"
 	"sync"
 	"time"
@@ -96,8 +98,13 @@ var heap = struct {
 }}
 
 // afterCollection does what must follow a collection, if there has been one since
-// the last call. It reports whether there has.
+// the last call. It reports whether there has. With no memory limit it does not look:
+// a program's first reading of metrics allocates 19 KiB.
 func afterCollection() bool {
+	if debug.SetMemoryLimit(-1) == math.MaxInt64 {
+		proc.Poll()
+		return false
+	}
 	collected, near := readHeap()
 	if collected {
 		proc.Poll()
