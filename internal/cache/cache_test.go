@@ -107,6 +107,14 @@ func TestCachesShareNoCacheLine(t *testing.T) {
 	}
 }
 
+func TestAMissWritesNoLineThatOtherMissesRead(t *testing.T) {
+	var h header
+	read, written := unsafe.Offsetof(h.stack), unsafe.Offsetof(h.Misses)
+	if bits.UintSize == 64 && (unsafe.Offsetof(h.id) > read || read/stack.CacheLine >= written/stack.CacheLine) {
+		t.Errorf("the stack is at %d, and the counts at %d", read, written)
+	}
+}
+
 // A warm Get or Put may have to unload its stack, and must not allocate.
 func TestShelfHasRoomForTheStack(t *testing.T) {
 	c, _ := newCaches(t, new(Group))

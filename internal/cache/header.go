@@ -20,19 +20,20 @@ type Header struct {
 }
 
 type header struct {
-	// Counted without the lock.
-	Misses, Made, Rejected, Dropped atomic.Uint64
-	regrets                         regrets
-
 	id    int // the processor's
 	group *Group
 	next  *Header // in the group
 
-	mu      sync.Mutex // guards the rest, and the Cache
+	mu      sync.Mutex // guards these, and the Cache
 	stack   stack.Control
 	balance // as of the stack's opening
 	*credit
 	privacy
+
+	// These are counted without the lock. They come last, since a miss writes them, and
+	// reads the first fields of every other Header.
+	Misses, Made, Rejected, Dropped atomic.Uint64
+	regrets                         regrets
 }
 
 // A balance is what has entered and left a cache.
