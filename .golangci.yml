@@ -1,4 +1,6 @@
 version: "2"
+run:
+  go: "1.26" # the library's go.mod names an older one, which would switch linters off
 linters:
   default: standard
   enable:

@@ -1,3 +1,5 @@
+//go:build go1.26
+
 // Package repool reuses memory in a way that you can measure, bound and trust.
 //
 //   - [Pool] holds values of any type. It is sync.Pool with types, hooks, limits

@@ -1,3 +1,5 @@
+//go:build go1.26
+
 // Package poolhttp shows a program's named pools: as a live page, as JSON, and in
 // expvar. Importing it registers nothing.
 //

@@ -1,3 +1,5 @@
+//go:build go1.26
+
 // Package poolio has a buffer, and forms of io's helpers, that reuse memory with
 // no Put to get wrong. The packages gzip, zlib, flate and png beneath it do the
 // same for the standard packages of those names.

@@ -1,3 +1,5 @@
+//go:build go1.26
+
 // Package pooltest finds misuse of repool's pools in tests.
 package pooltest
 

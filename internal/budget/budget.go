@@ -1,3 +1,5 @@
+//go:build go1.26
+
 // Package budget shares a number of idle bytes among pools. When it is full, a pool
 // that misses takes the room of values that other pools have not needed.
 //

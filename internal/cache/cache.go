@@ -1,3 +1,5 @@
+//go:build go1.26
+
 // Package cache is one processor's part of a pool: a stack on top of a shelf.
 //
 // All work that the stack cannot do alone goes the same way. Take the lock, close

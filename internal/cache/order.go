@@ -1,3 +1,5 @@
+//go:build go1.26
+
 package cache
 
 // An Order is the values that a Get wants. It goes from cache to cache until it is

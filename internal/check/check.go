@@ -1,3 +1,5 @@
+//go:build go1.26
+
 // Package check keeps the records of the checked mode: which values are idle, what
 // they held when they were Put, and who has the others.
 //

@@ -1,3 +1,5 @@
+//go:build go1.26
+
 // Package clock tells pools when to let values go: at the end of each period of
 // ageing, and after each collection near the memory limit.
 //

@@ -1,3 +1,5 @@
+//go:build go1.26
+
 // Package engine holds the idle values of a Pool, of a Buffers, or of one size
 // class of a Slices. Those are policies: they decide what to keep, and an Engine
 // keeps it. docs/design.md has the whole picture.

@@ -1,3 +1,5 @@
+//go:build go1.26
+
 // Package fillmark tells whether a large buffer is still used for large requests.
 //
 // Its length at Put does not say: WriteTo and Reset both leave that at zero. So Put

@@ -1,3 +1,5 @@
+//go:build go1.26
+
 // Package hook runs users' Evict functions, which may block, panic or end their
 // goroutine. Each value gets its call all the same.
 package hook

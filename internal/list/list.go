@@ -1,3 +1,5 @@
+//go:build go1.26
+
 // Package list is a linked list whose members carry their own links, so that joining
 // and leaving take constant time, allocate nothing and leave nothing behind.
 package list

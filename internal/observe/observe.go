@@ -1,3 +1,5 @@
+//go:build go1.26
+
 // Package observe connects pools to the command repool profile.
 //
 // That command builds a program against a standard library whose sync.Pool has

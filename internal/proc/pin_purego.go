@@ -1,4 +1,4 @@
-//go:build purego
+//go:build go1.26 && purego
 
 // Package proc gives a goroutine sole use of a processor's data for a few
 // instructions. In this build a processor is a lock.

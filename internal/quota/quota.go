@@ -1,3 +1,5 @@
+//go:build go1.26
+
 // Package quota enforces a limit by lending it out as credit.
 //
 // A cache never holds more than it has borrowed, and keeps the credit that a Get

@@ -1,4 +1,4 @@
-//go:build !race
+//go:build go1.26 && !race
 
 // Package race tells the race detector what it cannot see for itself. In this
 // build there is no detector.

@@ -1,3 +1,5 @@
+//go:build go1.26
+
 // Package release hands memory back to the operating system after pools have let
 // it go. A program that falls quiet runs no collection, so without this the memory
 // would stay resident for minutes.

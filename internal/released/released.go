@@ -1,3 +1,5 @@
+//go:build go1.26
+
 // Package released is for tests: it holds the project to the names that it has
 // released, which are listed in the directory api.
 package released

@@ -1,3 +1,5 @@
+//go:build go1.26
+
 // Package scrape reads the named pools for a monitoring system.
 //
 // The contrib modules import it, and may be built with any later version of this

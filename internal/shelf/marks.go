@@ -1,3 +1,5 @@
+//go:build go1.26
+
 package shelf
 
 // Periods is how finely IdleTimeout is divided. An unneeded value goes after that many

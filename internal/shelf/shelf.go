@@ -1,3 +1,5 @@
+//go:build go1.26
+
 // Package shelf is the second tier of a pool. It holds a processor's idle values that
 // are not on its stack, and records how many of them have been needed.
 package shelf

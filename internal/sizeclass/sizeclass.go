@@ -1,3 +1,5 @@
+//go:build go1.26
+
 // Package sizeclass rounds sizes in bytes up to classes. Every class is a size
 // that the allocator serves without waste. Every power of two from 8 is a class. From
 // 128 bytes up, no class is over a quarter larger than a size that it serves.

@@ -1,3 +1,5 @@
+//go:build go1.26
+
 package stack
 
 import "github.com/repool-go/repool/internal/proc"

@@ -1,3 +1,5 @@
+//go:build go1.26
+
 // Package stack is the first tier of a pool: a few values for each processor,
 // pushed and popped while the goroutine is pinned to it.
 //

@@ -1,3 +1,5 @@
+//go:build go1.26
+
 // Package value answers questions about pooled values of any type.
 package value
 

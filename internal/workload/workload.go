@@ -1,3 +1,5 @@
+//go:build go1.26
+
 // Package workload has patterns of use in which values pass between processors.
 // They show how many values a pool hides. The tests and the scoreboard share them.
 package workload

@@ -1,3 +1,5 @@
+//go:build go1.26
+
 // Package flate is [compress/flate] with pooled compressors and decompressors. Only
 // the import changes: the names, the output and the errors are the same.
 //

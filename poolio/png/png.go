@@ -1,3 +1,5 @@
+//go:build go1.26
+
 // Package png is [image/png] with a pooled encoder. Only the import changes: the
 // names, the output and the errors are the same. Decoding is the standard
 // package's own, and importing this one registers the format too.

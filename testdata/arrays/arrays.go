@@ -1,3 +1,5 @@
+//go:build go1.26
+
 // Package arrays slices and indexes the result of every method that returns a T.
 package arrays
 

@@ -1,3 +1,5 @@
+//go:build go1.26
+
 // Package copies copies each type that must not be copied.
 package copies
 

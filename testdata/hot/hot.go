@@ -1,3 +1,5 @@
+//go:build go1.26
+
 // Hot instantiates every fast path, for a look at its machine code.
 package main
 

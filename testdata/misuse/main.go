@@ -1,3 +1,5 @@
+//go:build go1.26
+
 // Misuse is the corpus of both run-time checkers: the library's checked mode, and
 // repool profile --check. Each case has a bug, and a twin without it.
 //

@@ -1,3 +1,5 @@
+//go:build go1.26
+
 // Wrapped instantiates a Pool without importing repool, for a look at its machine code.
 package main
 

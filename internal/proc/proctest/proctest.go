@@ -1,3 +1,5 @@
+//go:build go1.26
+
 // Package proctest lets tests choose their processors.
 package proctest
 

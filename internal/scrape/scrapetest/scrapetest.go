@@ -1,3 +1,5 @@
+//go:build go1.26
+
 // Package scrapetest is the test that every exporter must pass.
 package scrapetest
 

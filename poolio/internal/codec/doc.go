@@ -1,3 +1,5 @@
+//go:build go1.26
+
 // Package codec lends the standard library's compressors and decompressors to the
 // Writers and Readers of poolio's gzip, zlib and flate.
 //

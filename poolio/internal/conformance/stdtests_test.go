@@ -1,3 +1,5 @@
+//go:build go1.26
+
 package conformance
 
 import (
@@ -127,7 +129,7 @@ func blankFaults(t *testing.T, fset *token.FileSet, packages types.Importer, sou
 }
 
 // compile builds test files as a package of this module, through an overlay, and
-// returns the binary.
+// returns the binary. They have no build constraint, so a flag gives their language.
 func compile(t *testing.T, sources map[string][]byte) string {
 	write := func(name string, data []byte) string {
 		name = filepath.Join(t.TempDir(), name)
@@ -142,6 +144,6 @@ func compile(t *testing.T, sources map[string][]byte) string {
 	}
 	encoded, _ := json.Marshal(overlay)
 	binary := filepath.Join(t.TempDir(), "tests.exe")
-	goCommand(t, "test", "-c", "-vet=off", "-overlay", write("overlay.json", encoded), "-o", binary, "./tests")
+	goCommand(t, "test", "-c", "-vet=off", "-gcflags=-lang=go1.26", "-overlay", write("overlay.json", encoded), "-o", binary, "./tests")
 	return binary
 }

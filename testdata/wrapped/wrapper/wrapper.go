@@ -1,3 +1,5 @@
+//go:build go1.26
+
 // Package wrapper has only generic code, so it inlines nothing of repool itself.
 package wrapper
 

@@ -1,3 +1,5 @@
+//go:build go1.26
+
 // Package testenv has what the standard tests of compression use of internal/testenv.
 package testenv
 
