@@ -84,7 +84,7 @@ func (g *Go) Compile(ctx context.Context, files map[string][]byte, patterns []st
 type listError struct{ Pos, Err string }
 
 func (e listError) String() string {
-	return strings.TrimSpace(strings.TrimPrefix(e.Pos+": "+e.Err, ": "))
+	return strings.TrimSpace(strings.TrimPrefix(savedName.ReplaceAllString(e.Pos+": "+e.Err, ""), ": "))
 }
 
 func (g *Go) list(ctx context.Context, files map[string][]byte, patterns []string, flags ...string) (Packages, error) {

@@ -9,6 +9,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 )
 
@@ -79,13 +80,16 @@ func (o Overlay) Save(scratch string, files map[string][]byte) (flag string, err
 	return "-overlay=" + name, os.WriteFile(name, index, 0o666)
 }
 
+// savedName matches what Save puts before a file's own name, which the compiler then prints.
+var savedName = regexp.MustCompile(`\S*overlay\d+[/\\]\d+-`)
+
 // ForStandardOverlay returns the same toolchain in a form that accepts an overlay
 // on its standard library.
 //
 // The go command refuses an overlay beneath GOMODCACHE, so a downloaded toolchain
 // is reached through a link. The link stays, and with it the build cache.
 func (g *Go) ForStandardOverlay() (*Go, error) {
-	if inside, err := filepath.Rel(g.GOMODCACHE, g.GOROOT); err != nil || !filepath.IsLocal(inside) {
+	if _, downloaded := Within(g.GOMODCACHE, g.GOROOT); !downloaded {
 		return g, nil
 	}
 	cache, err := os.UserCacheDir()

@@ -12,9 +12,9 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/repool-go/repool/cmd/repool/internal/apply"
 	"github.com/repool-go/repool/cmd/repool/internal/migrate/present"
 	"github.com/repool-go/repool/cmd/repool/internal/migrate/rewrite"
-	"github.com/repool-go/repool/cmd/repool/internal/patch"
 )
 
 var update = flag.Bool("update", false, "write testdata/style.golden")
@@ -86,11 +86,9 @@ func TestCases(t *testing.T) {
 	}
 }
 
-func patchOf(t *testing.T, s *session) patch.Patch {
+func patchOf(t *testing.T, s *session) apply.Patch {
 	t.Helper()
-	var changes patch.Set
-	changes.Add(rewrite.Change(s.plans))
-	p, err := changes.Patch(s.source.ReadFile)
+	p, err := apply.Make(rewrite.Change(s.plans), s.source.ReadFile)
 	if err != nil {
 		t.Fatal(err)
 	}

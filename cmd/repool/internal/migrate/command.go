@@ -12,13 +12,14 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/repool-go/repool/cmd/repool/internal/apply"
 	"github.com/repool-go/repool/cmd/repool/internal/gocmd"
 	"github.com/repool-go/repool/cmd/repool/internal/migrate/advise"
 	"github.com/repool-go/repool/cmd/repool/internal/migrate/builds"
 	"github.com/repool-go/repool/cmd/repool/internal/migrate/find"
 	"github.com/repool-go/repool/cmd/repool/internal/migrate/present"
 	"github.com/repool-go/repool/cmd/repool/internal/migrate/rewrite"
-	"github.com/repool-go/repool/cmd/repool/internal/patch"
+	"github.com/repool-go/repool/cmd/repool/internal/source"
 	"github.com/repool-go/repool/internal/lab/report"
 )
 
@@ -56,7 +57,7 @@ type session struct {
 
 	tool    *gocmd.Go
 	source  *builds.Source
-	isNamed func(*builds.File) bool // by the user's arguments
+	isNamed func(*source.File) bool // by the user's arguments
 	plans   []*rewrite.Plan
 }
 
@@ -65,7 +66,7 @@ func (o *options) run(cmd *cobra.Command, patterns []string) error {
 	if err := s.plan(cmd.Context(), patterns); err != nil {
 		return err
 	}
-	var made *patch.Summary
+	var made *apply.Summary
 	var failure error
 	if o.diff || o.fix {
 		made, failure = s.patch(cmd.Context())
@@ -110,12 +111,12 @@ func (s *session) plan(ctx context.Context, patterns []string) (err error) {
 
 // choose reads the arguments. All packages are loaded in any case, since any may use a pool.
 func (s *session) choose(ctx context.Context, patterns []string) error {
-	s.isNamed = func(*builds.File) bool { return true }
+	s.isNamed = func(*source.File) bool { return true }
 	if len(patterns) == 0 {
 		return nil
 	}
 	named, err := s.tool.ListOwn(ctx, patterns)
-	s.isNamed = func(f *builds.File) bool {
+	s.isNamed = func(f *source.File) bool {
 		for _, p := range named {
 			if p.Dir == f.Pkg.Dir {
 				return true
@@ -126,13 +127,13 @@ func (s *session) choose(ctx context.Context, patterns []string) error {
 	return err
 }
 
-func (s *session) result(made *patch.Summary, failure error) *present.Result {
+func (s *session) result(made *apply.Summary, failure error) *present.Result {
 	r := &present.Result{Patch: made, Asked: s.diff || s.fix}
 	if failure != nil {
 		r.Error = failure.Error()
 	}
-	position := func(n builds.Node) present.Position {
-		return present.Position{File: patch.Relative(n.File.Name), Line: n.Line()}
+	position := func(n source.Node) present.Position {
+		return present.Position{File: source.Relative(n.File.Name), Line: n.Line()}
 	}
 	for _, p := range s.plans {
 		for _, pool := range p.Pools {

@@ -5,7 +5,7 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/repool-go/repool/cmd/repool/internal/patch"
+	"github.com/repool-go/repool/cmd/repool/internal/apply"
 	"github.com/repool-go/repool/cmd/repool/internal/suggest/present"
 	"github.com/repool-go/repool/cmd/repool/internal/suggest/probe"
 )
@@ -15,7 +15,7 @@ var rounds = 6
 
 // prove runs the command without the patch and with it, in turn and unheard. It
 // fails unless every run succeeds.
-func (s *session) prove(p patch.Patch) error {
+func (s *session) prove(p apply.Patch) error {
 	proof := &present.Proof{RepeatsCounts: s.probe.RepeatsCounts(), UnderLoad: s.load != ""}
 	sides := [2]struct {
 		name  string

@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/repool-go/repool/cmd/repool/internal/migrate/builds"
 	"github.com/repool-go/repool/cmd/repool/internal/migrate/find"
 	"github.com/repool-go/repool/cmd/repool/internal/migrate/rewrite"
+	"github.com/repool-go/repool/cmd/repool/internal/source"
 	"github.com/repool-go/repool/cmd/repool/internal/vet/pools"
 )
 
@@ -102,11 +102,11 @@ var byImport = map[string]string{
 // A Library is another pool library, and the first place where a package imports it.
 type Library struct {
 	Path, Advice string
-	At           builds.Node
+	At           source.Node
 }
 
 // Libraries returns the other pool libraries that the files use outside tests.
-func Libraries(files []*builds.File) (all []Library) {
+func Libraries(files []*source.File) (all []Library) {
 	for _, f := range files {
 		for _, spec := range f.Imports {
 			imported, _ := strconv.Unquote(spec.Path.Value)

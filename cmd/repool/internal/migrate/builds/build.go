@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/repool-go/repool/cmd/repool/internal/gocmd"
+	"github.com/repool-go/repool/cmd/repool/internal/source"
 )
 
 // A build is the settings that choose a package's files.
@@ -107,4 +108,13 @@ func (b build) String() string {
 		words = append(words, "-tags="+strings.Join(b.tags, ","))
 	}
 	return strings.Join(words, " ")
+}
+
+// IsBuiltWith reports whether each build that has other surely has f too, tests aside.
+func IsBuiltWith(f, other *source.File) bool {
+	platform := func(f *source.File) []string {
+		words := strings.Split(strings.TrimSuffix(strings.TrimSuffix(filepath.Base(f.Name), ".go"), "_test"), "_")
+		return slices.DeleteFunc(words[1:], func(word string) bool { return !isSetByGo(word) })
+	}
+	return !f.Program.IsConstrained(f.Name) || constraintOf(f.File) == constraintOf(other.File) && slices.Equal(platform(f), platform(other))
 }

@@ -13,8 +13,9 @@ import (
 
 	"golang.org/x/tools/go/packages"
 
+	"github.com/repool-go/repool/cmd/repool/internal/apply"
 	"github.com/repool-go/repool/cmd/repool/internal/gocmd"
-	"github.com/repool-go/repool/cmd/repool/internal/patch"
+	"github.com/repool-go/repool/cmd/repool/internal/source"
 )
 
 // Everything is the pattern for all the packages of the user's modules.
@@ -23,7 +24,7 @@ const Everything = "work"
 // A Source is what has been read.
 type Source struct {
 	Program *gocmd.Program // the user's own build
-	Files   []*File        // once for each build that has been read
+	Files   []*source.File // once for each build that has been read
 	Unread  []*Unread
 
 	tool   *gocmd.Go
@@ -111,17 +112,8 @@ func (s *Source) ReadFile(name string) ([]byte, error) {
 	return s.Program.ReadFile(name)
 }
 
-// Check fails with a [gocmd.Failure] if p breaks a build. It compiles the user's own,
-// and checks the types of the others.
-func (s *Source) Check(ctx context.Context, p patch.Patch) error {
-	if err := p.Compile(ctx, s.tool, []string{Everything}); err != nil {
-		return err
-	}
-	return s.CheckOthers(ctx, p)
-}
-
-// CheckOthers is the part of Check that compiles nothing.
-func (s *Source) CheckOthers(ctx context.Context, p patch.Patch) error {
+// CheckOthers fails with a [gocmd.Failure] if p breaks the types of a build that is not the user's own.
+func (s *Source) CheckOthers(ctx context.Context, p apply.Patch) error {
 	for _, r := range s.others {
 		program, err := r.tool(s.tool).With(p.BuildFlags()...).LoadWith(ctx, p.Contents(), r.dirs)
 		if err != nil {
@@ -141,21 +133,18 @@ func (s *Source) CheckOthers(ctx context.Context, p patch.Patch) error {
 }
 
 // filesOf returns each of the user's files once, with its tests' view of it.
-func filesOf(program *gocmd.Program) []*File {
-	byName := map[string]*File{}
+func filesOf(program *gocmd.Program) []*source.File {
+	byName := map[string]*source.File{}
 	for _, p := range program.Packages {
 		if !gocmd.IsOwn(p) {
 			continue
 		}
 		for _, syntax := range p.Syntax {
-			f := &File{File: syntax, Name: program.Fset.File(syntax.FileStart).Name(), Pkg: p, Program: program}
-			if f.cgo = !slices.Contains(p.GoFiles, f.Name); f.cgo {
-				f.Name = program.Fset.Position(syntax.Package).Filename
-			}
+			f := source.NewFile(program, p, syntax)
 			if seen := byName[f.Name]; filepath.Dir(f.Name) == p.Dir && (seen == nil || len(seen.Pkg.Syntax) < len(p.Syntax)) {
 				byName[f.Name] = f
 			}
 		}
 	}
-	return slices.SortedFunc(maps.Values(byName), func(a, b *File) int { return strings.Compare(a.Name, b.Name) })
+	return slices.SortedFunc(maps.Values(byName), func(a, b *source.File) int { return strings.Compare(a.Name, b.Name) })
 }

@@ -8,15 +8,15 @@ import (
 
 	"golang.org/x/tools/go/ast/edge"
 
-	"github.com/repool-go/repool/cmd/repool/internal/migrate/builds"
+	"github.com/repool-go/repool/cmd/repool/internal/source"
 )
 
 // calleeOf returns the full name of the function that n calls, or "".
 func calleeOf(n node) string {
-	if statement, ok := builds.Is[*ast.ExprStmt](n); ok {
+	if statement, ok := source.Is[*ast.ExprStmt](n); ok {
 		n = n.At(statement.X)
 	}
-	if call, ok := builds.Is[*ast.CallExpr](n); ok {
+	if call, ok := source.Is[*ast.CallExpr](n); ok {
 		if f, ok := n.At(call.Fun).Object().(*types.Func); ok {
 			return f.FullName()
 		}

@@ -8,7 +8,7 @@ import (
 	"slices"
 
 	"github.com/repool-go/repool"
-	"github.com/repool-go/repool/cmd/repool/internal/migrate/builds"
+	"github.com/repool-go/repool/cmd/repool/internal/source"
 	"github.com/repool-go/repool/cmd/repool/internal/vet/pools"
 )
 
@@ -54,7 +54,7 @@ func embeddedPools(t types.Type, depth int, seen map[types.Type]bool) (all []emb
 // fit other interfaces, in a way that the compiler does not report.
 func (s *search) checkEmbedding(n node) {
 	t := n.Type()
-	if spec, ok := builds.Is[*ast.TypeSpec](n.Parent()); ok {
+	if spec, ok := source.Is[*ast.TypeSpec](n.Parent()); ok {
 		t = n.Parent().At(spec.Name).Type()
 	}
 	for _, e := range embeddedPools(t, 1, map[types.Type]bool{}) {

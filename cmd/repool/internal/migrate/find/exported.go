@@ -6,11 +6,11 @@ import (
 	"strings"
 
 	"github.com/repool-go/repool/cmd/repool/internal/gocmd"
-	"github.com/repool-go/repool/cmd/repool/internal/migrate/builds"
+	"github.com/repool-go/repool/cmd/repool/internal/source"
 )
 
 // findExported blocks the pools that another module can reach through f's package.
-func (s *search) findExported(f *builds.File) {
+func (s *search) findExported(f *source.File) {
 	pkg := f.Pkg.Types
 	if s.packages[pkg] || pkg.Name() == "main" || slices.Contains(strings.Split(pkg.Path(), "/"), "internal") {
 		return
@@ -29,7 +29,7 @@ func (s *search) findExported(f *builds.File) {
 // includes the exported members of types that are not exported.
 type apiWalk struct {
 	*search
-	file    *builds.File
+	file    *source.File
 	from    string
 	entered map[*types.Named]bool
 }

@@ -17,11 +17,12 @@ import (
 	"slices"
 
 	"github.com/repool-go/repool/cmd/repool/internal/migrate/builds"
+	"github.com/repool-go/repool/cmd/repool/internal/source"
 )
 
 type (
-	node  = builds.Node
-	place = builds.Place
+	node  = source.Node
+	place = source.Place
 )
 
 // A Group is pools that must hold the same type, and all that is done with them.
@@ -139,7 +140,7 @@ func (s *search) join(a, b place) {
 	}
 }
 
-func (s *search) scan(files []*builds.File) {
+func (s *search) scan(files []*source.File) {
 	for _, f := range files { // first what other files may refer to
 		for n := range f.Root().Inside() {
 			s.index(n)
@@ -188,7 +189,7 @@ func (s *search) visit(n node) {
 	case *ast.CallExpr:
 		s.noteCall(n, syntax)
 	}
-	if _, ok := builds.Is[ast.Expr](n); ok {
+	if _, ok := source.Is[ast.Expr](n); ok {
 		s.follow(n)
 		s.checkCopy(n)
 	}

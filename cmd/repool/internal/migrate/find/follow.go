@@ -9,14 +9,14 @@ import (
 	"golang.org/x/tools/go/packages"
 
 	"github.com/repool-go/repool/cmd/repool/internal/gocmd"
-	"github.com/repool-go/repool/cmd/repool/internal/migrate/builds"
+	"github.com/repool-go/repool/cmd/repool/internal/source"
 	"github.com/repool-go/repool/cmd/repool/internal/vet/pools"
 )
 
 // follow joins an expression that leads to a pool with where it comes from, and
 // with where it goes.
 func (s *search) follow(n node) {
-	_, isParen := builds.Is[*ast.ParenExpr](n)
+	_, isParen := source.Is[*ast.ParenExpr](n)
 	parent, field, _ := n.Up()
 	switch {
 	case field == edge.FuncDecl_Name && s.leadsToPool(n.Type()):
@@ -105,7 +105,7 @@ func (s *search) joinObject(n node, object types.Object) {
 	}
 }
 
-func packageOf(f *builds.File, object types.Object) *packages.Package {
+func packageOf(f *source.File, object types.Object) *packages.Package {
 	if object.Pkg() == f.Pkg.Types {
 		return f.Pkg
 	}
@@ -117,7 +117,7 @@ func packageOf(f *builds.File, object types.Object) *packages.Package {
 
 // joinWith joins n with an expression that it is assigned to, or compared with.
 func (s *search) joinWith(n, other node) {
-	if id, ok := builds.Is[*ast.Ident](other); ok && id.Name == "_" && other.Object() == nil || other.IsNil() {
+	if id, ok := source.Is[*ast.Ident](other); ok && id.Name == "_" && other.Object() == nil || other.IsNil() {
 		return
 	}
 	if s.leadsToPool(other.Type()) {
@@ -270,7 +270,7 @@ func (s *search) joinResult(to node, result *types.Var) {
 // resultsOf returns those of the function that n is in.
 func resultsOf(n node) *types.Tuple {
 	function, _ := n.Function()
-	if decl, ok := builds.Is[*ast.FuncDecl](function); ok {
+	if decl, ok := source.Is[*ast.FuncDecl](function); ok {
 		function = function.At(decl.Name)
 	}
 	if signature, ok := function.Type().(*types.Signature); ok {

@@ -8,7 +8,7 @@ import (
 	"slices"
 
 	"github.com/repool-go/repool/cmd/repool/internal/migrate/builds"
-	"github.com/repool-go/repool/cmd/repool/internal/patch"
+	"github.com/repool-go/repool/cmd/repool/internal/source"
 )
 
 // A name is one by which another file could reach a group.
@@ -37,5 +37,5 @@ func (g *Group) mayBeUsedIn(u *builds.Unread) bool {
 }
 
 func unreadObstacle(u *builds.Unread) string {
-	return fmt.Sprintf("it may be used in %s, which %s", patch.Relative(u.Name), u.Why)
+	return fmt.Sprintf("it may be used in %s, which %s", source.Relative(u.Name), u.Why)
 }

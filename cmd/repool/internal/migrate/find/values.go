@@ -8,7 +8,7 @@ import (
 
 	"golang.org/x/tools/go/ast/edge"
 
-	"github.com/repool-go/repool/cmd/repool/internal/migrate/builds"
+	"github.com/repool-go/repool/cmd/repool/internal/source"
 	"github.com/repool-go/repool/cmd/repool/internal/vet/pools"
 )
 
@@ -81,13 +81,13 @@ func embeddedIn(selection *types.Selection) (field *types.Var) {
 
 // IsGet reports whether n is a call of a sync.Pool's Get, or of its New.
 func IsGet(n node) bool {
-	call, ok := builds.Is[*ast.CallExpr](n)
+	call, ok := source.Is[*ast.CallExpr](n)
 	return ok && (isMember(n.At(call.Fun).Object(), "Get") || isMember(n.At(call.Fun).Object(), "New"))
 }
 
 // IsPut reports whether n is a call of a sync.Pool's Put.
 func IsPut(n node) bool {
-	call, ok := builds.Is[*ast.CallExpr](n)
+	call, ok := source.Is[*ast.CallExpr](n)
 	return ok && isMember(n.At(call.Fun).Object(), "Put")
 }
 
@@ -158,14 +158,14 @@ func describeVariable(use node, object *types.Var) *Variable {
 		}
 	}
 	for n := range scope.Inside() {
-		if _, isName := builds.Is[*ast.Ident](n); !isName || n.Object() != object {
+		if _, isName := source.Is[*ast.Ident](n); !isName || n.Object() != object {
 			continue
 		}
 		parent, field, _ := n.Up()
 		value, isAssigned := values[n.Node()]
 		if n.Node().Pos() == object.Pos() {
 			v.Name = n
-			spec, ok := builds.Is[*ast.ValueSpec](parent)
+			spec, ok := source.Is[*ast.ValueSpec](parent)
 			if ok && spec.Type != nil && len(spec.Names) == 1 {
 				v.Type = parent.At(spec.Type)
 			} else if ok && spec.Type != nil || !isAssigned || !IsGet(value) {
@@ -173,7 +173,7 @@ func describeVariable(use node, object *types.Var) *Variable {
 			}
 			continue
 		}
-		switch unary, _ := builds.Is[*ast.UnaryExpr](parent); {
+		switch unary, _ := source.Is[*ast.UnaryExpr](parent); {
 		case isAssigned:
 		case field == edge.AssignStmt_Lhs, field == edge.RangeStmt_Key, field == edge.RangeStmt_Value, unary != nil && unary.Op == token.AND:
 			return nil
@@ -194,9 +194,9 @@ func (s *search) noteNewField(pool place, value node) {
 		return
 	}
 	m := &Maker{Value: value, Function: value}
-	if _, isLiteral := builds.Is[*ast.FuncLit](value); !isLiteral {
+	if _, isLiteral := source.Is[*ast.FuncLit](value); !isLiteral {
 		name := value
-		if instance, ok := builds.Is[*ast.IndexExpr](value); ok {
+		if instance, ok := source.Is[*ast.IndexExpr](value); ok {
 			name = value.At(instance.X)
 		}
 		f, ok := name.Object().(*types.Func)
@@ -213,7 +213,7 @@ func (s *search) noteNewField(pool place, value node) {
 		s.noteName(pool, m.Function.At(m.Function.Node().(*ast.FuncDecl).Name), f)
 	}
 	for n := range m.Function.Inside() {
-		if statement, ok := builds.Is[*ast.ReturnStmt](n); ok {
+		if statement, ok := source.Is[*ast.ReturnStmt](n); ok {
 			if in, _ := n.Function(); in != m.Function {
 				continue
 			}

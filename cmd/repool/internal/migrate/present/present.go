@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/repool-go/repool/cmd/repool/internal/patch"
+	"github.com/repool-go/repool/cmd/repool/internal/apply"
 	"github.com/repool-go/repool/internal/lab/report"
 	"github.com/repool-go/repool/internal/lab/unit"
 )
@@ -21,7 +21,7 @@ const version = 1
 type Result struct {
 	Pools     []Pool         `json:"pools"`
 	Libraries []Library      `json:"libraries,omitempty"`
-	Patch     *patch.Summary `json:"patch,omitempty"`
+	Patch     *apply.Summary `json:"patch,omitempty"`
 	Error     string         `json:"error,omitempty"`
 
 	Asked bool `json:"-"` // for a patch

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/repool-go/repool/cmd/repool/internal/patch"
+	"github.com/repool-go/repool/cmd/repool/internal/apply"
 	"github.com/repool-go/repool/internal/lab/report"
 	"github.com/repool-go/repool/internal/released"
 )
@@ -23,8 +23,8 @@ func example() *Result {
 			{Declared: "app.mixed", Position: Position{"b\x1b[2J.go", 5}, Reason: "it holds several types"},
 		},
 		Libraries: []Library{{"example.com/pool", Position{"a.go", 1}, "Two."}},
-		Patch: &patch.Summary{Files: []string{"go.mod", "a.go"}, Diff: "diff --git a/go.mod b/go.mod\n", Written: true,
-			GoLines: []patch.GoLine{{File: "go.mod", From: "1.24", To: "1.26"}}, Notes: []string{"Three."}},
+		Patch: &apply.Summary{Files: []string{"go.mod", "a.go"}, Diff: "diff --git a/go.mod b/go.mod\n", Written: true,
+			GoLines: []apply.GoLine{{File: "go.mod", From: "1.24", To: "1.26"}}, Notes: []string{"Three."}},
 		Error: "four",
 	}
 }

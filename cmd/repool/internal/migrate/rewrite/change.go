@@ -3,44 +3,40 @@ package rewrite
 import (
 	"cmp"
 	"go/ast"
+	"maps"
 	"slices"
 	"strings"
 
-	"github.com/repool-go/repool/cmd/repool/internal/migrate/builds"
 	"github.com/repool-go/repool/cmd/repool/internal/migrate/find"
-	"github.com/repool-go/repool/cmd/repool/internal/patch"
+	"github.com/repool-go/repool/cmd/repool/internal/source"
 )
 
 // Change returns the edits of some plans. They are one change, since several may add
 // to the same literal, or split the same declaration.
-func Change(plans []*Plan) patch.Change {
-	c := patch.Change{Packages: map[string]string{}}
+func Change(plans []*Plan) source.Change {
+	c := source.Change{Packages: map[string]string{}}
 	var splits []split
 	for _, p := range plans {
-		c.Edits, c.Imports, splits = append(c.Edits, p.edits...), append(c.Imports, p.imports...), append(splits, p.splits...)
-		for _, n := range slices.Concat(p.Mentions, p.Gets) {
-			for _, imported := range n.File.Pkg.Types.Imports() {
-				c.Packages[imported.Path()] = imported.Name()
-			}
-		}
+		c.Edits, c.Imports, splits = append(c.Edits, p.change.Edits...), append(c.Imports, p.change.Imports...), append(splits, p.splits...)
+		maps.Copy(c.Packages, p.change.Packages)
 	}
 	for _, s := range splits {
 		c.Edits = append(c.Edits, splitDeclaration(s.name.Parent(), splits))
 	}
-	seen := map[patch.Edit]bool{}
-	c.Edits = slices.DeleteFunc(c.Edits, func(e patch.Edit) bool {
+	seen := map[source.Edit]bool{}
+	c.Edits = slices.DeleteFunc(c.Edits, func(e source.Edit) bool {
 		isRepeated := seen[e]
 		seen[e] = true
 		return isRepeated
 	})
 	// At one offset, what is inserted comes before what is replaced, and a bare line end last.
-	rank := func(e patch.Edit) int {
+	rank := func(e source.Edit) int {
 		if e.New == "\n" {
 			return e.End - e.Start + 1
 		}
 		return 2 * (e.End - e.Start)
 	}
-	slices.SortStableFunc(c.Edits, func(a, b patch.Edit) int { return cmp.Compare(rank(a), rank(b)) })
+	slices.SortStableFunc(c.Edits, func(a, b source.Edit) int { return cmp.Compare(rank(a), rank(b)) })
 	return c
 }
 
@@ -54,17 +50,17 @@ type split struct {
 	settings string // as in {Name: "readers"}, or empty
 }
 
-func splitDeclaration(declaration node, all []split) patch.Edit {
+func splitDeclaration(declaration node, all []split) source.Edit {
 	mention, star, between := find.SplitMention(declaration), "", "\n"
 	if mention.Parent() != declaration {
 		star = "*"
 	}
-	if group, ok := builds.Is[*ast.GenDecl](declaration.Parent()); ok && !group.Lparen.IsValid() {
+	if group, ok := source.Is[*ast.GenDecl](declaration.Parent()); ok && !group.Lparen.IsValid() {
 		between = "\nvar "
 	}
 	var lines []string
 	for name := range declaration.Inside() {
-		if _, isName := builds.Is[*ast.Ident](name); !isName || name.Parent() != declaration {
+		if _, isName := source.Is[*ast.Ident](name); !isName || name.Parent() != declaration {
 			continue
 		}
 		switch i := slices.IndexFunc(all, func(s split) bool { return s.name.Place() == name.Place() }); {
@@ -77,5 +73,5 @@ func splitDeclaration(declaration node, all []split) patch.Edit {
 		}
 	}
 	at := declaration.Place()
-	return patch.Edit{File: at.File, Start: at.Start, End: at.End, New: strings.Join(lines, between)}
+	return source.Edit{File: at.File, Start: at.Start, End: at.End, New: strings.Join(lines, between)}
 }

@@ -4,13 +4,13 @@ import (
 	"go/ast"
 	"go/token"
 
-	"github.com/repool-go/repool/cmd/repool/internal/migrate/builds"
 	"github.com/repool-go/repool/cmd/repool/internal/migrate/find"
+	"github.com/repool-go/repool/cmd/repool/internal/source"
 )
 
 // commaOK returns the left side of "x, ok := v.(T)". For anything else they are not Valid.
 func commaOK(assertion node) (result, ok node) {
-	if _, is := builds.Is[*ast.TypeAssertExpr](assertion); !is {
+	if _, is := source.Is[*ast.TypeAssertExpr](assertion); !is {
 		return node{}, node{}
 	}
 	switch parent := assertion.Parent(); syntax := parent.Node().(type) {
@@ -63,9 +63,9 @@ func (p *planner) rewriteCommaOK(assertion, value node, v *find.Variable, result
 //	                                       ok := x != nil
 func (p *planner) testResult(assertion, result, ok node) bool {
 	statement := assertion.Parent()
-	assign, isAssign := builds.Is[*ast.AssignStmt](statement)
-	x, isName := builds.Is[*ast.Ident](result)
-	flag, okIsName := builds.Is[*ast.Ident](ok)
+	assign, isAssign := source.Is[*ast.AssignStmt](statement)
+	x, isName := source.Is[*ast.Ident](result)
+	flag, okIsName := source.Is[*ast.Ident](ok)
 	if !isAssign || !isName || !okIsName || x.Name == "_" || !p.isElement(result, result.Type()) {
 		return false
 	}
@@ -95,7 +95,7 @@ func (p *planner) onlyTest(statement, ok node) (condition node, test string) {
 		return node{}, ""
 	}
 	operand, test := condition, " != nil"
-	if not, is := builds.Is[*ast.UnaryExpr](condition); is && not.Op == token.NOT {
+	if not, is := source.Is[*ast.UnaryExpr](condition); is && not.Op == token.NOT {
 		operand, test = condition.At(not.X), " == nil"
 	}
 	if operand.Object() != declared {

@@ -9,8 +9,8 @@ import (
 
 	"golang.org/x/tools/go/ast/edge"
 
-	"github.com/repool-go/repool/cmd/repool/internal/migrate/builds"
 	"github.com/repool-go/repool/cmd/repool/internal/migrate/find"
+	"github.com/repool-go/repool/cmd/repool/internal/source"
 	"github.com/repool-go/repool/cmd/repool/internal/vet/pools"
 )
 
@@ -91,7 +91,7 @@ func assertedTypes(value node) (all []node) {
 		return []node{parent.At(typ)}
 	}
 	statement := parent.Parent().Parent()
-	if typeSwitch, ok := builds.Is[*ast.TypeSwitchStmt](statement); ok {
+	if typeSwitch, ok := source.Is[*ast.TypeSwitchStmt](statement); ok {
 		for _, clause := range typeSwitch.Body.List {
 			for _, typ := range clause.(*ast.CaseClause).List {
 				all = append(all, statement.At(typ))
@@ -144,7 +144,7 @@ func describe(all []evidence) string {
 func genericOwner(g *find.Group) *types.Named {
 	for _, name := range g.Declared {
 		for outer := range name.Around() {
-			if spec, ok := builds.Is[*ast.TypeSpec](outer); ok && spec.TypeParams != nil {
+			if spec, ok := source.Is[*ast.TypeSpec](outer); ok && spec.TypeParams != nil {
 				named, _ := outer.At(spec.Name).Type().(*types.Named)
 				return named
 			}

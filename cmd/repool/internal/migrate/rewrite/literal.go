@@ -7,8 +7,8 @@ import (
 
 	"golang.org/x/tools/go/ast/edge"
 
-	"github.com/repool-go/repool/cmd/repool/internal/migrate/builds"
 	"github.com/repool-go/repool/cmd/repool/internal/migrate/find"
+	"github.com/repool-go/repool/cmd/repool/internal/source"
 	"github.com/repool-go/repool/cmd/repool/internal/vet/pools"
 )
 
@@ -29,7 +29,7 @@ func keyLines(all []setting) (text string) {
 
 // addKeys adds fields to a literal: first in a pool, and last in a struct that has one.
 func (p *planner) addKeys(n node, all []setting) {
-	literal, ok := builds.Is[*ast.CompositeLit](n)
+	literal, ok := source.Is[*ast.CompositeLit](n)
 	if !ok {
 		p.replaceNew(n, all)
 		return
@@ -44,7 +44,7 @@ func (p *planner) addKeys(n node, all []setting) {
 	case !isPool && line(literal.Rbrace) > line(last):
 		p.insert(n, literal.Rbrace, keyLines(all)[1:]+"\n")
 	case line(first) > line(inside):
-		p.insert(n, lineEnd(n, inside), keyLines(all))
+		p.insert(n, n.File.LineEnd(inside), keyLines(all))
 	case isPool && len(all) == 1 && len(literal.Elts) == 0:
 		p.insert(n, inside, all[0].field+": "+all[0].value)
 	case isPool && len(all) == 1:
@@ -60,7 +60,7 @@ func (p *planner) addKeys(n node, all []setting) {
 			}
 			previous = element.End()
 		}
-		if len(literal.Elts) > 0 && !strings.Contains(n.File.Text(n.File.Span(last, literal.Rbrace)), ",") {
+		if len(literal.Elts) > 0 && !strings.Contains(n.File.Between(last, literal.Rbrace), ",") {
 			p.insert(n, last, ",")
 		}
 		if !isPool {

@@ -46,7 +46,7 @@ func (p *planner) retype(function node, signature *ast.FuncType) {
 
 // isOnlyNew reports whether nothing but this group's pools can refer to a function.
 func (p *planner) isOnlyNew(m *find.Maker, decl *ast.FuncDecl) bool {
-	if decl.Name.IsExported() && m.Function.File.Pkg.Name != "main" || m.Function.File.Fixed() != "" || decl.Type.TypeParams != nil {
+	if decl.Name.IsExported() && m.Function.File.Pkg.Name != "main" || m.Function.File.WhyNotEditable() != "" || decl.Type.TypeParams != nil {
 		return false
 	}
 	return !slices.ContainsFunc(m.Uses(), func(use node) bool {

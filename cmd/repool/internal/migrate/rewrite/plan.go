@@ -13,14 +13,13 @@ import (
 	"go/types"
 	"slices"
 
-	"github.com/repool-go/repool/cmd/repool/internal/migrate/builds"
 	"github.com/repool-go/repool/cmd/repool/internal/migrate/find"
-	"github.com/repool-go/repool/cmd/repool/internal/patch"
+	"github.com/repool-go/repool/cmd/repool/internal/source"
 )
 
 type (
-	node  = builds.Node
-	place = builds.Place
+	node  = source.Node
+	place = source.Place
 )
 
 // A Plan is how a group moves, or why it stays.
@@ -32,10 +31,9 @@ type Plan struct {
 	Spelling string     // of Element, for people
 	Sized    bool
 
-	names   []string
-	edits   []patch.Edit
-	imports []patch.Import
-	splits  []split
+	names  []string
+	change source.Change
+	splits []split
 }
 
 // A planner makes one Plan. After the first refusal its edits do not matter.
@@ -114,20 +112,19 @@ func (p *planner) rewriteMentions() {
 
 // poolType spells repool.Pool[T] for a place.
 func (p *planner) poolType(at node) string {
-	return p.qualifier(at, patch.Library, "repool") + "Pool[" + p.spell(at) + "]"
+	return p.editor(at).Import(at.Node().Pos(), source.Library) + "Pool[" + p.spell(at) + "]"
 }
 
 // edit replaces what lies between two positions of n's file.
 func (p *planner) edit(n node, start, end token.Pos, text string) {
 	p.checkEditable(n)
-	at := n.File.Span(start, end)
-	if e := (patch.Edit{File: at.File, Start: at.Start, End: at.End, New: text}); !slices.Contains(p.edits, e) { // as in another build
-		p.edits = append(p.edits, e)
-	}
+	p.editor(n).Replace(start, end, text)
 }
 
+func (p *planner) editor(n node) source.Editor { return n.File.EditIn(&p.change) }
+
 func (p *planner) checkEditable(n node) {
-	if why := n.File.Fixed(); why != "" {
+	if why := n.File.WhyNotEditable(); why != "" {
 		p.refuse(n, "it needs a change in a file that %s", why)
 	}
 }
@@ -139,12 +136,5 @@ func (p *planner) after(n node, text string)                { p.insert(n, n.Node
 
 // addLine adds a statement after another.
 func (p *planner) addLine(statement node, text string) {
-	p.insert(statement, lineEnd(statement, statement.Node().End()), "\n"+text)
-}
-
-// lineEnd moves a position of n's file past the comment that ends its line, if only that follows.
-func lineEnd(n node, pos token.Pos) token.Pos {
-	at := n.File.Span(pos, pos)
-	src, _ := n.File.Program.ReadFile(at.File) // it was loaded
-	return pos + token.Pos(patch.LineEnd(src, at.Start)-at.Start)
+	p.insert(statement, statement.File.LineEnd(statement.Node().End()), "\n"+text)
 }

@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/repool-go/repool/cmd/repool/internal/migrate/builds"
 	"github.com/repool-go/repool/cmd/repool/internal/migrate/find"
+	"github.com/repool-go/repool/cmd/repool/internal/source"
 	"github.com/repool-go/repool/cmd/repool/internal/vet/pools"
 )
 
@@ -77,7 +77,7 @@ func (p *planner) addToOwners(field node) {
 
 // wantsSettings leaves out what tests make for themselves, and files that must not change.
 func (p *planner) wantsSettings(at node) bool {
-	return at.File.Fixed() == "" && (!at.File.IsTest() || p.IsInTests())
+	return at.File.WhyNotEditable() == "" && (!at.File.IsTest() || p.IsInTests())
 }
 
 func (p *planner) isPool(target place) bool {
@@ -120,7 +120,7 @@ func (p *planner) name(at node, target place) setting {
 //
 //	var p sync.Pool    →    var p = repool.Pool[*T]{Name: "p"}
 func (p *planner) initialize(name node) bool {
-	spec, ok := builds.Is[*ast.ValueSpec](name.Parent())
+	spec, ok := source.Is[*ast.ValueSpec](name.Parent())
 	if !ok || spec.Values != nil {
 		return false
 	}
@@ -142,8 +142,8 @@ func (p *planner) initialize(name node) bool {
 		p.after(typ, braced(p.settings(name, name.Place())))
 	case isArray && find.IsPool(array.Elem()):
 		// An init function would come too late for the package's other variables.
-		all := firstFree("all", func(word string) bool { return lookup(typ, word) != nil })
-		i := firstFree("i", func(word string) bool { return lookup(typ, word) != nil })
+		all := source.FirstFree("all", func(word string) bool { return typ.File.Lookup(word, typ.Node().Pos()) != nil })
+		i := source.FirstFree("i", func(word string) bool { return typ.File.Lookup(word, typ.Node().Pos()) != nil })
 		loop := fmt.Sprintf(") {\n\tfor %s := range %s {", i, all)
 		for _, s := range p.settings(name, name.Place()) {
 			loop += fmt.Sprintf("\n\t\t%s[%s].%s = %s", all, i, s.field, s.value)

@@ -9,8 +9,8 @@ import (
 
 	"golang.org/x/tools/go/ast/edge"
 
-	"github.com/repool-go/repool/cmd/repool/internal/migrate/builds"
 	"github.com/repool-go/repool/cmd/repool/internal/migrate/find"
+	"github.com/repool-go/repool/cmd/repool/internal/source"
 	"github.com/repool-go/repool/cmd/repool/internal/vet/pools"
 )
 
@@ -68,7 +68,7 @@ func (p *planner) fitsInterface() bool { return p.canBeNil() && !pools.Is[*types
 // isNilTest reports whether a value is compared with nil.
 func isNilTest(value node) bool {
 	parent := value.Parent()
-	test, ok := builds.Is[*ast.BinaryExpr](parent)
+	test, ok := source.Is[*ast.BinaryExpr](parent)
 	return ok && (parent.At(test.X).IsNil() || parent.At(test.Y).IsNil())
 }
 
@@ -109,7 +109,7 @@ func mayPrecede(a, b node, v *find.Variable) bool {
 //	if v := p.Get(); v != nil {    →    if v, ok := p.TryGet(); ok {
 func (p *planner) rewriteAsTryGet(v *find.Variable) bool {
 	statement := v.Name.Parent()
-	assign, ok := builds.Is[*ast.AssignStmt](statement)
+	assign, ok := source.Is[*ast.AssignStmt](statement)
 	if !ok || len(assign.Lhs) != 1 || p.hasNew() {
 		return false
 	}
@@ -121,7 +121,9 @@ func (p *planner) rewriteAsTryGet(v *find.Variable) bool {
 	if len(tests) == len(v.Reads) { // v would be unused
 		return false
 	}
-	hit := firstFree("ok", func(name string) bool { return lookup(statement, name) != nil || mentions(statement.Parent(), name) })
+	hit := source.FirstFree("ok", func(name string) bool {
+		return statement.File.Lookup(name, statement.Node().Pos()) != nil || mentions(statement.Parent(), name)
+	})
 	p.after(v.Name, ", "+hit)
 	p.try(get)
 	for _, test := range tests {
@@ -145,7 +147,7 @@ func conditionAfter(statement node) node {
 		}
 		outer = node{Cursor: next, File: statement.File}
 	}
-	if test, ok := builds.Is[*ast.IfStmt](outer); ok && (test.Init == nil || test.Init == statement.Node()) {
+	if test, ok := source.Is[*ast.IfStmt](outer); ok && (test.Init == nil || test.Init == statement.Node()) {
 		return outer.At(test.Cond)
 	}
 	return node{}
@@ -158,7 +160,7 @@ func isInBlock(statement node) bool {
 
 func mentions(n node, name string) bool {
 	for inner := range n.Inside() {
-		if id, ok := builds.Is[*ast.Ident](inner); ok && id.Name == name {
+		if id, ok := source.Is[*ast.Ident](inner); ok && id.Name == name {
 			return true
 		}
 	}

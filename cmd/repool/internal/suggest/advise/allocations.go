@@ -6,6 +6,7 @@ import (
 	"go/token"
 	"go/types"
 
+	"github.com/repool-go/repool/cmd/repool/internal/source"
 	"github.com/repool-go/repool/cmd/repool/internal/suggest/locate"
 	"github.com/repool-go/repool/internal/lab/unit"
 )
@@ -65,7 +66,7 @@ func isReference(t types.Type) bool {
 }
 
 // isClone reports whether an append starts from nothing, and so only copies.
-func isClone(f *locate.File, call *ast.CallExpr) bool {
+func isClone(f *source.File, call *ast.CallExpr) bool {
 	switch first := ast.Unparen(call.Args[0]).(type) {
 	case *ast.CompositeLit:
 		return true
@@ -109,7 +110,7 @@ func (a *advisor) byHand(s *Site, t *tally, value ast.Expr, made types.Type, poo
 }
 
 // typeName writes a type as the file would.
-func typeName(f *locate.File, t types.Type) string {
+func typeName(f *source.File, t types.Type) string {
 	return types.TypeString(t, func(pkg *types.Package) string {
 		if pkg == f.Pkg.Types {
 			return ""

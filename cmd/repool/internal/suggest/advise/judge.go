@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/repool-go/repool/cmd/repool/internal/patch"
+	"github.com/repool-go/repool/cmd/repool/internal/source"
 	"github.com/repool-go/repool/cmd/repool/internal/suggest/allocs"
 	"github.com/repool-go/repool/cmd/repool/internal/suggest/locate"
 	"github.com/repool-go/repool/cmd/repool/internal/suggest/rewrite"
@@ -66,7 +66,7 @@ func (a *advisor) leave(s *Site, t *tally) bool {
 		s.say(LeaveIt, "it is in a test", "The test allocates this itself, so it costs the real program nothing.")
 	case t.mostly(named("runtime.doInit", "sync.(*Once).", "sync.OnceValue", "sync.OnceFunc")):
 		s.say(LeaveIt, "it runs once", "It is part of the program's start.")
-	case t.mostly(named(patch.Library+".", patch.Library+"/poolio")):
+	case t.mostly(named(source.Library+".", source.Library+"/poolio")):
 		s.say(LeaveIt, "it is pooled", "repool serves this call already. What is left is the result that you keep, and what fills the pool.")
 	case t.mostly(named("sync.(*Pool).Get")) || isInNew(t.subject):
 		s.say(LeaveIt, "it is pooled", "These values fill a sync.Pool. Run repool profile to see why that pool misses.")
@@ -148,7 +148,7 @@ func (a *advisor) cure(s *Site, t *tally) {
 }
 
 // offer completes the answer Patch, or withdraws it.
-func (s *Site) offer(c patch.Change, no *rewrite.Refusal) {
+func (s *Site) offer(c source.Change, no *rewrite.Refusal) {
 	if s.Change = c; no != nil {
 		s.Withdraw(no.Why)
 	}
@@ -238,5 +238,5 @@ func (a *advisor) blame(s *Site, there subject) {
 	}
 	advice := slices.DeleteFunc(s.Advice, func(sentence string) bool { return strings.HasPrefix(sentence, "There is no patch") })
 	s.Advice = slices.Concat([]string{fmt.Sprintf("It is allocated in %s, by %s (%s:%d).", owner, there.Frame.Short(), path.Base(d.File), d.Line)}, advice, []string{last})
-	s.Answer, s.Dependency, s.Change = InDependency, d, patch.Change{}
+	s.Answer, s.Dependency, s.Change = InDependency, d, source.Change{}
 }

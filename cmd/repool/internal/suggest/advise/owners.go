@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/tools/go/packages"
 
+	"github.com/repool-go/repool/cmd/repool/internal/source"
 	"github.com/repool-go/repool/cmd/repool/internal/suggest/allocs"
 	"github.com/repool-go/repool/cmd/repool/internal/suggest/locate"
 )
@@ -157,7 +158,7 @@ func (a *advisor) bufferOf(stack []locate.Place) (s subject, at int, ok bool) {
 }
 
 // isOnField reports whether call is of a method of a Buffer that is part of something else.
-func isOnField(f *locate.File, call *ast.CallExpr) bool {
+func isOnField(f *source.File, call *ast.CallExpr) bool {
 	method, ok := call.Fun.(*ast.SelectorExpr)
 	if !ok || !strings.HasPrefix(f.Callee(call), "(*bytes.Buffer).") {
 		return false

@@ -6,7 +6,7 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/repool-go/repool/cmd/repool/internal/patch"
+	"github.com/repool-go/repool/cmd/repool/internal/source"
 	"github.com/repool-go/repool/cmd/repool/internal/suggest/allocs"
 	"github.com/repool-go/repool/cmd/repool/internal/suggest/locate"
 	"github.com/repool-go/repool/cmd/repool/internal/suggest/rewrite"
@@ -47,7 +47,7 @@ type Site struct {
 
 	Dependency *Dependency // with that answer
 	Callers    []Caller    // the largest
-	Change     patch.Change
+	Change     source.Change
 }
 
 // PerCall returns the bytes that one call allocates.
@@ -55,14 +55,14 @@ func (s *Site) PerCall() int64 { return s.Bytes / max(s.Calls, 1) }
 
 // Withdraw takes a site's patch back, for a reason that is found later.
 func (s *Site) Withdraw(why string) {
-	s.Answer, s.Change = ByHand, patch.Change{}
+	s.Answer, s.Change = ByHand, source.Change{}
 	s.Advice = append(s.Advice[:1], "There is no patch, because "+why+".")
 }
 
 // Leave changes a site's answer to LeaveIt.
 func (s *Site) Leave(cure, why string) {
 	s.say(LeaveIt, cure, why)
-	s.Removable, s.Change = 0, patch.Change{}
+	s.Removable, s.Change = 0, source.Change{}
 }
 
 // A Dependency is the line in another module that allocates.

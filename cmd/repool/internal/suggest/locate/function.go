@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/repool-go/repool/cmd/repool/internal/source"
 	"github.com/repool-go/repool/cmd/repool/internal/suggest/allocs"
 )
 
@@ -22,7 +23,7 @@ var closureStep = regexp.MustCompile(`(?:\.func|\.|-(range))(\d+)$`)
 var wrapperName = regexp.MustCompile(`(\.(gowrap|deferwrap)\d+|-fm)$`)
 
 // function returns the code in f that has the frame's name, or nil.
-func (x *Index) function(f *File, frame allocs.Frame, name string) ast.Node {
+func (x *Index) function(f *source.File, frame allocs.Frame, name string) ast.Node {
 	inFile := path.Base(frame.File) == filepath.Base(f.Name)
 	if x.exact && inFile {
 		return x.enclosing(f, frame)
@@ -67,7 +68,7 @@ func nameOf(decl *ast.FuncDecl) string {
 }
 
 // enclosing returns the code that has the frame's line, and starts at its start.
-func (x *Index) enclosing(f *File, frame allocs.Frame) (found ast.Node) {
+func (x *Index) enclosing(f *source.File, frame allocs.Frame) (found ast.Node) {
 	for _, decl := range f.Decls {
 		if x.Line(decl.Pos()) > frame.Line || x.Line(decl.End()) < frame.Line {
 			continue
@@ -84,7 +85,7 @@ func (x *Index) enclosing(f *File, frame allocs.Frame) (found ast.Node) {
 
 // initializer returns the init function, the variable or the literal in one of them
 // that is nearest to the frame. Their names are only numbers, across the package.
-func (x *Index) initializer(f *File, frame allocs.Frame) (found ast.Node) {
+func (x *Index) initializer(f *source.File, frame allocs.Frame) (found ast.Node) {
 	wantsClosure := closureName.MatchString(frame.Function)
 	distance := func(n ast.Node) int {
 		if wantsClosure {
@@ -106,7 +107,7 @@ func (x *Index) initializer(f *File, frame allocs.Frame) (found ast.Node) {
 }
 
 // closure returns a literal or a loop in decl. The steps are innermost first.
-func (x *Index) closure(f *File, decl *ast.FuncDecl, frame allocs.Frame, steps [][]string) ast.Node {
+func (x *Index) closure(f *source.File, decl *ast.FuncDecl, frame allocs.Frame, steps [][]string) ast.Node {
 	var all []ast.Node
 	for n := range ast.Preorder(decl) {
 		if isClosure(f, n) {
@@ -134,7 +135,7 @@ func (x *Index) closure(f *File, decl *ast.FuncDecl, frame allocs.Frame, steps [
 }
 
 // nthClosure counts the literals, or the loops, that are in outer and in no literal inside it.
-func nthClosure(f *File, outer ast.Node, loop bool, number int) (found ast.Node) {
+func nthClosure(f *source.File, outer ast.Node, loop bool, number int) (found ast.Node) {
 	ast.Inspect(outer, func(n ast.Node) bool {
 		_, isLiteral := n.(*ast.FuncLit)
 		if n != outer && isClosure(f, n) && isLiteral != loop {
@@ -148,7 +149,7 @@ func nthClosure(f *File, outer ast.Node, loop bool, number int) (found ast.Node)
 }
 
 // isClosure reports whether the compiler makes a function of n.
-func isClosure(f *File, n ast.Node) bool {
+func isClosure(f *source.File, n ast.Node) bool {
 	if loop, ok := n.(*ast.RangeStmt); ok {
 		if t := f.Pkg.TypesInfo.TypeOf(loop.X); t != nil {
 			_, overFunction := t.Underlying().(*types.Signature)

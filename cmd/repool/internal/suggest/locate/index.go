@@ -16,6 +16,7 @@ import (
 	"golang.org/x/tools/go/packages"
 
 	"github.com/repool-go/repool/cmd/repool/internal/gocmd"
+	"github.com/repool-go/repool/cmd/repool/internal/source"
 	"github.com/repool-go/repool/cmd/repool/internal/suggest/allocs"
 )
 
@@ -28,26 +29,16 @@ const (
 	User
 )
 
-// A File is one file's syntax, and the package that has its types.
-type File struct {
-	*ast.File
-	Pkg  *packages.Package // without its tests, unless the file is one of them
-	Name string
-}
-
-// IsTest reports whether only tests have the file.
-func (f *File) IsTest() bool { return strings.HasSuffix(f.Name, "_test.go") }
-
 // An Index finds frames in one program.
 type Index struct {
 	*gocmd.Program
-	Files []*File
+	Files []*source.File // each with its package without tests, unless it is a test
 
 	exact     bool
 	isChosen  func(*packages.Package) bool
 	modules   []string // the user's
-	byPackage map[string][]*File
-	byBase    map[string][]*File
+	byPackage map[string][]*source.File
+	byBase    map[string][]*source.File
 	found     map[allocs.Frame]Place
 }
 
@@ -55,7 +46,7 @@ type Index struct {
 // source. A main package is looked in only if isChosen accepts it, since all have one name.
 func NewIndex(program *gocmd.Program, exact bool, isChosen func(*packages.Package) bool) *Index {
 	x := &Index{Program: program, exact: exact, isChosen: isChosen,
-		byPackage: map[string][]*File{}, byBase: map[string][]*File{}, found: map[allocs.Frame]Place{}}
+		byPackage: map[string][]*source.File{}, byBase: map[string][]*source.File{}, found: map[allocs.Frame]Place{}}
 	seen := map[*ast.File]bool{}
 	for _, forTest := range []bool{false, true} {
 		for _, pkg := range program.Packages {
@@ -65,7 +56,7 @@ func NewIndex(program *gocmd.Program, exact bool, isChosen func(*packages.Packag
 			for _, syntax := range pkg.Syntax {
 				if forTest == (pkg.ForTest != "") && !seen[syntax] && syntax.Package.IsValid() {
 					seen[syntax] = true
-					x.add(&File{syntax, pkg, program.Fset.Position(syntax.Package).Filename})
+					x.add(source.NewFile(program, pkg, syntax))
 				}
 			}
 		}
@@ -73,7 +64,7 @@ func NewIndex(program *gocmd.Program, exact bool, isChosen func(*packages.Packag
 	return x
 }
 
-func (x *Index) add(f *File) {
+func (x *Index) add(f *source.File) {
 	x.Files = append(x.Files, f)
 	x.byBase[filepath.Base(f.Name)] = append(x.byBase[filepath.Base(f.Name)], f)
 	x.byPackage[f.Pkg.PkgPath] = append(x.byPackage[f.Pkg.PkgPath], f) // a main package has this name in its tests
@@ -83,15 +74,15 @@ func (x *Index) add(f *File) {
 }
 
 // FilesOf returns the files of a package, with those of its own tests.
-func (x *Index) FilesOf(pkg *packages.Package) []*File { return x.byPackage[pkg.PkgPath] }
+func (x *Index) FilesOf(pkg *packages.Package) []*source.File { return x.byPackage[pkg.PkgPath] }
 
 // A Place is a frame in the source.
 type Place struct {
 	Frame allocs.Frame
 	Owner Owner
-	File  *File    // nil if the frame was not found
-	Func  ast.Node // a declaration, a literal, or a loop over a function
-	Line  int      // where the frame's line should be now
+	File  *source.File // nil if the frame was not found
+	Func  ast.Node     // a declaration, a literal, or a loop over a function
+	Line  int          // where the frame's line should be now
 }
 
 // Find returns the place of a frame.
@@ -114,7 +105,7 @@ func (x *Index) find(frame allocs.Frame) Place {
 	// A closure that is inlined takes the package of its new place, and keeps its file.
 	files := x.byLikeness(frame.File, x.byPackage[pkg])
 	if closureName.MatchString(name) {
-		others := slices.DeleteFunc(slices.Clone(x.byBase[path.Base(frame.File)]), func(f *File) bool { return f.Pkg.Name == "main" })
+		others := slices.DeleteFunc(slices.Clone(x.byBase[path.Base(frame.File)]), func(f *source.File) bool { return f.Pkg.Name == "main" })
 		files = x.byLikeness(frame.File, slices.Concat(files, others))
 	}
 	for _, f := range files {
@@ -153,14 +144,14 @@ func (x *Index) ownerOfPath(pkg string) Owner {
 }
 
 // byLikeness sorts files by how much of the end of their path they share with name.
-func (x *Index) byLikeness(name string, files []*File) []*File {
-	likeness := func(f *File) (n int) {
+func (x *Index) byLikeness(name string, files []*source.File) []*source.File {
+	likeness := func(f *source.File) (n int) {
 		for a, b := name, filepath.ToSlash(f.Name); path.Base(a) == path.Base(b) && path.Dir(a) != a; a, b = path.Dir(a), path.Dir(b) {
 			n++
 		}
 		return n
 	}
-	return slices.SortedStableFunc(slices.Values(files), func(a, b *File) int { return likeness(b) - likeness(a) })
+	return slices.SortedStableFunc(slices.Values(files), func(a, b *source.File) int { return likeness(b) - likeness(a) })
 }
 
 // Line returns the line of a position, as a profile would give it.
@@ -176,5 +167,5 @@ func (x *Index) HasUsers(s allocs.Sample) bool {
 
 // IsIn reports whether the named file is in a package that matches.
 func (x *Index) IsIn(name string, matches func(*packages.Package) bool) bool {
-	return slices.ContainsFunc(x.byBase[filepath.Base(name)], func(f *File) bool { return f.Name == name && matches(f.Pkg) })
+	return slices.ContainsFunc(x.byBase[filepath.Base(name)], func(f *source.File) bool { return f.Name == name && matches(f.Pkg) })
 }

@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/tools/go/types/typeutil"
 
+	"github.com/repool-go/repool/cmd/repool/internal/source"
 	"github.com/repool-go/repool/cmd/repool/internal/suggest/allocs"
 )
 
@@ -22,18 +23,6 @@ func (p Place) Nodes() iter.Seq[ast.Node] {
 			return more && (n == p.Func || !isLiteral)
 		})
 	}
-}
-
-// Callee returns the full name of the function or method that a call names, such as
-// "io.ReadAll" or "(*bytes.Buffer).Write". For a built-in it is just "make".
-func (f *File) Callee(call *ast.CallExpr) string {
-	switch callee := typeutil.Callee(f.Pkg.TypesInfo, call).(type) {
-	case *types.Func:
-		return callee.FullName()
-	case *types.Builtin:
-		return callee.Name()
-	}
-	return ""
 }
 
 // Call returns the call at p that leads to the given frame. It may be nil, as for a
@@ -102,7 +91,7 @@ func (x *Index) Allocation(p Place, size int64) (ast.Node, bool) {
 
 // allocates returns where n allocates, and how likely it is to be what a profile
 // means by that line: 0 if it does not allocate, and 1 if it seldom allocates much.
-func allocates(f *File, n ast.Node) (pos token.Pos, rank int) {
+func allocates(f *source.File, n ast.Node) (pos token.Pos, rank int) {
 	info := f.Pkg.TypesInfo
 	switch n := n.(type) {
 	case *ast.CallExpr:
@@ -154,7 +143,7 @@ func isString(t types.Type) bool {
 }
 
 // PlaceOf returns the place of a piece of syntax, given the nodes around it from the file inward.
-func (x *Index) PlaceOf(f *File, around []ast.Node) Place {
+func (x *Index) PlaceOf(f *source.File, around []ast.Node) Place {
 	pkg, name := f.Pkg.PkgPath, "init"
 	if f.Pkg.Name == "main" {
 		pkg = "main"

@@ -5,7 +5,8 @@ import (
 	"encoding/json"
 	"math"
 
-	"github.com/repool-go/repool/cmd/repool/internal/patch"
+	"github.com/repool-go/repool/cmd/repool/internal/apply"
+	"github.com/repool-go/repool/cmd/repool/internal/source"
 	"github.com/repool-go/repool/cmd/repool/internal/suggest/advise"
 	"github.com/repool-go/repool/cmd/repool/internal/suggest/probe"
 )
@@ -20,7 +21,7 @@ type document struct {
 	Bytes     int64          `json:"bytes"`
 	Removable int64          `json:"removable_bytes"`
 	Sites     []site         `json:"sites"`
-	Patch     *patch.Summary `json:"patch,omitempty"`
+	Patch     *apply.Summary `json:"patch,omitempty"`
 	Proof     *proof         `json:"proof,omitempty"`
 	Error     string         `json:"error,omitempty"`
 }
@@ -32,7 +33,7 @@ type position struct {
 }
 
 func positionOf(p advise.Position) position {
-	return position{p.Function, patch.Relative(p.File), p.Line}
+	return position{p.Function, source.Relative(p.File), p.Line}
 }
 
 type site struct {

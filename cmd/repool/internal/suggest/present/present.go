@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/repool-go/repool/cmd/repool/internal/patch"
+	"github.com/repool-go/repool/cmd/repool/internal/apply"
 	"github.com/repool-go/repool/cmd/repool/internal/suggest/advise"
 	"github.com/repool-go/repool/internal/lab/report"
 	"github.com/repool-go/repool/internal/lab/unit"
@@ -17,7 +17,7 @@ type Result struct {
 	advise.Findings
 
 	Asked   bool           // for a patch
-	Patch   *patch.Summary // nil unless one compiles, and has passed its proof
+	Patch   *apply.Summary // nil unless one compiles, and has passed its proof
 	Proof   *Proof         // nil if nothing was compared
 	Failure string
 }

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/repool-go/repool/cmd/repool/internal/patch"
+	"github.com/repool-go/repool/cmd/repool/internal/apply"
 	"github.com/repool-go/repool/cmd/repool/internal/suggest/advise"
 	"github.com/repool-go/repool/cmd/repool/internal/suggest/probe"
 	"github.com/repool-go/repool/internal/lab/report"
@@ -33,7 +33,7 @@ func example() *Result {
 				Answer: advise.InDependency, Cure: "a capacity for append", Advice: []string{"Three."},
 				Dependency: &advise.Dependency{Module: "example.com/lib", Version: "v1.2.3", Position: advise.Position{Function: "example.com/lib.List", File: "lib.go", Line: 3}}},
 		}},
-		Patch:   &patch.Summary{Files: []string{"go.mod", "pack.go"}, Diff: "diff --git a/go.mod b/go.mod\n", GoLines: []patch.GoLine{{File: "go.mod", From: "1.24", To: "1.26"}}, Notes: []string{"Four."}},
+		Patch:   &apply.Summary{Files: []string{"go.mod", "pack.go"}, Diff: "diff --git a/go.mod b/go.mod\n", GoLines: []apply.GoLine{{File: "go.mod", From: "1.24", To: "1.26"}}, Notes: []string{"Four."}},
 		Proof:   proof,
 		Failure: "five",
 	}

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/repool-go/repool/cmd/repool/internal/patch"
+	"github.com/repool-go/repool/cmd/repool/internal/source"
 	"github.com/repool-go/repool/cmd/repool/internal/suggest/advise"
 	"github.com/repool-go/repool/cmd/repool/internal/suggest/allocs"
 	"github.com/repool-go/repool/internal/lab/chart"
@@ -84,7 +84,7 @@ func (r *Result) detail(i int) report.Section {
 	site := r.Sites[i]
 	title := function(site.Position)
 	if site.File != "" {
-		title = fmt.Sprintf("%s:%d, in %s", patch.Relative(site.File), site.Line, title)
+		title = fmt.Sprintf("%s:%d, in %s", source.Relative(site.File), site.Line, title)
 	}
 	method := fmt.Sprintf("%s of the allocation: %s, in about %s.", unit.Share(r.share(site.Bytes)), unit.Size(site.Bytes), unit.Plural(roughly(site.Calls), "call"))
 	var callers []string

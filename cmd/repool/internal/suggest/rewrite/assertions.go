@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"github.com/repool-go/repool/cmd/repool/internal/gocmd"
-	"github.com/repool-go/repool/cmd/repool/internal/suggest/locate"
+	"github.com/repool-go/repool/cmd/repool/internal/source"
 )
 
 // checkAssertions refuses the swap if any code in the program could tell the two
@@ -35,7 +35,7 @@ func (s *swap) checkAssertions() *Refusal {
 }
 
 // testsType returns where n depends on a value having one of the standard types, if it does.
-func (s *swap) testsType(f *locate.File, n ast.Node) token.Pos {
+func (s *swap) testsType(f *source.File, n ast.Node) token.Pos {
 	info := f.Pkg.TypesInfo
 	var tested []ast.Expr
 	switch n := n.(type) {
@@ -73,7 +73,7 @@ func takesAny(signature *types.Signature) bool {
 }
 
 // isBlank reports whether e is a value that is made only for its type.
-func isBlank(f *locate.File, e ast.Expr) bool {
+func isBlank(f *source.File, e ast.Expr) bool {
 	switch e := ast.Unparen(e).(type) {
 	case *ast.UnaryExpr:
 		return isBlank(f, e.X)
@@ -87,7 +87,7 @@ func isBlank(f *locate.File, e ast.Expr) bool {
 
 // isOwnPool reports whether e is a Get from a sync.Pool of another package, which no
 // value of ours can get into. Many libraries pool their own compressors that way.
-func (s *swap) isOwnPool(f *locate.File, e ast.Expr) bool {
+func (s *swap) isOwnPool(f *source.File, e ast.Expr) bool {
 	if f.Pkg.PkgPath == s.files[0].Pkg.PkgPath {
 		return false
 	}

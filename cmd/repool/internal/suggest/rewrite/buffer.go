@@ -9,9 +9,8 @@ import (
 
 	"golang.org/x/tools/go/ast/astutil"
 
-	"github.com/repool-go/repool/cmd/repool/internal/patch"
+	"github.com/repool-go/repool/cmd/repool/internal/source"
 	"github.com/repool-go/repool/cmd/repool/internal/suggest/escape"
-	"github.com/repool-go/repool/cmd/repool/internal/suggest/locate"
 )
 
 // The methods that poolio.Buffer shares with bytes.Buffer.
@@ -30,7 +29,7 @@ var streams = strings.Fields(`net/http.ResponseWriter hash.Hash hash.Hash32 hash
 //	                             defer buf.Reset()
 //
 // It also reports whether the contents are copied out by Bytes, which used to be free.
-func (r *Rewriter) Buffer(f *locate.File, name *ast.Ident) (c patch.Change, copies bool, no *Refusal) {
+func (r *Rewriter) Buffer(f *source.File, name *ast.Ident) (c source.Change, copies bool, no *Refusal) {
 	if no := r.checkEditable(f); no != nil {
 		return c, false, no
 	}
@@ -54,9 +53,9 @@ func (r *Rewriter) Buffer(f *locate.File, name *ast.Ident) (c patch.Change, copi
 	if memory.Repeats() {
 		no = e.releaseEachTurn(l, memory, name.Name+".Reset()")
 	} else {
-		e.addAfter(l.stmt.End(), "defer "+name.Name+".Reset()")
+		e.file.AddLines(l.stmt.End(), "defer "+name.Name+".Reset()")
 	}
-	return e.Change, slices.ContainsFunc(memory.Uses, func(u escape.Use) bool { return u.Method == "Bytes" }), no
+	return *e.file.Change, slices.ContainsFunc(memory.Uses, func(u escape.Use) bool { return u.Method == "Bytes" }), no
 }
 
 // retype changes the type of an empty Buffer, and returns what stands for its memory.
@@ -75,8 +74,8 @@ func (e *editor) retype(l *local) (origin ast.Expr, no *Refusal) {
 		switch callee := e.file.Callee(value); {
 		case callee == "new" && e.file.Pkg.TypesInfo.Types[value.Args[0]].IsType():
 			spelled, origin = append(spelled, value.Args[0]), value
-		case callee == "bytes.NewBuffer" && e.file.Pkg.TypesInfo.Types[value.Args[0]].IsNil() && l.typ == nil && !e.hasComment(value.Pos(), value.End()):
-			e.replace(value.Pos(), value.End(), "&"+e.importAt(value.Pos(), poolio)+".Buffer{}")
+		case callee == "bytes.NewBuffer" && e.file.Pkg.TypesInfo.Types[value.Args[0]].IsNil() && l.typ == nil && !e.file.HasComment(value.Pos(), value.End()):
+			e.file.Replace(value.Pos(), value.End(), "&"+e.file.Import(value.Pos(), poolio)+"Buffer{}")
 			return value, nil
 		}
 	}
@@ -90,7 +89,7 @@ func (e *editor) retype(l *local) (origin ast.Expr, no *Refusal) {
 		if !ok || e.file.Pkg.TypesInfo.TypeOf(typ).String() != "bytes.Buffer" {
 			return nil, refuse("its type is not written as bytes.Buffer")
 		}
-		e.replace(selector.X.Pos(), selector.X.End(), e.importAt(typ.Pos(), poolio))
+		e.file.Replace(selector.X.Pos(), selector.Sel.Pos(), e.file.Import(typ.Pos(), poolio))
 	}
 	if spelled == nil {
 		return nil, refuse("it starts with memory of its own")
@@ -107,7 +106,7 @@ func (e *editor) checkMentions(l *local) *Refusal {
 		if !ok || info.Uses[id] != l.variable {
 			continue
 		}
-		around, _ := astutil.PathEnclosingInterval(e.file.File, id.Pos(), id.End())
+		around, _ := astutil.PathEnclosingInterval(e.file.File.File, id.Pos(), id.End())
 		if method, ok := around[1].(*ast.SelectorExpr); ok {
 			if call, ok := around[2].(*ast.CallExpr); ok && call.Fun == method {
 				continue
@@ -190,7 +189,7 @@ func (e *editor) checkUses(memory escape.Result) *Refusal {
 			}
 		}
 		// A call that is anywhere but in the Buffer's own function may follow itself, and was refused.
-		if no := e.checkCapacity(e.file, e.callAt(u.Pos)); no != nil {
+		if no := e.checkCapacity(e.file.File, e.callAt(u.Pos)); no != nil {
 			return no
 		}
 	}
@@ -199,7 +198,7 @@ func (e *editor) checkUses(memory escape.Result) *Refusal {
 
 // callAt returns the call in this file whose parenthesis is at pos, or nil.
 func (e *editor) callAt(pos token.Pos) *ast.CallExpr {
-	for n := range ast.Preorder(e.file.File) {
+	for n := range ast.Preorder(e.file.File.File) {
 		if call, ok := n.(*ast.CallExpr); ok && call.Lparen == pos {
 			return call
 		}
@@ -215,7 +214,7 @@ func (e *editor) writesToStream(call *ast.CallExpr) bool {
 
 // checkCapacity refuses a call whose result seems to be used beyond its length. What
 // poolio returns has less spare capacity, so that could begin to panic.
-func (r *Rewriter) checkCapacity(f *locate.File, call *ast.CallExpr) *Refusal {
+func (r *Rewriter) checkCapacity(f *source.File, call *ast.CallExpr) *Refusal {
 	if pos := r.Escapes.Overreach(f.Pkg, f.File, call); pos.IsValid() {
 		return refuse("the result is sliced with no check of its length (%s), which could panic once it has no spare capacity", r.At(pos))
 	}

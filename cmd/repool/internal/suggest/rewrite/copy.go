@@ -3,20 +3,19 @@ package rewrite
 import (
 	"go/ast"
 
-	"github.com/repool-go/repool/cmd/repool/internal/patch"
-	"github.com/repool-go/repool/cmd/repool/internal/suggest/locate"
+	"github.com/repool-go/repool/cmd/repool/internal/source"
 )
 
 // Copy rewrites a call of ReadAll, Copy or CopyN, from io or ioutil.
 //
 //	data, err := io.ReadAll(r)    →    data, err := poolio.ReadAll(r)
-func (r *Rewriter) Copy(f *locate.File, call *ast.CallExpr) (patch.Change, *Refusal) {
+func (r *Rewriter) Copy(f *source.File, call *ast.CallExpr) (source.Change, *Refusal) {
 	if no := r.checkEditable(f); no != nil {
-		return patch.Change{}, no
+		return source.Change{}, no
 	}
 	function, ok := call.Fun.(*ast.SelectorExpr)
 	if !ok {
-		return patch.Change{}, refuse("it is not called by its package's name")
+		return source.Change{}, refuse("it is not called by its package's name")
 	}
 	lentTo := []string{"Read", "Write"}
 	if function.Sel.Name == "ReadAll" {
@@ -24,10 +23,10 @@ func (r *Rewriter) Copy(f *locate.File, call *ast.CallExpr) (patch.Change, *Refu
 	}
 	for _, method := range lentTo {
 		if keeper := r.Escapes.Keeper(f.Pkg, method); keeper != nil {
-			return patch.Change{}, &Refusal{"its buffer " + keeper.Explain(r.At), keeper}
+			return source.Change{}, &Refusal{"its buffer " + keeper.Explain(r.At), keeper}
 		}
 	}
 	e := r.edit(f)
-	e.replace(function.X.Pos(), function.X.End(), e.importAt(call.Pos(), poolio))
-	return e.Change, nil
+	e.file.Replace(function.X.Pos(), function.Sel.Pos(), e.file.Import(call.Pos(), poolio))
+	return *e.file.Change, nil
 }

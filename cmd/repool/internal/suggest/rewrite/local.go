@@ -8,8 +8,8 @@ import (
 
 	"golang.org/x/tools/go/ast/astutil"
 
+	"github.com/repool-go/repool/cmd/repool/internal/source"
 	"github.com/repool-go/repool/cmd/repool/internal/suggest/escape"
-	"github.com/repool-go/repool/cmd/repool/internal/suggest/locate"
 )
 
 // A local is a statement of its own that gives one local variable its value.
@@ -26,7 +26,7 @@ type local struct {
 }
 
 // localAt returns the statement in which n is the name or the whole value, or nil.
-func localAt(f *locate.File, n ast.Expr) *local {
+func localAt(f *source.File, n ast.Expr) *local {
 	around, _ := astutil.PathEnclosingInterval(f.File, n.Pos(), n.End())
 	at := slices.IndexFunc(around, func(n ast.Node) bool { _, ok := n.(ast.Stmt); return ok })
 	if at < 0 {
@@ -83,15 +83,15 @@ func (e *editor) releaseEachTurn(l *local, memory escape.Result, release string)
 	if !l.declares || !memory.DiesWithin(l.stmt.Pos(), last.End()) {
 		return refuse("it is made in a loop, and may be used after its turn")
 	}
-	before := len(e.Edits)
+	before := len(e.file.Change.Edits)
 	for _, stmt := range l.rest {
 		ast.Inspect(stmt, func(n ast.Node) bool {
 			switch n := n.(type) {
 			case *ast.ForStmt, *ast.RangeStmt, *ast.FuncLit:
 				return false
 			case *ast.BranchStmt:
-				if n.Tok == token.CONTINUE && n.Label == nil && e.lookup(l.name.Name, n.Pos()) == l.variable {
-					e.replace(n.Pos(), n.Pos(), release+"\n")
+				if n.Tok == token.CONTINUE && n.Label == nil && e.file.Lookup(l.name.Name, n.Pos()) == l.variable {
+					e.file.Replace(n.Pos(), n.Pos(), release+"\n")
 				}
 			}
 			return true
@@ -100,9 +100,9 @@ func (e *editor) releaseEachTurn(l *local, memory escape.Result, release string)
 	switch last.(type) {
 	case *ast.BranchStmt, *ast.ReturnStmt:
 	default:
-		e.addAfter(last.End(), release)
+		e.file.AddLines(last.End(), release)
 	}
-	if len(e.Edits) == before {
+	if len(e.file.Change.Edits) == before {
 		return refuse("it is made in a loop, which has no one place where a turn ends")
 	}
 	return nil

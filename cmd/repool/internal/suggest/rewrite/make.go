@@ -7,9 +7,8 @@ import (
 	"go/types"
 	"unicode"
 
-	"github.com/repool-go/repool/cmd/repool/internal/patch"
+	"github.com/repool-go/repool/cmd/repool/internal/source"
 	"github.com/repool-go/repool/cmd/repool/internal/suggest/escape"
-	"github.com/repool-go/repool/cmd/repool/internal/suggest/locate"
 )
 
 // Make rewrites a make of a slice whose memory dies with the call. Slices.Make zeroes
@@ -20,24 +19,24 @@ import (
 //	                               buf = buf[:n:n]
 //
 // In a loop, the Put comes at the end of each turn.
-func (r *Rewriter) Make(f *locate.File, call *ast.CallExpr) (patch.Change, *Refusal) {
+func (r *Rewriter) Make(f *source.File, call *ast.CallExpr) (source.Change, *Refusal) {
 	memory := r.Escapes.Slice(f.Pkg, f.File, call)
 	if memory.Escape != nil && !f.Pkg.IllTyped {
-		return patch.Change{}, r.escapes(memory.Escape)
+		return source.Change{}, r.escapes(memory.Escape)
 	}
 	if no := r.checkEditable(f); no != nil {
-		return patch.Change{}, no
+		return source.Change{}, no
 	}
 	e, l, made := r.edit(f), localAt(f, call), f.Pkg.TypesInfo.TypeOf(call)
 	if l == nil || !types.Identical(l.variable.Type(), made) {
-		return patch.Change{}, refuse("it is not given to a variable, in a statement of its own")
+		return source.Change{}, refuse("it is not given to a variable, in a statement of its own")
 	}
 	if no := e.checkMake(l, call, memory); no != nil {
-		return patch.Change{}, no
+		return source.Change{}, no
 	}
 	pool, no := e.poolFor(l, made.Underlying().(*types.Slice).Elem())
 	if no != nil {
-		return patch.Change{}, no
+		return source.Change{}, no
 	}
 
 	size := call.Args[len(call.Args)-1]
@@ -46,24 +45,24 @@ func (r *Rewriter) Make(f *locate.File, call *ast.CallExpr) (patch.Change, *Refu
 		open, closing = open+"int(", ")"
 	}
 	if _, isLiteral := call.Args[0].(*ast.ArrayType); !isLiteral {
-		open, closing = e.text(call.Args[0])+"("+open, closing+")"
+		open, closing = e.file.Text(call.Args[0])+"("+open, closing+")"
 	}
 	if closing != "" {
-		e.replace(size.End(), size.End(), closing)
+		e.file.Replace(size.End(), size.End(), closing)
 	}
 	if !memory.Repeats() {
-		e.replace(call.Pos(), size.Pos(), open)
-		e.addAfter(l.stmt.End(), fmt.Sprintf("defer %s.Put(%s)", pool, l.name.Name), l.name.Name+" = "+e.clip(call, l, l.name.Name))
-		return e.Change, nil
+		e.file.Replace(call.Pos(), size.Pos(), open)
+		e.file.AddLines(l.stmt.End(), fmt.Sprintf("defer %s.Put(%s)", pool, l.name.Name), l.name.Name+" = "+e.clip(call, l, l.name.Name))
+		return *e.file.Change, nil
 	}
-	if e.hasComment(l.stmt.Pos(), call.Pos()) {
-		return patch.Change{}, refuse("a comment is in the way")
+	if e.file.HasComment(l.stmt.Pos(), call.Pos()) {
+		return source.Change{}, refuse("a comment is in the way")
 	}
-	whole := firstFree("pooled"+withInitial(unicode.ToUpper, l.name.Name), func(name string) bool { return mentions(l.decl(), name) })
-	e.replace(l.stmt.Pos(), size.Pos(), whole+" := "+open)
-	e.addAfter(l.stmt.End(), l.name.Name+" := "+e.clip(call, l, whole))
+	whole := source.FreshLocal("pooled"+withInitial(unicode.ToUpper, l.name.Name), l.decl())
+	e.file.Replace(l.stmt.Pos(), size.Pos(), whole+" := "+open)
+	e.file.AddLines(l.stmt.End(), l.name.Name+" := "+e.clip(call, l, whole))
 	no = e.releaseEachTurn(l, memory, fmt.Sprintf("%s.Put(%s)", pool, whole))
-	return e.Change, no
+	return *e.file.Change, no
 }
 
 // checkMake refuses a make that Slices.Make would not repeat exactly.
@@ -78,9 +77,9 @@ func (e *editor) checkMake(l *local, call *ast.CallExpr, memory escape.Result) *
 		return refuse("the type of its size is a type parameter")
 	case info.Types[size].Value == nil && (sizeType.Kind() == types.Int64 || sizeType.Kind() == types.Uint64):
 		return refuse("its size has 64 bits, and on a 32-bit system make would panic where a conversion to int would not")
-	case e.hasComment(call.Pos(), size.Pos()):
+	case e.file.HasComment(call.Pos(), size.Pos()):
 		return refuse("a comment is in the way")
-	case e.lookup("len", call.Pos()) != types.Universe.Lookup("len") || e.lookup("int", call.Pos()) != types.Universe.Lookup("int") || l.name.Name == "len":
+	case !e.file.IsBuiltin("len", call.Pos()) || !e.file.IsBuiltin("int", call.Pos()) || l.name.Name == "len":
 		return refuse("len or int has another meaning there")
 	case len(call.Args) == 2:
 		return nil
@@ -97,8 +96,8 @@ func (e *editor) clip(call *ast.CallExpr, l *local, slice string) string {
 	size := call.Args[len(call.Args)-1]
 	capacity := "len(" + slice + ")"
 	_, isName := size.(*ast.Ident)
-	if _, isLiteral := size.(*ast.BasicLit); (isLiteral || isName) && !mentions(size, l.name.Name) && !e.isPackageVariable(size) {
-		capacity = e.text(size)
+	if _, isLiteral := size.(*ast.BasicLit); (isLiteral || isName) && !source.Mentions(size, l.name.Name) && !e.isPackageVariable(size) {
+		capacity = e.file.Text(size)
 	}
 	length := capacity
 	if len(call.Args) == 3 {

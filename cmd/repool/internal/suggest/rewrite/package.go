@@ -8,8 +8,7 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/repool-go/repool/cmd/repool/internal/patch"
-	"github.com/repool-go/repool/cmd/repool/internal/suggest/locate"
+	"github.com/repool-go/repool/cmd/repool/internal/source"
 )
 
 // ownTypes are the types that each of poolio's packages declares anew. All its
@@ -25,7 +24,7 @@ var ownTypes = map[string][]string{
 type swap struct {
 	*Rewriter
 	standard string
-	files    []*locate.File
+	files    []*source.File
 }
 
 // Package rewrites a file's import of a compressor, or of image/png.
@@ -33,8 +32,8 @@ type swap struct {
 //	import "compress/gzip"    →    import "github.com/repool-go/repool/poolio/gzip"
 //
 // If the file shares a Writer or a Reader with other files of its package, they change too.
-func (r *Rewriter) Package(f *locate.File, standard string) (patch.Change, *Refusal) {
-	s := &swap{r, standard, []*locate.File{f}}
+func (r *Rewriter) Package(f *source.File, standard string) (source.Change, *Refusal) {
+	s := &swap{r, standard, []*source.File{f}}
 	if s.sharedNames(f) != nil {
 		for _, other := range r.FilesOf(f.Pkg) {
 			if other != f && s.sharedNames(other) != nil {
@@ -42,12 +41,12 @@ func (r *Rewriter) Package(f *locate.File, standard string) (patch.Change, *Refu
 			}
 		}
 	}
-	var c patch.Change
+	var c source.Change
 	for _, f := range s.files {
 		if no := s.checkFile(f); no != nil {
 			return c, no
 		}
-		c.Imports = append(c.Imports, patch.Import{File: f.Name, Path: poolio + "/" + path.Base(standard), Replaces: standard})
+		c.Imports = append(c.Imports, source.Import{File: f.Name, Path: poolio + "/" + path.Base(standard), Replaces: standard})
 	}
 	if no := s.checkExports(f); no != nil {
 		return c, no
@@ -88,7 +87,7 @@ func (s *swap) find(t types.Type, enter func(*types.Named) bool, exported bool) 
 }
 
 // sharedNames returns each name in f that other files can see, and whose type differs.
-func (s *swap) sharedNames(f *locate.File) (all []types.Object) {
+func (s *swap) sharedNames(f *source.File) (all []types.Object) {
 	for n := range ast.Preorder(f.File) {
 		id, ok := n.(*ast.Ident)
 		if !ok {
@@ -109,7 +108,7 @@ func (s *swap) sharedNames(f *locate.File) (all []types.Object) {
 	return all
 }
 
-func (s *swap) checkFile(f *locate.File) *Refusal {
+func (s *swap) checkFile(f *source.File) *Refusal {
 	if no := s.checkEditable(f); no != nil {
 		return no
 	}
@@ -128,7 +127,7 @@ func (s *swap) checkFile(f *locate.File) *Refusal {
 }
 
 // checkExports refuses to change the API of a package.
-func (s *swap) checkExports(f *locate.File) *Refusal {
+func (s *swap) checkExports(f *source.File) *Refusal {
 	if f.Pkg.Name == "main" || s.sharedNames(f) == nil {
 		return nil
 	}

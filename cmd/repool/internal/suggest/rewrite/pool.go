@@ -7,8 +7,7 @@ import (
 	"slices"
 	"unicode"
 
-	"github.com/repool-go/repool/cmd/repool/internal/patch"
-	"github.com/repool-go/repool/cmd/repool/internal/suggest/locate"
+	"github.com/repool-go/repool/cmd/repool/internal/source"
 )
 
 // A slicePool is a variable that changes declare. All those that use it have its
@@ -16,14 +15,14 @@ import (
 type slicePool struct {
 	name        string
 	elem        types.Type
-	file        *locate.File
-	declaration patch.Change
+	file        *source.File
+	declaration source.Change
 }
 
 // poolFor returns the name of the package's pool for slices of elem, and declares it.
 func (e *editor) poolFor(l *local, elem types.Type) (string, *Refusal) {
 	at := slices.IndexFunc(e.pools, func(p *slicePool) bool {
-		return p.file.Pkg == e.file.Pkg && types.Identical(p.elem, elem) && (p.file == e.file || !e.IsConstrained(p.file.Name))
+		return p.file.Pkg == e.file.Pkg && types.Identical(p.elem, elem) && (p.file == e.file.File || !e.IsConstrained(p.file.Name))
 	})
 	if at < 0 {
 		pool, no := e.newPool(l.decl(), elem)
@@ -32,19 +31,22 @@ func (e *editor) poolFor(l *local, elem types.Type) (string, *Refusal) {
 		}
 		at, e.pools = len(e.pools), append(e.pools, pool)
 	}
-	e.Edits = append(e.Edits, e.pools[at].declaration.Edits...)
-	e.Imports = append(e.Imports, e.pools[at].declaration.Imports...)
+	e.file.Change.Add(e.pools[at].declaration)
 	return e.pools[at].name, nil
 }
 
 // newPool declares a pool above decl, and above that one's comment.
 func (e *editor) newPool(decl ast.Node, elem types.Type) (*slicePool, *Refusal) {
-	above := e.file.File.Name.End()
+	above := e.file.File.File.Name.End()
 	if at := slices.Index(e.file.Decls, decl.(ast.Decl)); at > 0 {
 		above = e.file.Decls[at-1].End()
 	}
-	spelling := types.TypeString(elem, e.qualifier)
-	if t, err := types.Eval(e.Fset, e.file.Pkg.Types, e.file.File.Name.End(), spelling); err != nil || !t.IsType() || !types.Identical(t.Type, elem) {
+	if !e.file.HasLanguage(source.Generics) {
+		return nil, refuse("its module's go line is below 1.18, so it cannot use a generic pool")
+	}
+	d := e.file.File.Edit()
+	spelling, err := d.Spell(above, elem)
+	if err != nil {
 		return nil, refuse("a pool cannot name the type %s outside the function", spelling)
 	}
 	word := "slice"
@@ -53,27 +55,10 @@ func (e *editor) newPool(decl ast.Node, elem types.Type) (*slicePool, *Refusal) 
 	} else if named, ok := elem.(interface{ Obj() *types.TypeName }); ok {
 		word = withInitial(unicode.ToLower, named.Obj().Name())
 	}
-	name := firstFree(word+"Pool", func(name string) bool {
-		return e.names[e.file.Pkg.PkgPath+"."+name] || e.isDeclared(name) ||
-			slices.ContainsFunc(e.FilesOf(e.file.Pkg), func(f *locate.File) bool { return mentions(f.File, name) })
-	})
+	name := e.file.FreshGlobal(word+"Pool", func(name string) bool { return e.names[e.file.Pkg.PkgPath+"."+name] })
 	e.names[e.file.Pkg.PkgPath+"."+name] = true
 
-	d := e.edit(e.file)
-	d.addAfter(above, "", fmt.Sprintf("// %s holds slices that are needed only during a call.", name),
-		fmt.Sprintf("var %s %s.Slices[%s]", name, d.importAt(e.file.File.Name.End(), patch.Library), spelling))
-	return &slicePool{name, elem, e.file, d.Change}, nil
-}
-
-// qualifier names a package as the file does.
-func (e *editor) qualifier(pkg *types.Package) string {
-	for _, spec := range e.file.Imports {
-		if name := e.file.Pkg.TypesInfo.PkgNameOf(spec); name.Imported() == pkg {
-			return name.Name()
-		}
-	}
-	if pkg == e.file.Pkg.Types {
-		return ""
-	}
-	return pkg.Name()
+	d.AddLines(above, "", fmt.Sprintf("// %s holds slices that are needed only during a call.", name),
+		fmt.Sprintf("var %s %sSlices[%s]", name, d.Import(above, source.Library), spelling))
+	return &slicePool{name, elem, d.File, *d.Change}, nil
 }

@@ -12,9 +12,10 @@ import (
 
 	"golang.org/x/tools/go/packages"
 
+	"github.com/repool-go/repool/cmd/repool/internal/apply"
 	"github.com/repool-go/repool/cmd/repool/internal/gocmd"
 	"github.com/repool-go/repool/cmd/repool/internal/gocmd/gocmdtest"
-	"github.com/repool-go/repool/cmd/repool/internal/patch"
+	"github.com/repool-go/repool/cmd/repool/internal/source"
 	"github.com/repool-go/repool/cmd/repool/internal/suggest/locate"
 )
 
@@ -39,7 +40,7 @@ func unpackCases(t *testing.T) string {
 var compressorOrEncoder = regexp.MustCompile(`^(compress/\w+)\.New|(image/png)\.`)
 
 // rewriteLine tries the rewrite for the first thing on a line that has one.
-func rewriteLine(r *Rewriter, f *locate.File, line int) (patch.Change, *Refusal) {
+func rewriteLine(r *Rewriter, f *source.File, line int) (source.Change, *Refusal) {
 	for n := range ast.Preorder(f.File) {
 		if r.Line(n.Pos()) != line {
 			continue
@@ -61,7 +62,7 @@ func rewriteLine(r *Rewriter, f *locate.File, line int) (patch.Change, *Refusal)
 			}
 		}
 	}
-	return patch.Change{}, &Refusal{Why: "THERE IS NOTHING TO REWRITE"}
+	return source.Change{}, &Refusal{Why: "THERE IS NOTHING TO REWRITE"}
 }
 
 // Each case gets the answer that its comment says. The program then gives the same
@@ -77,7 +78,7 @@ func TestCases(t *testing.T) {
 		t.Fatal(err)
 	}
 	r := New(locate.NewIndex(program, true, func(*packages.Package) bool { return true }))
-	var changes patch.Set
+	var changes source.Change
 	for _, f := range r.Files {
 		if !gocmd.IsOwn(f.Pkg) {
 			continue
@@ -110,10 +111,8 @@ func TestCases(t *testing.T) {
 		return strings.Split(string(out), "\n")
 	}
 	before := run()
-	p, err := changes.Patch(program.ReadFile)
-	if err == nil {
-		err = p.Compile(t.Context(), g, []string{"work"})
-	}
+	p, err := apply.Drafter[source.Change]{Go: g, Patterns: []string{"work"}, ReadFile: program.ReadFile,
+		Change: func(c source.Change) source.Change { return c }}.Patch(t.Context(), []source.Change{changes})
 	if err == nil {
 		err = p.Write()
 	}

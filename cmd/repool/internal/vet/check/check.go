@@ -10,9 +10,8 @@ import (
 	"strings"
 
 	"golang.org/x/tools/go/analysis"
-	"golang.org/x/tools/go/analysis/passes/inspect"
-	"golang.org/x/tools/go/ast/inspector"
 
+	"github.com/repool-go/repool/cmd/repool/internal/source"
 	"github.com/repool-go/repool/cmd/repool/internal/vet/flow"
 	"github.com/repool-go/repool/cmd/repool/internal/vet/pools"
 )
@@ -61,8 +60,8 @@ func KindOf(a *analysis.Analyzer) string { return strings.TrimPrefix(a.URL, Manu
 type checker struct {
 	*analysis.Pass
 	*pools.Inventory
-	flow   *flow.Result
-	syntax *inspector.Inspector
+	flow  *flow.Result
+	files []*source.File
 
 	kind     string
 	findings map[token.Pos]*finding
@@ -85,14 +84,15 @@ func analyzer(name, doc string, uncertain bool, kinds ...kind) *analysis.Analyze
 		Name:     strings.ReplaceAll(name, "-", ""),
 		Doc:      doc,
 		URL:      Manual + "#" + name,
-		Requires: []*analysis.Analyzer{inspect.Analyzer, pools.Analyzer, flow.Analyzer},
+		Requires: []*analysis.Analyzer{pools.Analyzer, flow.Analyzer},
 		Run: func(pass *analysis.Pass) (any, error) {
+			files := source.FilesOfPass(pass)
 			for _, k := range kinds {
 				c := &checker{
 					Pass:      pass,
 					Inventory: pass.ResultOf[pools.Analyzer].(*pools.Inventory),
 					flow:      pass.ResultOf[flow.Analyzer].(*flow.Result),
-					syntax:    pass.ResultOf[inspect.Analyzer].(*inspector.Inspector),
+					files:     files,
 					kind:      k.name,
 					findings:  map[token.Pos]*finding{},
 				}
@@ -119,6 +119,14 @@ func (c *checker) report(pos token.Pos, format string, args ...any) *finding {
 	return f
 }
 
+// suggest offers the edits that fix makes, in the file that has pos.
+func (c *checker) suggest(d *finding, message string, pos token.Pos, fix func(source.Editor)) {
+	e := c.fileAt(pos).Edit()
+	if fix(e); e.WhyNotEditable() == "" {
+		d.SuggestedFixes = append(d.SuggestedFixes, analysis.SuggestedFix{Message: message, TextEdits: e.TextEdits()})
+	}
+}
+
 // flush hands either the sure findings or the uncertain ones to the driver.
 func (c *checker) flush(uncertain bool) {
 	maps.DeleteFunc(c.findings, func(_ token.Pos, f *finding) bool { return (f.doubt != "") != uncertain })
@@ -138,7 +146,7 @@ func (c *checker) flush(uncertain bool) {
 		if ignored {
 			f.Message += " (" + ignoreDirective + " needs a reason after the kind)"
 		}
-		if uncertain || !c.isEditable(pos) {
+		if uncertain {
 			f.SuggestedFixes = nil
 		}
 		c.Report(f.Diagnostic)

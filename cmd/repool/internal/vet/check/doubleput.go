@@ -3,6 +3,7 @@ package check
 import (
 	"go/ast"
 
+	"github.com/repool-go/repool/cmd/repool/internal/source"
 	"github.com/repool-go/repool/cmd/repool/internal/vet/flow"
 )
 
@@ -26,7 +27,7 @@ func doublePut(c *checker) {
 			d.doubt = f.Doubt
 			c.relatePut(d, other.Pos)
 			if stmt, ok := c.statementOf(stray.Pos); ok && c.alwaysDeferredBefore(other, stmt.Node()) {
-				suggest(d, "Leave it to the deferred Put", c.removeStatement(stmt.Node()))
+				c.suggest(d, "Leave it to the deferred Put", stray.Pos, func(e source.Editor) { e.RemoveStatement(stmt.Node()) })
 			}
 		}
 	}

@@ -6,8 +6,7 @@ import (
 	"go/types"
 	"slices"
 
-	"golang.org/x/tools/go/analysis"
-
+	"github.com/repool-go/repool/cmd/repool/internal/source"
 	"github.com/repool-go/repool/cmd/repool/internal/vet/flow"
 	"github.com/repool-go/repool/cmd/repool/internal/vet/pools"
 )
@@ -72,7 +71,10 @@ func (c *checker) suggestClone(d *finding, expr ast.Expr) {
 	if types.Identical(t, types.NewSlice(types.Typ[types.Byte])) {
 		pkg, since = "bytes", "go1.20"
 	}
-	if imports, ok := c.importAt(expr.Pos(), pkg); ok && c.hasGo(expr.Pos(), since) {
-		suggest(d, "Copy it", slices.Concat(imports, []analysis.TextEdit{insert(expr.Pos(), pkg+".Clone("), insert(expr.End(), ")")})...)
+	if c.fileAt(expr.Pos()).HasGo(since) {
+		c.suggest(d, "Copy it", expr.Pos(), func(e source.Editor) {
+			e.Insert(expr.Pos(), e.Import(expr.Pos(), pkg)+"Clone(")
+			e.Insert(expr.End(), ")")
+		})
 	}
 }

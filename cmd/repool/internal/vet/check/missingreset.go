@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/tools/go/ssa"
 
+	"github.com/repool-go/repool/cmd/repool/internal/source"
 	"github.com/repool-go/repool/cmd/repool/internal/vet/flow"
 	"github.com/repool-go/repool/cmd/repool/internal/vet/pools"
 )
@@ -160,12 +161,12 @@ func (c *checker) suggestReset(d *finding, get token.Pos) {
 		format = "%s = %[1]s[:0]"
 	case pools.Is[*types.Slice](pools.Deref(t)):
 		format = "*%s = (*%[1]s)[:0]"
-	case pools.Is[*types.Map](t) && c.hasGo(get, "go1.21"):
+	case pools.Is[*types.Map](t) && at.File.HasGo("go1.21"):
 		format = "clear(%s)"
 	default:
 		return
 	}
-	suggest(d, "Reset it after the Get", insert(c.lineEnd(assign), "\n"+fmt.Sprintf(format, v.Name)))
+	c.suggest(d, "Reset it after the Get", get, func(e source.Editor) { e.AddLines(assign.End(), fmt.Sprintf(format, v.Name)) })
 }
 
 // isResultOf reports whether expr is the call at pos, or an assertion on it.

@@ -11,6 +11,7 @@ import (
 	"golang.org/x/tools/go/ast/edge"
 	"golang.org/x/tools/go/ssa"
 
+	"github.com/repool-go/repool/cmd/repool/internal/source"
 	"github.com/repool-go/repool/cmd/repool/internal/vet/pools"
 )
 
@@ -136,7 +137,7 @@ func (c *checker) suggestPointerReceiver(d *finding, decl *ast.FuncDecl, recv *s
 			return
 		}
 	}
-	suggest(d, "Use a pointer receiver", insert(decl.Recv.List[0].Type.Pos(), "*"))
+	c.suggest(d, "Use a pointer receiver", decl.Pos(), func(e source.Editor) { e.Insert(decl.Recv.List[0].Type.Pos(), "*") })
 }
 
 // findCopy reports a load of a whole pool that is stored, returned or used.

@@ -8,27 +8,24 @@ import (
 	"path/filepath"
 
 	"golang.org/x/tools/go/analysis"
-	"golang.org/x/tools/go/ast/inspector"
 
+	"github.com/repool-go/repool/cmd/repool/internal/source"
 	"github.com/repool-go/repool/cmd/repool/internal/vet/flow"
 )
 
+// fileAt returns the file that has pos, or nil.
+func (c *checker) fileAt(pos token.Pos) *source.File { return source.FileAt(c.files, pos) }
+
 // enclosing returns the innermost node of type N around pos.
-func enclosing[N ast.Node](c *checker, pos token.Pos) (node N, at inspector.Cursor, ok bool) {
-	inner, found := c.syntax.Root().FindByPos(pos, pos+1)
-	if !found {
-		return node, at, false
+func enclosing[N ast.Node](c *checker, pos token.Pos) (node N, at source.Node, ok bool) {
+	if f := c.fileAt(pos); f != nil {
+		return source.Enclosing[N](f.NodeAt(pos))
 	}
-	for at = range inner.Enclosing() {
-		if node, ok = at.Node().(N); ok {
-			break
-		}
-	}
-	return node, at, ok
+	return node, at, false
 }
 
 // callAt returns the call whose left parenthesis, its position in SSA, is at pos.
-func (c *checker) callAt(pos token.Pos) (*ast.CallExpr, inspector.Cursor, bool) {
+func (c *checker) callAt(pos token.Pos) (*ast.CallExpr, source.Node, bool) {
 	call, at, ok := enclosing[*ast.CallExpr](c, pos)
 	return call, at, ok && call.Lparen == pos
 }
@@ -82,7 +79,7 @@ func (c *checker) relatePut(d *finding, pos token.Pos) {
 
 // statementOf returns the statement that is just the call at pos, and stands
 // directly in a block.
-func (c *checker) statementOf(pos token.Pos) (inspector.Cursor, bool) {
+func (c *checker) statementOf(pos token.Pos) (source.Node, bool) {
 	_, at, ok := c.callAt(pos)
 	if !ok {
 		return at, false
@@ -91,14 +88,6 @@ func (c *checker) statementOf(pos token.Pos) (inspector.Cursor, bool) {
 	return at.Parent(), ok && inBlock(at.Parent())
 }
 
-func inBlock(stmt inspector.Cursor) bool {
+func inBlock(stmt source.Node) bool {
 	return stmt.ParentEdgeIndex() >= 0
-}
-
-// funcAround returns the function, declared or literal, that at is in.
-func funcAround(at inspector.Cursor) inspector.Cursor {
-	for fn := range at.Enclosing((*ast.FuncDecl)(nil), (*ast.FuncLit)(nil)) {
-		return fn
-	}
-	return at
 }

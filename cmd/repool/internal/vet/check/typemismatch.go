@@ -8,6 +8,7 @@ import (
 
 	"golang.org/x/tools/go/ssa"
 
+	"github.com/repool-go/repool/cmd/repool/internal/source"
 	"github.com/repool-go/repool/cmd/repool/internal/vet/pools"
 )
 
@@ -128,18 +129,18 @@ func (c *checker) compareTypes(p *pools.Pool, supplies []supply, demands []deman
 			continue
 		}
 		for _, s := range refused {
-			source, cure := "this puts", "put the type that was taken"
+			origin, cure := "this puts", "put the type that was taken"
 			if s.byNew {
-				source, cure = "New makes", "make the type that is put back"
+				origin, cure = "New makes", "make the type that is put back"
 			}
 			finding := c.report(c.start(s.pos), "%s a %s in %s, but the Get at %s wants a %s, %s; %s",
-				source, c.typeName(s.t), p.Name, c.where(asserted.Pos()), c.typeName(asserted.AssertedType), d.harm(), cure)
+				origin, c.typeName(s.t), p.Name, c.where(asserted.Pos()), c.typeName(asserted.AssertedType), d.harm(), cure)
 			if p.Var != nil && c.isTestOf(s.pos, p.Var) {
 				finding.doubt = onPurpose
 			}
 			if call, _, ok := c.callAt(s.pos); ok && len(call.Args) == 1 {
 				if op, ok := strayOperator(call.Args[0], c.TypesInfo, asserted.AssertedType); ok {
-					suggest(finding, "Put the value as it was taken", remove(op, op+1))
+					c.suggest(finding, "Put the value as it was taken", op, func(e source.Editor) { e.Replace(op, op+1, "") })
 				}
 			}
 		}

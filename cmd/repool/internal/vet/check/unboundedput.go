@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/tools/go/ssa"
 
+	"github.com/repool-go/repool/cmd/repool/internal/source"
 	"github.com/repool-go/repool/cmd/repool/internal/vet/pools"
 )
 
@@ -261,6 +262,8 @@ func (c *checker) suggestLimit(d *finding, put token.Pos, t types.Type) {
 	default:
 		return
 	}
-	suggest(d, "Keep it only up to 64 KiB",
-		insert(call.Pos(), "if "+fmt.Sprintf(format, v.Name)+" <= 64<<10 {\n"), insert(c.lineEnd(stmt.Node()), "\n}"))
+	c.suggest(d, "Keep it only up to 64 KiB", put, func(e source.Editor) {
+		e.Insert(call.Pos(), "if "+fmt.Sprintf(format, v.Name)+" <= 64<<10 {\n")
+		e.AddLines(stmt.Node().End(), "}")
+	})
 }

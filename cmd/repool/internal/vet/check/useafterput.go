@@ -4,8 +4,7 @@ import (
 	"go/ast"
 	"slices"
 
-	"golang.org/x/tools/go/ast/inspector"
-
+	"github.com/repool-go/repool/cmd/repool/internal/source"
 	"github.com/repool-go/repool/cmd/repool/internal/vet/flow"
 )
 
@@ -19,15 +18,15 @@ func useAfterPut(c *checker) {
 		d.doubt = f.Doubt
 		c.relatePut(d, f.Put.Pos)
 		if stmt, ok := c.statementOf(f.Put.Pos); ok && c.canDefer(stmt, f) {
-			suggest(d, "Defer the Put", insert(stmt.Node().Pos(), "defer "))
+			c.suggest(d, "Defer the Put", f.Put.Pos, func(e source.Editor) { e.Insert(stmt.Node().Pos(), "defer ") })
 		}
 	}
 }
 
 // canDefer reports whether deferring the Put at stmt is sure to be the cure:
 // it runs once, after the use, and the memory does not outlive the function.
-func (c *checker) canDefer(stmt inspector.Cursor, f flow.Fault) bool {
-	fn := funcAround(stmt)
+func (c *checker) canDefer(stmt source.Node, f flow.Fault) bool {
+	fn, _ := stmt.Function()
 	if f.Put.Defer != nil || f.Pos < stmt.Node().End() || f.Pos > fn.Node().End() {
 		return false
 	}

@@ -15,8 +15,8 @@ import (
 	"github.com/repool-go/repool/cmd/repool/internal/vet/check"
 )
 
-// A source is the code to check.
-type source struct {
+// A target is the code to check.
+type target struct {
 	tool     *gocmd.Go
 	patterns []string
 }
@@ -31,7 +31,7 @@ type result struct {
 //
 // The go command does the driving, with this program as its tool. It checks
 // one package at a time, so memory stays small, and it caches the results.
-func (s source) analyze(ctx context.Context, analyzers []*analysis.Analyzer) (result, error) {
+func (s target) analyze(ctx context.Context, analyzers []*analysis.Analyzer) (result, error) {
 	pkgs, err := s.tool.List(ctx, s.patterns)
 	if err != nil {
 		return result{}, err

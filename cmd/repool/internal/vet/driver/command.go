@@ -66,13 +66,13 @@ func (o *options) run(cmd *cobra.Command, patterns []string) error {
 	if o.tags != "" {
 		tool.Flags = []string{"-tags=" + o.tags}
 	}
-	src, begun := source{tool, patterns}, time.Now()
+	src, begun := target{tool, patterns}, time.Now()
 	r, err := src.analyze(ctx, analyzers)
 	if err != nil {
 		return err
 	}
 	if o.fix {
-		fixed, err := src.fix(ctx, r.findings, begun)
+		fixed, err := src.fix(ctx, r.findings, begun, cmd.ErrOrStderr())
 		if err != nil {
 			return err
 		}

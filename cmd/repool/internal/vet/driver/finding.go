@@ -11,7 +11,7 @@ import (
 	"strings"
 
 	"github.com/repool-go/repool/cmd/repool/internal/gocmd"
-	"github.com/repool-go/repool/cmd/repool/internal/patch"
+	"github.com/repool-go/repool/cmd/repool/internal/source"
 )
 
 // jsonVersion changes when a key is removed or changes its meaning.
@@ -33,7 +33,7 @@ type finding struct {
 	Uncertain bool `json:"uncertain,omitempty"`
 
 	isDefault bool // it is reported without --all
-	change    patch.Change
+	change    source.Change
 }
 
 type position struct {
@@ -50,7 +50,7 @@ func parsePosition(text string) position {
 	}
 	line, _ := strconv.Atoi(parts[2])
 	column, _ := strconv.Atoi(parts[3])
-	return position{patch.Relative(parts[1]), line, column}
+	return position{source.Relative(parts[1]), line, column}
 }
 
 var positionSyntax = regexp.MustCompile(`^(.*?):(\d+)(?::(\d+))?$`)
@@ -84,7 +84,7 @@ func (d diagnostic) finding(pkg gocmd.Package) finding {
 	if len(d.Fixes) > 0 && pkg.IsOwn() {
 		f.Fix = d.Fixes[0].Message
 		for _, e := range d.Fixes[0].Edits {
-			f.change.Edits = append(f.change.Edits, patch.Edit{File: e.Filename, Start: e.Start, End: e.End, New: e.New})
+			f.change.Edits = append(f.change.Edits, source.Edit{File: e.Filename, Start: e.Start, End: e.End, New: e.New})
 		}
 	}
 	return f

@@ -3,33 +3,31 @@ package driver
 import (
 	"context"
 	"fmt"
+	"io"
 	"os"
+	"slices"
 	"time"
 
-	"github.com/repool-go/repool/cmd/repool/internal/patch"
+	"github.com/repool-go/repool/cmd/repool/internal/apply"
+	"github.com/repool-go/repool/cmd/repool/internal/source"
 )
 
 // fix applies the fixes of findings, which are from a check begun at the given
-// time. A fix that collides with an earlier one is left for another run. It
-// writes nothing until it has seen that the result compiles.
-func (s source) fix(ctx context.Context, findings []finding, begun time.Time) (fixed int, err error) {
-	var changes patch.Set
-	for _, f := range findings {
-		if len(f.change.Edits) > 0 && changes.Add(f.change) {
-			fixed++
-		}
+// time. It leaves out a fix that collides with an earlier one, or does not compile.
+func (s target) fix(ctx context.Context, findings []finding, begun time.Time, notes io.Writer) (fixed int, err error) {
+	drafter := apply.Drafter[finding]{
+		Go: s.tool, Patterns: s.patterns,
+		ReadFile: func(name string) ([]byte, error) { return readUnchanged(name, begun) },
+		Change:   func(f finding) source.Change { return f.change },
+		Drop: func(f finding, why string) {
+			fmt.Fprintf(notes, "%s:%d: the fix was left out, because %s\n", f.File, f.Line, why)
+		},
 	}
-	if fixed == 0 {
-		return 0, nil
-	}
-	p, err := changes.Patch(func(name string) ([]byte, error) { return readUnchanged(name, begun) })
+	p, kept, err := drafter.Draft(ctx, slices.DeleteFunc(slices.Clone(findings), func(f finding) bool { return len(f.change.Edits) == 0 }))
 	if err != nil {
 		return 0, fmt.Errorf("no file was changed: %w", err)
 	}
-	if err := p.Compile(ctx, s.tool, s.patterns); err != nil {
-		return 0, fmt.Errorf("no file was changed: with the fixes, cannot build the packages:\n%w", err)
-	}
-	return fixed, p.Write()
+	return len(kept), p.Write()
 }
 
 func readUnchanged(name string, since time.Time) ([]byte, error) {
@@ -39,7 +37,7 @@ func readUnchanged(name string, since time.Time) ([]byte, error) {
 	}
 	// A time in the future says that a clock is wrong, not that the file changed.
 	if info, err := os.Stat(name); err != nil || info.ModTime().After(since) && info.ModTime().Before(time.Now()) {
-		return nil, fmt.Errorf("%s changed while it was being checked", patch.Relative(name))
+		return nil, fmt.Errorf("%s changed while it was being checked", source.Relative(name))
 	}
 	return text, nil
 }

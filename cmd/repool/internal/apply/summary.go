@@ -1,4 +1,4 @@
-package patch
+package apply
 
 import (
 	"fmt"
@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/repool-go/repool/cmd/repool/internal/source"
 	"github.com/repool-go/repool/internal/lab/unit"
 )
 
@@ -21,7 +22,7 @@ type Summary struct {
 	root string // where to apply Diff
 }
 
-// A GoLine is the part of a [Raise] that programs read.
+// A GoLine is a go line that a patch changes.
 type GoLine struct {
 	File string `json:"file"`
 	From string `json:"from"`
@@ -29,15 +30,11 @@ type GoLine struct {
 }
 
 // Summarize describes a patch that was made in dir, which is absolute.
-func (p Patch) Summarize(dir string, raises []Raise) *Summary {
+func (p Patch) Summarize(dir string) *Summary {
 	diff, root := p.Diff(dir)
 	s := &Summary{Diff: string(diff), root: root}
 	for _, name := range p.Names() {
-		s.Files = append(s.Files, Relative(name))
-	}
-	for _, r := range raises {
-		s.GoLines = append(s.GoLines, GoLine{Relative(r.File), r.From, r.To})
-		s.Notes = append(s.Notes, r.Explain()...)
+		s.Files = append(s.Files, source.Relative(name))
 	}
 	return s
 }

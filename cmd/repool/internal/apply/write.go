@@ -1,4 +1,4 @@
-package patch
+package apply
 
 import (
 	"bytes"
@@ -9,6 +9,8 @@ import (
 	"os/signal"
 	"path/filepath"
 	"syscall"
+
+	"github.com/repool-go/repool/cmd/repool/internal/source"
 )
 
 // CheckWritable fails if a file is read-only, or has changed since it was read.
@@ -22,10 +24,10 @@ func (p Patch) CheckWritable() error {
 			return err
 		}
 		if !bytes.Equal(now, p[name].Old) {
-			return fmt.Errorf("%s has changed since it was read", Relative(name))
+			return fmt.Errorf("%s has changed since it was read", source.Relative(name))
 		}
 		if !isWritable(name) {
-			return fmt.Errorf("%s is read-only", Relative(name))
+			return fmt.Errorf("%s is read-only", source.Relative(name))
 		}
 	}
 	return nil

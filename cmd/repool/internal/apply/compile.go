@@ -1,8 +1,7 @@
-package patch
+package apply
 
 import (
 	"context"
-
 	"maps"
 	"path/filepath"
 	"strings"
@@ -10,10 +9,10 @@ import (
 	"github.com/repool-go/repool/cmd/repool/internal/gocmd"
 )
 
-// Compile fails if the patch breaks one of the packages, or its tests. A package
+// compile fails if the patch breaks one of the packages, or its tests. A package
 // that is broken already counts only if the patch edits it. What the compiler
 // says is a [gocmd.Failure].
-func (p Patch) Compile(ctx context.Context, g *gocmd.Go, patterns []string) error {
+func (p Patch) compile(ctx context.Context, g *gocmd.Go, patterns []string) error {
 	after, err := g.With(p.BuildFlags()...).Compile(ctx, p.Contents(), patterns)
 	if err != nil || len(after.Faults()) == 0 {
 		return err

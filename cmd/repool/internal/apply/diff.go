@@ -1,4 +1,4 @@
-package patch
+package apply
 
 import (
 	"bytes"
@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"github.com/rogpeppe/go-internal/diff"
+
+	"github.com/repool-go/repool/cmd/repool/internal/gocmd"
 )
 
 // Diff returns the patch as git apply takes it, and the directory to apply it in.
@@ -19,14 +21,14 @@ func (p Patch) Diff(dir string) (text []byte, root string) {
 	var out bytes.Buffer
 	for _, name := range p.Names() {
 		f := p[name]
-		short, _ := within(root, name)
+		short, _ := gocmd.Within(root, name)
 		a, b := quote("a/"+filepath.ToSlash(short)), quote("b/"+filepath.ToSlash(short))
 		fmt.Fprintf(&out, "diff --git %s %s\n", a, b)
 		if f.Old == nil {
 			a = "/dev/null"
 			out.WriteString("new file mode 100644\n")
 		}
-		_, hunks, _ := bytes.Cut(diff.Diff(a, f.Old, b, f.New), lf) // it has a first line of its own
+		_, hunks, _ := bytes.Cut(diff.Diff(a, f.Old, b, f.New), []byte("\n")) // it has a first line of its own
 		out.Write(hunks)
 	}
 	return out.Bytes(), root
@@ -34,7 +36,7 @@ func (p Patch) Diff(dir string) (text []byte, root string) {
 
 func (p Patch) root(dir string) string {
 	for name := range p {
-		for _, ok := within(dir, name); !ok && dir != filepath.Dir(dir); _, ok = within(dir, name) {
+		for _, ok := gocmd.Within(dir, name); !ok && dir != filepath.Dir(dir); _, ok = gocmd.Within(dir, name) {
 			dir = filepath.Dir(dir)
 		}
 	}

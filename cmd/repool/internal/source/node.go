@@ -1,4 +1,4 @@
-package builds
+package source
 
 import (
 	"fmt"
@@ -7,26 +7,10 @@ import (
 	"go/types"
 	"iter"
 	"path/filepath"
-	"slices"
-	"strings"
 
 	"golang.org/x/tools/go/ast/edge"
 	"golang.org/x/tools/go/ast/inspector"
-	"golang.org/x/tools/go/packages"
-
-	"github.com/repool-go/repool/cmd/repool/internal/gocmd"
 )
-
-// A File is one of the user's files, with the types that it has in one build.
-type File struct {
-	*ast.File
-	Name    string
-	Pkg     *packages.Package
-	Program *gocmd.Program
-
-	cgo  bool // File is cgo's output
-	tree *inspector.Inspector
-}
 
 // Root returns the node of the whole file.
 func (f *File) Root() Node {
@@ -37,44 +21,12 @@ func (f *File) Root() Node {
 	return Node{root, f}
 }
 
-// IsTest reports whether only go test builds the file.
-func (f *File) IsTest() bool { return strings.HasSuffix(f.Name, "_test.go") }
-
-// Fixed returns why the file must not be edited, as in "is generated", or "".
-func (f *File) Fixed() string {
-	switch {
-	case f.cgo:
-		return "uses cgo"
-	case ast.IsGenerated(f.File):
-		return "is generated"
+// NodeAt returns the innermost node that has the character at pos, or else the file's.
+func (f *File) NodeAt(pos token.Pos) Node {
+	if c, ok := f.Root().FindByPos(pos, pos+1); ok {
+		return Node{c, f}
 	}
-	return ""
-}
-
-// IsBuiltWith reports whether each build that has other surely has f too, tests aside.
-func (f *File) IsBuiltWith(other *File) bool {
-	platform := func(f *File) []string {
-		words := strings.Split(strings.TrimSuffix(strings.TrimSuffix(filepath.Base(f.Name), ".go"), "_test"), "_")
-		return slices.DeleteFunc(words[1:], func(word string) bool { return !isSetByGo(word) })
-	}
-	return !f.Program.IsConstrained(f.Name) || constraintOf(f.File) == constraintOf(other.File) && slices.Equal(platform(f), platform(other))
-}
-
-// A Place is a range of a file. Unlike a position or an object, it is the same in every build.
-type Place struct {
-	File       string
-	Start, End int
-}
-
-// Span returns the place between two positions.
-func (f *File) Span(start, end token.Pos) Place {
-	at := f.Program.Fset.PositionFor(start, false)
-	return Place{at.Filename, at.Offset, at.Offset + int(end-start)}
-}
-
-// PlaceOf returns the place of the name that declares an object.
-func (f *File) PlaceOf(object types.Object) Place {
-	return f.Span(object.Pos(), object.Pos()+token.Pos(len(object.Name())))
+	return f.Root()
 }
 
 // A Node is a piece of syntax that knows what is around it.
@@ -87,6 +39,16 @@ type Node struct {
 func Is[T ast.Node](n Node) (T, bool) {
 	syntax, ok := n.Node().(T)
 	return syntax, ok
+}
+
+// Enclosing returns the innermost T that n is, or is in.
+func Enclosing[T ast.Node](n Node) (syntax T, at Node, ok bool) {
+	for at = range n.Around() {
+		if syntax, ok = Is[T](at); ok {
+			break
+		}
+	}
+	return syntax, at, ok
 }
 
 // Inside yields n, and all that is in it.
@@ -175,19 +137,13 @@ func (n Node) Object() types.Object {
 func (n Node) Place() Place { return n.File.Span(n.Node().Pos(), n.Node().End()) }
 
 // Line returns the line on which n begins.
-func (n Node) Line() int { return n.File.Program.Fset.PositionFor(n.Node().Pos(), n.File.cgo).Line }
+func (n Node) Line() int { return n.File.Fset.PositionFor(n.Node().Pos(), n.File.cgo).Line }
 
 // String writes n's position for a sentence.
 func (n Node) String() string { return fmt.Sprintf("%s:%d", filepath.Base(n.File.Name), n.Line()) }
 
 // Text returns the source of n.
-func (n Node) Text() string { return n.File.Text(n.Place()) }
-
-// Text returns the source at a place of f's build.
-func (f *File) Text(at Place) string {
-	src, _ := f.Program.ReadFile(at.File) // it was loaded
-	return string(src[at.Start:at.End])
-}
+func (n Node) Text() string { return n.File.Text(n.Node()) }
 
 // Function returns the function literal or declaration that n is in, if any.
 func (n Node) Function() (Node, bool) {

@@ -1,4 +1,4 @@
-package patch
+package source
 
 import (
 	"bytes"
@@ -14,8 +14,10 @@ var (
 	lf, crlf      = []byte("\n"), []byte("\r\n")
 )
 
-// apply makes c in one Go file.
-func (c Change) apply(old []byte) ([]byte, error) {
+// Apply returns the text of one Go file after c. It keeps the file's line ends and
+// its byte order mark, and formats it only if it was formatted before.
+func (c Change) Apply(name string, old []byte) ([]byte, error) {
+	c = c.in(name)
 	if slices.ContainsFunc(c.Edits, func(e Edit) bool { return e.End > len(old) }) {
 		return nil, errors.New("the file is shorter than when it was read")
 	}
@@ -38,11 +40,11 @@ func gofmt(src []byte) ([]byte, error) {
 	if bytes.HasPrefix(src, byteOrderMark) {
 		formatted = slices.Concat(byteOrderMark, bytes.TrimPrefix(formatted, byteOrderMark))
 	}
-	return withLineEndsOf(src, formatted), nil
+	return WithLineEndsOf(src, formatted), nil
 }
 
-// withLineEndsOf gives text the line ends that the first line of model has.
-func withLineEndsOf(model, text []byte) []byte {
+// WithLineEndsOf gives text the line ends that the first line of model has.
+func WithLineEndsOf(model, text []byte) []byte {
 	return bytes.ReplaceAll(bytes.ReplaceAll(text, crlf, lf), lf, lineEndAt(model, 0))
 }
 
@@ -96,13 +98,18 @@ func layOut(src []byte, offset int, text string) string {
 
 func lineStart(src []byte, offset int) int { return bytes.LastIndexByte(src[:offset], '\n') + 1 }
 
-// LineEnd returns the end of the line that has the given offset, if only spaces
+// lineEnd returns the end of the line that has the given offset, if only spaces
 // and a line comment follow there. Otherwise it returns the offset. It is where
 // to add a statement after one that ends at offset.
-func LineEnd(src []byte, offset int) int {
-	rest, _, _ := bytes.Cut(src[offset:], lf)
-	if after := bytes.TrimSpace(rest); len(after) > 0 && !bytes.HasPrefix(after, []byte("//")) {
+func lineEnd(src []byte, offset int) int {
+	end := endOfLine(src, offset)
+	if after := bytes.TrimSpace(src[offset:end]); len(after) > 0 && !bytes.HasPrefix(after, []byte("//")) {
 		return offset
 	}
+	return end
+}
+
+func endOfLine(src []byte, offset int) int {
+	rest, _, _ := bytes.Cut(src[offset:], lf)
 	return offset + len(bytes.TrimSuffix(rest, []byte("\r")))
 }

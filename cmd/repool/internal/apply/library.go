@@ -1,4 +1,4 @@
-package patch
+package apply
 
 import (
 	"cmp"
@@ -16,10 +16,8 @@ import (
 	"golang.org/x/mod/modfile"
 
 	"github.com/repool-go/repool/cmd/repool/internal/gocmd"
+	"github.com/repool-go/repool/cmd/repool/internal/source"
 )
-
-// Library is the path of repool's root module.
-const Library = "github.com/repool-go/repool"
 
 // unreleased is the version to require of a module that a replace line supplies.
 const unreleased = "v0.0.0"
@@ -35,65 +33,41 @@ func (e *MissingLibraryError) Error() string {
 	if e.cause != nil {
 		why = fmt.Sprintf("cannot be fetched (%v)", e.cause)
 	}
-	return fmt.Sprintf("the patch imports %s, which %s. Point your module at a clone of repool, and run this again:\n\t%s", Library, why, e.Command)
+	return fmt.Sprintf("the patch imports %s, which %s. Point your module at a clone of repool, and run this again:\n\t%s", source.Library, why, e.Command)
 }
 
 type module struct{ Path, Dir, GoMod string }
 
-// AddLibrary makes each module that p edits require the library. It adds to p what
-// that changes in go.mod, go.sum, go.work and the vendor directory, and returns the
-// go lines that have to rise. A file that would then behave differently is kept at
-// its old version. Call it once all the edits are in p.
-func (p Patch) AddLibrary(ctx context.Context, g *gocmd.Go, program *gocmd.Program) ([]Raise, error) {
+// addLibrary makes each module that p edits require the library. It adds to p what
+// that changes in go.mod, go.sum and the vendor directory. No go line changes.
+func (p Patch) addLibrary(ctx context.Context, g *gocmd.Go) error {
 	out, err := g.Output(ctx, slices.Concat([]string{"list", "-m", "-json"}, g.Flags)...)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	modules, err := gocmd.DecodeAll[module](out)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	if slices.ContainsFunc(modules, func(m module) bool { return m.Path == Library }) {
-		return nil, nil // the workspace has it
+	if slices.ContainsFunc(modules, func(m module) bool { return m.Path == source.Library }) {
+		return nil // the workspace has it
 	}
-	var raises []Raise
 	for _, m := range p.modulesAmong(modules) {
 		if m.GoMod == "" {
-			return nil, errors.New("the patch needs a module: run go mod init")
+			return errors.New("the patch needs a module: run go mod init")
 		}
-		raise, err := p.require(ctx, g, m)
-		if err != nil {
-			return nil, err
-		}
-		if raise != nil {
-			raises = append(raises, *raise)
+		if err := p.require(ctx, g, m); err != nil {
+			return err
 		}
 	}
-	if len(raises) > 0 && g.GOWORK != "" {
-		raise, err := p.raiseWorkspace(g.GOWORK, raises[0].To)
-		if err != nil {
-			return nil, err
-		}
-		if raise != nil {
-			raises = append(raises, *raise)
-		}
-	}
-	if err := p.vendor(ctx, g); err != nil {
-		return nil, err
-	}
-	for i := range raises {
-		if err := p.keepLanguage(ctx, g, program, &raises[i]); err != nil {
-			return nil, err
-		}
-	}
-	return raises, nil
+	return p.vendor(ctx, g)
 }
 
 // modulesAmong returns the modules that have a file of p.
 func (p Patch) modulesAmong(all []module) (edited []module) {
 	slices.SortFunc(all, func(a, b module) int { return cmp.Compare(len(b.Dir), len(a.Dir)) }) // a nested one first
 	for _, name := range p.Names() {
-		i := slices.IndexFunc(all, func(m module) bool { _, ok := within(m.Dir, name); return ok || m.Dir == "" })
+		i := slices.IndexFunc(all, func(m module) bool { _, ok := gocmd.Within(m.Dir, name); return ok || m.Dir == "" })
 		if i >= 0 && !slices.Contains(edited, all[i]) {
 			edited = append(edited, all[i])
 		}
@@ -102,84 +76,83 @@ func (p Patch) modulesAmong(all []module) (edited []module) {
 }
 
 // require adds the library to one module.
-func (p Patch) require(ctx context.Context, g *gocmd.Go, m module) (*Raise, error) {
+func (p Patch) require(ctx context.Context, g *gocmd.Go, m module) error {
 	if !filepath.IsAbs(m.GoMod) { // as -modfile gave it
 		dir, err := filepath.Abs(g.Dir)
 		if err != nil {
-			return nil, err
+			return err
 		}
 		m.GoMod = filepath.Join(dir, m.GoMod)
 	}
 	old, err := os.ReadFile(m.GoMod)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	mod, err := modfile.Parse(m.GoMod, old, nil)
-	if err != nil || slices.ContainsFunc(mod.Require, func(r *modfile.Require) bool { return r.Mod.Path == Library }) {
-		return nil, err
-	}
-	from := impliedModule
-	if mod.Go != nil {
-		from = mod.Go.Version
+	if err != nil || slices.ContainsFunc(mod.Require, func(r *modfile.Require) bool { return r.Mod.Path == source.Library }) {
+		return err
 	}
 	wanted, borrowed, err := sourceOfLibrary(mod, g.GOWORK)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	if wanted == "" {
-		return nil, missingLibrary(m, nil)
+		return missingLibrary(m, nil)
 	}
-	if err := mod.AddGoStmt(from); err != nil { // or go would write its own version
-		return nil, err
+	hasGoLine := mod.Go != nil
+	if !hasGoLine { // go get would write its own version, and not the one that it assumes
+		if err := mod.AddGoStmt("1.16"); err != nil {
+			return err
+		}
 	}
 	if borrowed != nil {
-		if err := mod.AddReplace(Library, "", borrowed.New.Path, borrowed.New.Version); err != nil {
-			return nil, err
+		if err := mod.AddReplace(source.Library, "", borrowed.New.Path, borrowed.New.Version); err != nil {
+			return err
 		}
 	}
 	sumFile := strings.TrimSuffix(m.GoMod, ".mod") + ".sum"
 	oldSum, err := os.ReadFile(sumFile)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return nil, err
+		return err
 	}
-	mod, sum, err := goGet(ctx, g, m.Dir, mod, oldSum, Library+"@"+wanted)
+	mod, sum, err := goGet(ctx, g, m.Dir, mod, oldSum, source.Library+"@"+wanted)
 	if err != nil {
 		if wanted != unreleased {
-			return nil, missingLibrary(m, err)
+			return missingLibrary(m, err)
 		}
-		return nil, fmt.Errorf("adding %s to %s: %w", Library, Relative(m.GoMod), err)
+		return fmt.Errorf("adding %s to %s: %w", source.Library, source.Relative(m.GoMod), err)
 	}
 	if borrowed != nil {
-		if err := mod.DropReplace(Library, ""); err != nil {
-			return nil, err
+		if err := mod.DropReplace(source.Library, ""); err != nil {
+			return err
 		}
 	}
 	markDirect(mod)
 	if len(mod.Require) == 1 {
 		placeAfterGoLine(mod.Syntax, mod.Require[0].Syntax)
 	}
-	raise, err := keepDefaults(m.GoMod, from, mod.Go.Version, mod.Godebug, mod.AddGodebug)
-	if err != nil {
-		return nil, err
-	}
-	if raise != nil && raise.Godebug != "" {
-		placeAfterGoLine(mod.Syntax, mod.Godebug[len(mod.Godebug)-1].Syntax)
+	if !hasGoLine {
+		mod.DropGoStmt()
 	}
 	mod.Cleanup()
-	p.put(m.GoMod, old, withLineEndsOf(old, modfile.Format(mod.Syntax)))
-	p.put(sumFile, oldSum, withLineEndsOf(oldSum, sum))
-	return raise, nil
+	p.put(m.GoMod, old, source.WithLineEndsOf(old, modfile.Format(mod.Syntax)))
+	p.put(sumFile, oldSum, source.WithLineEndsOf(oldSum, sum))
+	return nil
 }
 
 // sourceOfLibrary returns the version to require, or "" if there is none. If only
 // go.work replaces the library, it also returns that line.
 func sourceOfLibrary(mod *modfile.File, workFile string) (version string, borrowed *modfile.Replace, err error) {
-	isLibrary := func(r *modfile.Replace) bool { return r.Old.Path == Library }
+	isLibrary := func(r *modfile.Replace) bool { return r.Old.Path == source.Library }
 	if i := slices.IndexFunc(mod.Replace, isLibrary); i >= 0 {
 		return cmp.Or(mod.Replace[i].Old.Version, unreleased), nil, nil
 	}
 	if workFile != "" {
-		work, _, err := readWorkspace(workFile)
+		text, err := os.ReadFile(workFile)
+		if err != nil {
+			return "", nil, err
+		}
+		work, err := modfile.ParseWork(workFile, text, nil)
 		if err != nil {
 			return "", nil, err
 		}
@@ -193,7 +166,7 @@ func sourceOfLibrary(mod *modfile.File, workFile string) (version string, borrow
 	}
 	if info, ok := debug.ReadBuildInfo(); ok {
 		for _, dep := range info.Deps {
-			if dep.Path == Library && dep.Replace == nil && dep.Sum != "" { // this command is a release
+			if dep.Path == source.Library && dep.Replace == nil && dep.Sum != "" { // this command is a release
 				return dep.Version, nil, nil
 			}
 		}
@@ -233,7 +206,7 @@ func goGet(ctx context.Context, g *gocmd.Go, dir string, mod *modfile.File, sum 
 func markDirect(mod *modfile.File) {
 	var others, library []*modfile.Require
 	for _, r := range mod.Require {
-		if r.Mod.Path == Library {
+		if r.Mod.Path == source.Library {
 			library = append(library, &modfile.Require{Mod: r.Mod})
 		} else {
 			others = append(others, &modfile.Require{Mod: r.Mod, Indirect: r.Indirect})
@@ -250,12 +223,12 @@ func missingLibrary(m module, cause error) error {
 	// Unless it was built with -trimpath, this binary knows the clone that it came from.
 	if _, file, _, ok := runtime.Caller(0); ok && filepath.IsAbs(file) {
 		dir := filepath.Join(file, "../../../../..")
-		if text, err := os.ReadFile(filepath.Join(dir, "go.mod")); err == nil && modfile.ModulePath(text) == Library {
+		if text, err := os.ReadFile(filepath.Join(dir, "go.mod")); err == nil && modfile.ModulePath(text) == source.Library {
 			clone = dir
 		}
 	}
-	words := []string{"go", "mod", "edit", "-replace", Library + "=" + clone}
-	if file := Relative(m.GoMod); file != "go.mod" {
+	words := []string{"go", "mod", "edit", "-replace", source.Library + "=" + clone}
+	if file := source.Relative(m.GoMod); file != "go.mod" {
 		words = append(words, file)
 	}
 	for i, word := range words {
@@ -264,4 +237,21 @@ func missingLibrary(m module, cause error) error {
 		}
 	}
 	return &MissingLibraryError{strings.Join(words, " "), cause}
+}
+
+// placeAfterGoLine moves a line that was added at the end of a file to where a
+// reader would look for it. A line in a block stays.
+func placeAfterGoLine(file *modfile.FileSyntax, line *modfile.Line) {
+	at := slices.Index(file.Stmt, modfile.Expr(line))
+	if at < 0 {
+		return
+	}
+	file.Stmt = slices.Delete(file.Stmt, at, at+1)
+	after := 0
+	for i, stmt := range file.Stmt {
+		if l, ok := stmt.(*modfile.Line); ok && len(l.Token) > 0 && (l.Token[0] == "module" || l.Token[0] == "go" || l.Token[0] == "toolchain") {
+			after = i + 1
+		}
+	}
+	file.Stmt = slices.Insert(file.Stmt, after, modfile.Expr(line))
 }

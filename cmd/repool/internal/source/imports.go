@@ -1,4 +1,4 @@
-package patch
+package source
 
 import (
 	"bytes"
@@ -12,21 +12,21 @@ import (
 	"strings"
 )
 
-// A source is a parsed file whose imports are edited as text, so that no other
+// A parsed is a file whose imports are edited as text, so that no other
 // line moves.
-type source struct {
+type parsed struct {
 	*ast.File
 	text  []byte
 	lines *token.File
 }
 
-func parse(text []byte) (*source, error) {
+func parse(text []byte) (*parsed, error) {
 	fset := token.NewFileSet()
 	file, err := parser.ParseFile(fset, "", text, parser.ParseComments)
 	if err != nil {
 		return nil, err
 	}
-	return &source{file, text, fset.File(file.Pos())}, nil
+	return &parsed{file, text, fset.File(file.Pos())}, nil
 }
 
 // fixImports gives text the wanted imports, and takes out those that old used
@@ -57,10 +57,7 @@ func (c Change) fixImports(old, text []byte) ([]byte, error) {
 		if err != nil {
 			break
 		}
-		spec, name := strconv.Quote(want.Path), path.Base(want.Path)
-		if want.Name != "" && want.Name != name {
-			spec, name = want.Name+" "+spec, want.Name
-		}
+		spec, name := want.spec(), cmp.Or(want.Name, path.Base(want.Path))
 		switch replaced := s.find("", want.Replaces); {
 		case replaced != nil && len(s.declOf(replaced).Specs) == 1:
 			edit(Edit{Start: s.offset(replaced.Path.Pos()), End: s.offset(replaced.Path.End()), New: strconv.Quote(want.Path)})
@@ -78,6 +75,14 @@ func (c Change) fixImports(old, text []byte) ([]byte, error) {
 		return nil, err
 	}
 	return s.text, nil
+}
+
+// spec writes the import, with its name only if that is not the last word of its path.
+func (i Import) spec() string {
+	if i.Name != "" && i.Name != path.Base(i.Path) {
+		return i.Name + " " + strconv.Quote(i.Path)
+	}
+	return strconv.Quote(i.Path)
 }
 
 func pathOf(spec *ast.ImportSpec) string {
@@ -99,11 +104,11 @@ func isStandard(importPath string) bool {
 	return !strings.Contains(first, ".")
 }
 
-func (s *source) offset(pos token.Pos) int { return s.lines.Offset(pos) }
-func (s *source) line(pos token.Pos) int   { return s.lines.PositionFor(pos, false).Line }
+func (s *parsed) offset(pos token.Pos) int { return s.lines.Offset(pos) }
+func (s *parsed) line(pos token.Pos) int   { return s.lines.PositionFor(pos, false).Line }
 
 // uses reports whether a package of that name is referred to.
-func (s *source) uses(name string) bool {
+func (s *parsed) uses(name string) bool {
 	for n := range ast.Preorder(s.File) {
 		if selector, ok := n.(*ast.SelectorExpr); ok {
 			if id, ok := selector.X.(*ast.Ident); ok && id.Name == name && id.Obj == nil {
@@ -115,7 +120,7 @@ func (s *source) uses(name string) bool {
 }
 
 // find returns the import of a path, or nil. An empty name matches any.
-func (s *source) find(name, importPath string) *ast.ImportSpec {
+func (s *parsed) find(name, importPath string) *ast.ImportSpec {
 	for _, spec := range s.Imports {
 		if pathOf(spec) == importPath && (name == "" || nameOf(spec) == name) {
 			return spec
@@ -124,7 +129,7 @@ func (s *source) find(name, importPath string) *ast.ImportSpec {
 	return nil
 }
 
-func (s *source) decls() (all []*ast.GenDecl) {
+func (s *parsed) decls() (all []*ast.GenDecl) {
 	for _, decl := range s.Decls {
 		if decl, ok := decl.(*ast.GenDecl); ok && decl.Tok == token.IMPORT {
 			all = append(all, decl)
@@ -133,28 +138,28 @@ func (s *source) decls() (all []*ast.GenDecl) {
 	return all
 }
 
-func (s *source) declOf(spec *ast.ImportSpec) *ast.GenDecl {
+func (s *parsed) declOf(spec *ast.ImportSpec) *ast.GenDecl {
 	decls := s.decls()
 	return decls[slices.IndexFunc(decls, func(d *ast.GenDecl) bool { return slices.Contains(d.Specs, ast.Spec(spec)) })]
 }
 
 // span returns the bytes of an import, with the comments above and beside it.
-func (s *source) span(spec *ast.ImportSpec) (start, end int) {
+func (s *parsed) span(spec *ast.ImportSpec) (start, end int) {
 	start = s.offset(spec.Pos())
 	if spec.Doc != nil {
 		start = s.offset(spec.Doc.Pos())
 	}
 	if spec.Comment != nil {
-		return start, LineEnd(s.text, s.offset(spec.Comment.End()))
+		return start, lineEnd(s.text, s.offset(spec.Comment.End()))
 	}
-	return start, LineEnd(s.text, s.offset(spec.Path.End()))
+	return start, lineEnd(s.text, s.offset(spec.Path.End()))
 }
 
 // remove takes out an import, with the line and the group that only it was in.
-func (s *source) remove(spec *ast.ImportSpec) Edit {
+func (s *parsed) remove(spec *ast.ImportSpec) Edit {
 	start, end := s.span(spec)
 	if decl := s.declOf(spec); len(decl.Specs) == 1 {
-		start, end = s.offset(decl.Pos()), max(end, LineEnd(s.text, s.offset(decl.End())))
+		start, end = s.offset(decl.Pos()), max(end, lineEnd(s.text, s.offset(decl.End())))
 	}
 	before, after := bytes.TrimRight(s.text[:start], " \t\r\n"), bytes.TrimLeft(s.text[end:], " \t\r\n")
 	breaksBefore, breaksAfter := bytes.Count(s.text[len(before):start], lf), bytes.Count(s.text[end:len(s.text)-len(after)], lf)
@@ -169,7 +174,7 @@ func (s *source) remove(spec *ast.ImportSpec) Edit {
 
 // add puts an import where goimports would: in order, and with standard packages
 // in a group before the others.
-func (s *source) add(spec, importPath string) []Edit {
+func (s *parsed) add(spec, importPath string) []Edit {
 	insert := func(offset int, text string) Edit { return Edit{Start: offset, End: offset, New: text} }
 	after := s.Name.End()
 	for _, decl := range s.decls() {
@@ -179,7 +184,7 @@ func (s *source) add(spec, importPath string) []Edit {
 		}
 		first, last := decl.Specs[0].(*ast.ImportSpec), decl.Specs[len(decl.Specs)-1].(*ast.ImportSpec)
 		start, end := s.span(first)
-		if !decl.Lparen.IsValid() && len(s.decls()) == 1 && end == s.endOfLine(end) {
+		if !decl.Lparen.IsValid() && len(s.decls()) == 1 && end == endOfLine(s.text, end) {
 			specs, gap := []string{string(s.text[start:end]), strings.ReplaceAll(spec, "\n", "\n\t")}, "\n\t"
 			isFirst := importPath < pathOf(first)
 			if isStandard(importPath) != isStandard(pathOf(first)) {
@@ -211,17 +216,12 @@ func (s *source) add(spec, importPath string) []Edit {
 		return []Edit{insert(end, "\n\n"+spec)}
 	}
 	comments := strings.LastIndexByte(spec, '\n') + 1
-	return []Edit{insert(LineEnd(s.text, s.offset(after)), "\n\n"+spec[:comments]+"import "+spec[comments:])}
-}
-
-func (s *source) endOfLine(offset int) int {
-	rest, _, _ := bytes.Cut(s.text[offset:], lf)
-	return offset + len(bytes.TrimSuffix(rest, []byte("\r")))
+	return []Edit{insert(lineEnd(s.text, s.offset(after)), "\n\n"+spec[:comments]+"import "+spec[comments:])}
 }
 
 // groupFor returns the first run of imports that has one of the same kind as
 // importPath: standard, or not.
-func (s *source) groupFor(decl *ast.GenDecl, importPath string) []*ast.ImportSpec {
+func (s *parsed) groupFor(decl *ast.GenDecl, importPath string) []*ast.ImportSpec {
 	var groups [][]*ast.ImportSpec
 	previous := 0
 	for _, spec := range decl.Specs {

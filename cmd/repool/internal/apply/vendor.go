@@ -1,4 +1,4 @@
-package patch
+package apply
 
 import (
 	"context"
@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/repool-go/repool/cmd/repool/internal/gocmd"
+	"github.com/repool-go/repool/cmd/repool/internal/source"
 )
 
 // vendor adds the library's packages to the vendor directory, if there is one.
@@ -39,7 +40,7 @@ func (p Patch) vendor(ctx context.Context, g *gocmd.Go) error {
 	}
 	return fs.WalkDir(os.DirFS(fresh), ".", func(name string, entry fs.DirEntry, err error) error {
 		// In a git worktree .git is a file, which go copies and git apply refuses.
-		if err != nil || entry.IsDir() || entry.Name() == ".git" || name != "modules.txt" && !strings.HasPrefix(name, Library+"/") {
+		if err != nil || entry.IsDir() || entry.Name() == ".git" || name != "modules.txt" && !strings.HasPrefix(name, source.Library+"/") {
 			return err
 		}
 		text, err := os.ReadFile(filepath.Join(fresh, name))
