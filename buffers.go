@@ -18,8 +18,8 @@ import (
 // a large buffer only while requests fill a quarter of it. It is safe for concurrent
 // use.
 //
-// The zero value is ready. Set the fields before first use, and do not copy a
-// Buffers after it.
+// The zero value is ready. Set the fields before first use. It may be moved as a
+// [Pool] may.
 type Buffers struct {
 	// Name lists the pool in All.
 	Name string
@@ -31,7 +31,7 @@ type Buffers struct {
 	// that is five seconds. If it is negative, buffers do not age.
 	IdleTimeout time.Duration
 
-	stacks   stack.Table
+	stacks   stack.Table // a copy of the engine's
 	engine   atomic.Pointer[engine.Engine[*bytes.Buffer]]
 	starting sync.Mutex
 }
@@ -41,11 +41,13 @@ func (b *Buffers) Get() (buf *bytes.Buffer) {
 	inline[byte](func() {
 		var hit bool
 		if buf, hit = stack.Get[*bytes.Buffer](&b.stacks); !hit {
-			buf, _ = b.started().Get(true)
+			buf, _ = b.started().Get(&newBuffer)
 		}
 	})
 	return buf
 }
+
+var newBuffer = func() *bytes.Buffer { return new(bytes.Buffer) }
 
 // Put offers buf for reuse. It may come from anywhere, and need not be reset; a
 // nil one is ignored. The caller must not use buf afterwards, nor any slice that
@@ -100,31 +102,34 @@ func (b *Buffers) Stats() Stats {
 }
 
 func (b *Buffers) started() *engine.Engine[*bytes.Buffer] {
-	if e := b.engine.Load(); e != nil {
-		return e
+	e := b.engine.Load()
+	if e == nil {
+		e = b.start()
 	}
-	return b.start()
+	if b.stacks.Len() != e.Stacks().Len() {
+		e.ShareStacks(&b.stacks)
+	}
+	return e
 }
 
 func (b *Buffers) start() *engine.Engine[*bytes.Buffer] {
 	b.starting.Lock()
 	defer b.starting.Unlock()
 	if b.engine.Load() == nil {
-		newBuffer := func() *bytes.Buffer { return new(bytes.Buffer) }
+		watch := engine.WatchOf(b, "repool.Buffers", b.Name)
 		b.engine.Store(engine.New(engine.Config[*bytes.Buffer]{
-			Stacks:      &b.stacks,
 			Name:        b.Name,
 			Budget:      b.Budget.inner(),
 			IdleTimeout: b.IdleTimeout,
 			Sized:       true,
-			New:         &newBuffer,
-			Observer:    engine.ValueObserver[*bytes.Buffer](engine.WatcherOf(b, "repool.Buffers", b.Name, (*Buffers).Clear)),
+			Watch:       watch,
+			Observer:    engine.ValueObserver[*bytes.Buffer](watch),
 			Checker: &engine.Checker[*bytes.Buffer]{
 				Pool:    engine.CheckedPool(b.Name, "Buffers"),
 				Inspect: check.Of[*bytes.Buffer],
 				Poison:  poisonBuffer,
 			},
-		}))
+		}, nil))
 	}
 	return b.engine.Load()
 }

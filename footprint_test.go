@@ -19,7 +19,7 @@ func TestFirstUseAllocatesLittle(t *testing.T) {
 		t.Skip("the race detector allocates")
 	}
 	name, v := uniqueName(t), newItem()
-	const most = 12
+	const most = 13
 	if n := testing.AllocsPerRun(100, func() {
 		p := &Pool[*item]{Name: name, IdleTimeout: driven}
 		p.TryGet()
@@ -55,9 +55,9 @@ func TestSlowPathsNeedLittleStack(t *testing.T) {
 		}
 	}
 	for name, path := range map[string]struct{ prepare, run func() }{
-		"a miss":               {empty, func() { e.Get(false) }},
-		"a Get from the shelf": {func() { empty(); e.CacheOf(0).KeepAll(batch) }, func() { e.Get(false) }},
-		"a steal":              {func() { empty(); e.CacheOf(1).KeepAll(batch) }, func() { e.Get(false) }},
+		"a miss":               {empty, func() { e.Get(nil) }},
+		"a Get from the shelf": {func() { empty(); e.CacheOf(0).KeepAll(batch) }, func() { e.Get(nil) }},
+		"a steal":              {func() { empty(); e.CacheOf(1).KeepAll(batch) }, func() { e.Get(nil) }},
 		"a Put on the shelf":   {func() { empty(); p.Put(v) }, func() { e.Put(v, 0) }},
 	} {
 		for range 10 { // the shelves grow

@@ -17,11 +17,21 @@ import (
 // a Get, and one that it gives back as a Put. If Keep refuses a value, that is a
 // Rejected Put. Evict is never run for values that you do not flush. Set the Pool's
 // Keep and Reset before the Local's first use.
+//
+// A Local points to its Pool. If that is moved, the Local goes on with the same idle
+// values, and with the hooks that it last saw.
 type Local[T any] struct {
 	values []T // zero from len to cap
 	limit  int // the length below which Put has nothing to do but append; 0 with hooks or checks
 	pool   *Pool[T]
 	engine *engine.Engine[T]
+
+	// The Pool's, as of the last slow path that found it in its place.
+	newValue func() T
+	keep     func(T) bool
+	reset    func(T)
+	size     func(T) int
+	nilable  bool
 
 	// The slow paths, as values: the compiler inlines a function that calls a
 	// parameter, but not one of this size that calls a method.
@@ -36,13 +46,31 @@ const maxLocal = 128 // most values in a Local
 // Local returns a new, empty Local in front of p.
 func (p *Pool[T]) Local() *Local[T] {
 	l := &Local[T]{values: make([]T, 0, min(cache.MaxSlots[T](), maxLocal)), pool: p, engine: p.started()}
-	l.onEmpty, l.onLimit = l.refill, l.putSlow
+	l.onEmpty, l.onLimit, l.nilable = l.refill, l.putSlow, p.nilable
+	l.readHooks()
 	return l
+}
+
+// inPlace reports whether l.pool is still l's Pool, and not another that was moved there.
+func (l *Local[T]) inPlace() bool { return l.pool.engine.Load() == l.engine }
+
+func (l *Local[T]) readHooks() {
+	if p := l.pool; l.inPlace() {
+		l.newValue, l.keep, l.reset, l.size = p.New, p.Keep, p.Reset, p.Size
+	}
+}
+
+// evicting returns the engine for a call that may run Evict.
+func (l *Local[T]) evicting() *engine.Engine[T] {
+	if l.inPlace() {
+		return l.pool.started()
+	}
+	return l.engine
 }
 
 // setLimit is called on each slow path, and so at l's first use.
 func (l *Local[T]) setLimit() {
-	if l.limit = 0; l.pool.Keep == nil && l.pool.Reset == nil && !engine.Inspected() {
+	if l.limit = 0; l.keep == nil && l.reset == nil && !engine.Inspected() {
 		l.limit = cap(l.values)
 	}
 }
@@ -62,10 +90,11 @@ func popOr[T any](values *[]T, slow func() T) (v T) {
 
 // refill takes the value that is needed, and up to half a load of spare ones.
 func (l *Local[T]) refill() T {
+	l.readHooks()
 	l.setLimit()
 	got := l.engine.Fetch(l.values[:cap(l.values)/2])
 	if got == 0 {
-		return l.engine.Make()
+		return l.engine.Make(&l.newValue)
 	}
 	l.values = l.values[:got]
 	return l.Get()
@@ -84,17 +113,19 @@ func appendOr[T any](l *Local[T], v T, slow func(T)) {
 }
 
 func (l *Local[T]) putSlow(v T) {
+	if p := l.pool; l.inPlace() {
+		l.keep, l.reset = p.Keep, p.Reset
+	}
 	l.setLimit()
-	p := l.pool
-	if value.StartsWithZero(&v) && p.nilable {
+	if value.StartsWithZero(&v) && l.nilable {
 		return
 	}
-	if p.Keep != nil && !p.Keep(v) {
-		p.reject(v)
+	if l.keep != nil && !l.keep(v) {
+		l.evicting().Reject(v, 0)
 		return
 	}
-	if p.Reset != nil {
-		p.Reset(v)
+	if l.reset != nil {
+		l.reset(v)
 	}
 	if len(l.values) == cap(l.values) {
 		l.spillFor(v)
@@ -117,16 +148,17 @@ func (l *Local[T]) Flush() { l.spill(0) }
 
 // spill hands values to the Pool until only keep are left.
 func (l *Local[T]) spill(keep int) {
+	l.readHooks()
 	if len(l.values) > keep && l.engine.PutMany(l.values[keep:]) {
 		l.values = l.values[:keep]
 	}
 	for len(l.values) > keep { // one at a time: Size and Evict may panic, or use l
 		v, size := l.Get(), 0
-		if l.pool.Size != nil {
-			size = l.pool.Size(v)
+		if l.size != nil {
+			size = validSize(l.size(v))
 		}
-		if size < 0 || !stack.PutSized(&l.pool.stacks, v, size) {
-			l.pool.putSlow(v, size)
+		if !stack.PutSized(l.engine.Stacks(), v, size) {
+			l.evicting().Put(v, size)
 		}
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/repool-go/repool/internal/engine"
+	"github.com/repool-go/repool/internal/hook"
 	"github.com/repool-go/repool/internal/stack"
 	"github.com/repool-go/repool/internal/value"
 )
@@ -15,17 +16,18 @@ import (
 // A Pool keeps idle values of type T for reuse. It is safe for concurrent use,
 // and Put(x) happens before the Get that returns x.
 //
-// The zero value is ready. Do not copy the Pool after first use. New, Keep, Reset
-// and Evict are read whenever they are needed, so they may be set at any time when
-// nobody else is using the Pool. Set the other fields before first use, and do not
-// change them. Settings that cannot work panic then.
+// The zero value is ready. New, Keep, Reset and Evict are read whenever they are
+// needed, so they may be set at any time when nobody else is using the Pool. Set the
+// other fields before first use, and do not change them. Settings that cannot work
+// panic then.
 //
 // The hooks are ordinary code: they may block, panic or use any pool, this one
 // too. A package-level Pool whose New mentions the Pool is an initialisation
 // cycle: set New in an init function.
 //
-// A Pool that has been used points to itself. So a struct that is given to
-// runtime.SetFinalizer must hold it by pointer, or the finalizer never runs.
+// Like a sync.Pool, a Pool should not be copied, and go vet reports it. But it
+// survives a move, as by append or a sort, while nobody is using it. Copies of a used
+// Pool share their idle values.
 type Pool[T any] struct {
 	// New makes a value on a miss. If it is nil, a miss gives T's zero value.
 	New func() T
@@ -41,11 +43,16 @@ type Pool[T any] struct {
 	// with no Budget: Stats then counts their bytes.
 	Size func(T) int
 
+	beforeEvict hook.Mark // this, Evict and the two fields after it are a hook.Field
+
 	// Evict is run once for each value that was Put and that no Get will return. It runs
 	// on the goroutine that removes the value, which may be one of the library's. There a
 	// panic is fatal, and a call that blocks delays this Pool's ageing. Evict is not run
 	// when the Pool itself is collected, so call Clear first.
 	Evict func(T)
+
+	afterEvict hook.Mark //nolint:unused // through hook.Field
+	shownEvict func(T)   //nolint:unused // likewise
 
 	// Name lists the Pool in All.
 	Name string
@@ -60,7 +67,7 @@ type Pool[T any] struct {
 	// is five seconds. If it is negative, values do not age.
 	IdleTimeout time.Duration
 
-	stacks   stack.Table
+	stacks   stack.Table // a copy of the engine's
 	engine   atomic.Pointer[engine.Engine[T]]
 	starting sync.Mutex
 	nilable  bool // T has a nil; set before engine
@@ -70,17 +77,17 @@ type Pool[T any] struct {
 func (p *Pool[T]) Get() T {
 	// This must stay small enough to be inlined. If not, Go 1.26's compiler
 	// crashes on p.Get()[:0] for a pointer to an array.
-	v, _ := p.get(true)
+	v, _ := p.get(&p.New)
 	return v
 }
 
 // TryGet returns an idle value, if it finds one. It never calls New.
-func (p *Pool[T]) TryGet() (T, bool) { return p.get(false) }
+func (p *Pool[T]) TryGet() (T, bool) { return p.get(nil) }
 
-func (p *Pool[T]) get(orMake bool) (v T, hit bool) {
+func (p *Pool[T]) get(newValue *func() T) (v T, hit bool) {
 	inline[T](func() {
 		if v, hit = stack.Get[T](&p.stacks); !hit {
-			v, hit = p.started().Get(orMake)
+			v, hit = p.started().Get(newValue)
 		}
 	})
 	return v, hit
@@ -101,7 +108,11 @@ func inline[_ any](f func()) { f() }
 // Reset or Size panics, nothing is kept or counted.
 func (p *Pool[T]) Put(v T) {
 	inline[T](func() {
-		if p.Keep != nil || p.Reset != nil || p.Size != nil || value.StartsWithZero(&v) {
+		newEvict := p.evict().Change()
+		if value.WordOf(&p.Keep)|value.WordOf(&p.Reset)|value.WordOf(&p.Size)|newEvict != 0 || value.StartsWithZero(&v) {
+			if newEvict != 0 {
+				p.started()
+			}
 			if value.StartsWithZero(&v) && p.hasNil() {
 				return
 			}
@@ -125,6 +136,8 @@ func (p *Pool[T]) Put(v T) {
 	})
 }
 
+func (p *Pool[T]) evict() *hook.Field[T] { return hook.FieldAt[T](&p.beforeEvict) }
+
 // hasNil reports whether T has a nil.
 func (p *Pool[T]) hasNil() bool {
 	if p.engine.Load() == nil {
@@ -135,11 +148,13 @@ func (p *Pool[T]) hasNil() bool {
 
 func (p *Pool[T]) reject(v T) { p.started().Reject(v, 0) }
 
-func (p *Pool[T]) putSlow(v T, size int) {
+func (p *Pool[T]) putSlow(v T, size int) { p.started().Put(v, validSize(size)) }
+
+func validSize(size int) int {
 	if size < 0 {
 		panic("repool: Pool.Size returned a negative size")
 	}
-	p.started().Put(v, size)
+	return size
 }
 
 // GetMany fills dst as Get would, at a fraction of the cost for each value.
@@ -150,7 +165,7 @@ func (p *Pool[T]) GetMany(dst []T) {
 		}
 		return
 	}
-	p.started().GetMany(dst)
+	p.started().GetMany(dst, &p.New)
 }
 
 // PutMany puts every element of src, and zeroes src. If a hook panics, the elements
@@ -172,15 +187,8 @@ const smallBatch = 8
 // Clear lets go of every idle value before it returns. If the Pool has an Evict and
 // has been busy on other processors, it stops the world for some microseconds.
 func (p *Pool[T]) Clear() {
-	if e := p.engine.Load(); e != nil {
-		engine.Clear(e)
-	}
-}
-
-// clearUnseen calls Clear, but only if the program cannot notice it.
-func (p *Pool[T]) clearUnseen() {
-	if p.Evict == nil {
-		p.Clear()
+	if p.engine.Load() != nil {
+		engine.Clear(p.started())
 	}
 }
 
@@ -193,14 +201,28 @@ func (p *Pool[T]) Stats() Stats {
 	return s.of()
 }
 
+// started begins every slow path. The engine does not point to p, which may have moved
+// since the last one, so here each learns what is new in the other.
 func (p *Pool[T]) started() *engine.Engine[T] {
-	if e := p.engine.Load(); e != nil {
+	if e := p.engine.Load(); e != nil && p.stacks.Len() == e.Stacks().Len() && e.Evict().Sees(p.evict()) {
 		return e
 	}
-	return p.start()
+	return p.catchUp()
 }
 
-func (p *Pool[T]) start() *engine.Engine[T] {
+func (p *Pool[T]) catchUp() *engine.Engine[T] {
+	if p.engine.Load() == nil {
+		p.start()
+	}
+	e := p.engine.Load()
+	e.ShareStacks(&p.stacks)
+	if !e.Evict().Sees(p.evict()) {
+		e.Evict().Follow(p.evict())
+	}
+	return e
+}
+
+func (p *Pool[T]) start() {
 	switch {
 	case p.MaxIdle < 0:
 		panic("repool: Pool.MaxIdle is negative")
@@ -211,21 +233,15 @@ func (p *Pool[T]) start() *engine.Engine[T] {
 	defer p.starting.Unlock()
 	if p.engine.Load() == nil {
 		p.nilable = value.CanBeNil[T]()
-		var observer engine.Observer[T]
-		if engine.Inspected() {
-			observer = engine.ValueObserver[T](engine.WatcherOf(p, "repool.Pool", p.Name, (*Pool[T]).clearUnseen))
-		}
+		watch := engine.WatchOf(p, "repool.Pool", p.Name)
 		p.engine.Store(engine.New(engine.Config[T]{
-			Stacks:      &p.stacks,
 			Name:        p.Name,
 			MaxIdle:     p.MaxIdle,
 			Budget:      p.Budget.inner(),
 			IdleTimeout: p.IdleTimeout,
 			Sized:       p.Size != nil,
-			New:         &p.New,
-			Evict:       &p.Evict,
-			Observer:    observer,
-		}))
+			Watch:       watch,
+			Observer:    engine.ValueObserver[T](watch),
+		}, p.evict()))
 	}
-	return p.engine.Load()
 }

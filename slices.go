@@ -14,7 +14,6 @@ import (
 	"github.com/repool-go/repool/internal/cache"
 	"github.com/repool-go/repool/internal/check"
 	"github.com/repool-go/repool/internal/engine"
-	"github.com/repool-go/repool/internal/observe"
 	"github.com/repool-go/repool/internal/sizeclass"
 	"github.com/repool-go/repool/internal/stack"
 	"github.com/repool-go/repool/internal/value"
@@ -24,8 +23,8 @@ import (
 // capacity is at most a quarter more than was asked for. It is safe for concurrent
 // use.
 //
-// The zero value is ready. Set the fields before first use, and do not copy a
-// Slices after it.
+// The zero value is ready. Set the fields before first use. It may be moved as a
+// [Pool] may.
 type Slices[E any] struct {
 	// Name lists the pool in All.
 	Name string
@@ -60,7 +59,7 @@ type Slices[E any] struct {
 	maxCap   int         // 0 for elements of no size, which need no pool
 	wipe     bool        // Put zeroes
 	checked  *check.Pool
-	watcher  observe.Watcher
+	watch    *engine.Watch
 	starting sync.Mutex // held to start, or to make an engine
 }
 
@@ -72,7 +71,7 @@ const (
 // A class pools arrays of one capacity. An array enters it only from a []E whose
 // capacity covers that.
 type class struct {
-	stacks   stack.Table
+	stacks   stack.Table // a copy of the engine's
 	capacity int
 	engine   atomic.Pointer[engine.Engine[value.Array]] // made at first use
 }
@@ -124,7 +123,8 @@ func (s *Slices[E]) get(n int) (b []E, dirty bool) {
 	k := s.class(classOf[E](n))
 	array, hit := stack.Get[value.Array](&k.stacks)
 	if !hit {
-		array, hit = s.engineOf(k).Get(true)
+		newArray := func() value.Array { return value.ArrayOf(make([]E, k.capacity)) }
+		array, hit = s.engineOf(k).Get(&newArray)
 	}
 	return value.SliceOf[E](array, n, k.capacity), hit && !s.wipe
 }
@@ -217,7 +217,7 @@ func (s *Slices[E]) start() {
 	}
 	s.wipe = s.Wipe || value.HoldsPointers(reflect.TypeFor[E]())
 	s.checked = engine.CheckedPool(s.Name, "Slices["+reflect.TypeFor[E]().String()+"]")
-	s.watcher = engine.WatcherOf(s, "repool.Slices", s.Name, (*Slices[E]).Clear)
+	s.watch = engine.WatchOf(s, "repool.Slices", s.Name)
 	s.started.Store(true)
 
 	quick := uintptr(s.classes[min(last, usualClasses-1)].capacity)
@@ -228,20 +228,26 @@ func (s *Slices[E]) start() {
 }
 
 func (s *Slices[E]) engineOf(k *class) *engine.Engine[value.Array] {
-	if e := k.engine.Load(); e != nil {
-		return e
+	if k.engine.Load() == nil {
+		s.startClass(k)
 	}
+	e := k.engine.Load()
+	if k.stacks.Len() != e.Stacks().Len() {
+		e.ShareStacks(&k.stacks)
+	}
+	return e
+}
+
+func (s *Slices[E]) startClass(k *class) {
 	s.starting.Lock()
 	defer s.starting.Unlock()
-	if k.engine.Load() == nil {
-		k.engine.Store(engine.New(s.configOf(k)))
+	if k.engine.Load() == nil { // copies of s share the huge classes, but not the lock
+		k.engine.CompareAndSwap(nil, engine.New(s.configOf(k), nil))
 	}
-	return k.engine.Load()
 }
 
 func (s *Slices[E]) configOf(k *class) engine.Config[value.Array] {
 	size := k.capacity * value.SizeOf[E]()
-	newArray := func() value.Array { return value.ArrayOf(make([]E, k.capacity)) }
 	checker := &engine.Checker[value.Array]{
 		Pool:    s.checked,
 		Inspect: func(array value.Array) check.Value { return check.Bytes(array, max(size, 1)) }, // class 0 knows only the first byte
@@ -250,13 +256,12 @@ func (s *Slices[E]) configOf(k *class) engine.Config[value.Array] {
 		checker.Poison = func(array value.Array) { engine.Poison(value.SliceOf[byte](array, size, size)) }
 	}
 	return engine.Config[value.Array]{
-		Stacks:      &k.stacks,
 		Name:        s.Name,
 		Budget:      s.Budget.inner(),
 		IdleTimeout: s.IdleTimeout,
 		Unit:        size,
-		New:         &newArray,
-		Observer:    engine.ArrayObserver[E](s.watcher, k.capacity),
+		Watch:       s.watch,
+		Observer:    engine.ArrayObserver[E](s.watch, k.capacity),
 		Checker:     checker,
 	}
 }

@@ -31,6 +31,7 @@ func (e *Engine[T]) Age() {
 	if !e.sweeping.CompareAndSwap(false, true) {
 		return
 	}
+	e.evict.Refresh()
 	e.periods.Add(1)
 	group, unused := e.Group(), true
 	group.FadeHarm()
@@ -49,6 +50,7 @@ func (e *Engine[T]) Shed() {
 	if !e.sweeping.CompareAndSwap(false, true) {
 		return
 	}
+	e.evict.Refresh()
 	for c := range e.Caches() {
 		c.Shed(e.backlog.Add)
 	}

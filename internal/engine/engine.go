@@ -27,10 +27,9 @@ import (
 	"github.com/repool-go/repool/internal/stack"
 )
 
-// A Config is what a policy asks of its engine.
+// A Config is what a policy asks of its engine. Nothing in it may point into the
+// policy, which the user is free to move, copy, or give a finalizer.
 type Config[T any] struct {
-	Stacks *stack.Table // in the policy itself, which saves its Get and Put a load
-
 	Name        string
 	MaxIdle     int
 	Budget      *budget.Budget
@@ -38,11 +37,7 @@ type Config[T any] struct {
 	Sized       bool // each value comes with its size
 	Unit        int  // if not: the size of every value, or 0 if that is unknown
 
-	// These point to the user's fields, which are read when they are needed.
-	// Pointers and fields may be nil.
-	New   *func() T
-	Evict *func(T)
-
+	Watch    *Watch
 	Observer Observer[T]
 	Checker  *Checker[T] // nil for a Pool
 }
@@ -54,9 +49,12 @@ type Engine[T any] struct {
 	handle *handle
 	checks atomic.Pointer[Checker[T]] // see checker
 
-	table      atomic.Pointer[[]atomic.Pointer[cache.Cache[T]]] // by processor; as long as config.Stacks
+	evict hook.Follower[T]
+
+	stacks     stack.Table                                      // each policy has a copy: see ShareStacks
+	table      atomic.Pointer[[]atomic.Pointer[cache.Cache[T]]] // by processor; as long as stacks
 	firstTable []atomic.Pointer[cache.Cache[T]]                 // what table points to, unless GOMAXPROCS has risen
-	growing    sync.Mutex                                       // held to add a cache
+	growing    sync.Mutex                                       // held to add a cache, or to copy stacks
 
 	sweeping atomic.Bool   // Age or Shed is at work, or their calls of Evict are
 	backlog  hook.Queue[T] // for those calls
@@ -65,14 +63,34 @@ type Engine[T any] struct {
 	notedGone, notedHits atomic.Uint64 // at the last noteUnsizedGarbage
 }
 
-// New returns an engine, and makes it known to All and to its Budget.
-func New[T any](config Config[T]) *Engine[T] {
+// New returns an engine, and makes it known to All and to its Budget. Only a Pool
+// has an evict.
+func New[T any](config Config[T], evict *hook.Field[T]) *Engine[T] {
 	e := &Engine[T]{config: config}
+	if evict != nil {
+		e.evict.Follow(evict)
+	}
+	e.grow(proc.Count())
 	e.checks.Store(config.Checker)
 	e.handle = newHandle(e)
+	config.Watch.add(e.handle)
 	runtime.AddCleanup(e, (*handle).retire, e.handle)
 	return e
 }
+
+// Stacks returns the table of stacks. A policy has a copy, which saves its Get and
+// Put a load. It calls ShareStacks on a slow path, if its copy is shorter.
+func (e *Engine[T]) Stacks() *stack.Table { return &e.stacks }
+
+// ShareStacks brings a copy of the table up to date.
+func (e *Engine[T]) ShareStacks(t *stack.Table) {
+	e.growing.Lock()
+	defer e.growing.Unlock()
+	e.stacks.CopyTo(t)
+}
+
+// Evict returns what the engine knows of a Pool's Evict.
+func (e *Engine[T]) Evict() *hook.Follower[T] { return &e.evict }
 
 // Group returns the engine's counts and limits.
 func (e *Engine[T]) Group() *cache.Group { return &e.handle.caches }
@@ -80,12 +98,7 @@ func (e *Engine[T]) Group() *cache.Group { return &e.handle.caches }
 // Periods returns how many periods of ageing have ended.
 func (e *Engine[T]) Periods() uint32 { return e.periods.Load() }
 
-func (e *Engine[T]) entries() []atomic.Pointer[cache.Cache[T]] {
-	if table := e.table.Load(); table != nil {
-		return *table
-	}
-	return nil
-}
+func (e *Engine[T]) entries() []atomic.Pointer[cache.Cache[T]] { return *e.table.Load() }
 
 // Caches yields the caches that there are.
 func (e *Engine[T]) Caches() iter.Seq[*cache.Cache[T]] {
@@ -119,34 +132,26 @@ func (e *Engine[T]) CacheOf(id int) *cache.Cache[T] {
 func (e *Engine[T]) addCache(id int) *cache.Cache[T] {
 	e.growing.Lock()
 	defer e.growing.Unlock()
-	entries := e.entries()
-	if id >= len(entries) {
-		grown := make([]atomic.Pointer[cache.Cache[T]], max(id+1, proc.Count()))
-		for i := range entries {
-			grown[i].Store(entries[i].Load())
-		}
-		e.config.Stacks.Grow(len(grown))
-		table := &e.firstTable
-		if entries != nil {
-			table = new([]atomic.Pointer[cache.Cache[T]])
-		}
-		*table = grown
-		e.table.Store(table)
-		entries = grown
+	if id >= len(e.entries()) {
+		e.grow(max(id+1, proc.Count()))
 	}
-	if entries[id].Load() == nil {
-		entries[id].Store(cache.New[T](e.Group(), e, e.config.Stacks, id))
+	entry := &e.entries()[id]
+	if entry.Load() == nil {
+		entry.Store(cache.New[T](e.Group(), e, &e.stacks, id))
 	}
-	return entries[id].Load()
+	return entry.Load()
 }
 
-// read returns a user's hook. An init function may be setting it while ageing reads
-// it, with nothing between them that the race detector could see.
-//
-//go:norace
-func read[F any](field *F) (hook F) {
-	if field != nil {
-		hook = *field
+// grow makes room for n processors.
+func (e *Engine[T]) grow(n int) {
+	grown, table := make([]atomic.Pointer[cache.Cache[T]], n), &e.firstTable
+	if old := e.table.Load(); old != nil {
+		for i := range *old {
+			grown[i].Store((*old)[i].Load())
+		}
+		table = new([]atomic.Pointer[cache.Cache[T]])
 	}
-	return hook
+	e.stacks.Grow(n)
+	*table = grown
+	e.table.Store(table)
 }

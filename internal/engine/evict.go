@@ -31,6 +31,13 @@ func Clear[T any](engines ...*Engine[T]) {
 	pending.Run()
 }
 
+// clearUnseen calls Clear, but only if the program cannot notice it.
+func (e *Engine[T]) clearUnseen() {
+	if e.evict.Refresh(); e.evict.Hook() == nil {
+		Clear(e)
+	}
+}
+
 // evictFrom calls evict for each cache, and adds the calls of the hook to pending.
 func (e *Engine[T]) evictFrom(pending *hook.Pending, evict func(*cache.Cache[T], cache.Evicted[T])) {
 	var gone []T
@@ -64,6 +71,7 @@ func (e *Engine[T]) unload() {
 
 // Shrink is part of budget.Pool.
 func (e *Engine[T]) Shrink() (calls hook.Pending) {
+	e.evict.Refresh()
 	e.evictFrom(&calls, func(c *cache.Cache[T], evicted cache.Evicted[T]) {
 		c.Shrink(evicted)
 		// Only a pool that was given its Evict late can have a stack to wait for.
@@ -78,6 +86,7 @@ func (e *Engine[T]) Shrink() (calls hook.Pending) {
 
 // Yield is part of budget.Pool.
 func (e *Engine[T]) Yield(need int64) (calls hook.Pending, yielded bool) {
+	e.evict.Refresh()
 	var gone []T // evictFrom would allocate, and this is part of a Put
 	for c := range e.Caches() {
 		yielded = c.Yield(need, func(values []T) { gone = append(gone, values...) }) || yielded
@@ -93,6 +102,7 @@ func (e *Engine[T]) Yield(need int64) (calls hook.Pending, yielded bool) {
 
 // EndPrivacy is part of budget.Pool. It serves MaxIdle too.
 func (e *Engine[T]) EndPrivacy(q *quota.Quota, need int64) {
+	e.evict.Refresh()
 	for c := range e.Caches() {
 		c.EndPrivacy(q, need)
 	}

@@ -11,23 +11,23 @@ import (
 	"github.com/repool-go/repool/internal/proc"
 )
 
-// Get returns an idle value. On a miss it makes one, if asked to.
-func (e *Engine[T]) Get(orMake bool) (v T, hit bool) {
+// Get returns an idle value. On a miss it calls *newValue, unless that or the pointer is nil.
+func (e *Engine[T]) Get(newValue *func() T) (v T, hit bool) {
 	var one [1]T
 	order := cache.Order[T]{Values: one[:], Need: 1}
 	home := e.fetch(&order)
-	if order.Got == 0 && orMake {
-		return e.make(home), false
+	if order.Got == 0 && newValue != nil {
+		return e.make(home, newValue), false
 	}
 	return one[0], order.Got > 0
 }
 
 // GetMany fills dst, with new values where there are too few idle ones.
-func (e *Engine[T]) GetMany(dst []T) {
+func (e *Engine[T]) GetMany(dst []T, newValue *func() T) {
 	order := cache.Order[T]{Values: dst, Need: len(dst)}
 	home := e.fetch(&order)
 	for i := order.Got; i < len(dst); i++ {
-		dst[i] = e.make(home)
+		dst[i] = e.make(home, newValue)
 	}
 }
 
@@ -40,7 +40,7 @@ func (e *Engine[T]) Fetch(dst []T) int {
 }
 
 // Make returns a new value, after Fetch has missed.
-func (e *Engine[T]) Make() T { return e.make(e.home()) }
+func (e *Engine[T]) Make(newValue *func() T) T { return e.make(e.home(), newValue) }
 
 // fetch searches every cache until the order is filled. What it still lacks then counts
 // as misses, in the caller's cache, which fetch returns.
@@ -131,9 +131,9 @@ func (e *Engine[T]) revokeHiding() {
 }
 
 // make returns a new value after a miss.
-func (e *Engine[T]) make(home *cache.Cache[T]) (v T) {
-	if newValue := read(e.config.New); newValue != nil {
-		v = newValue()
+func (e *Engine[T]) make(home *cache.Cache[T], newValue *func() T) (v T) {
+	if f := read(newValue); f != nil {
+		v = f()
 		home.Made.Add(1)
 		if check.On() {
 			check.NoteMade(e.checker().Inspect(v))
@@ -144,6 +144,12 @@ func (e *Engine[T]) make(home *cache.Cache[T]) (v T) {
 	}
 	return v
 }
+
+// read returns a Pool's New. The race detector does not see sync.Pool read its own, so
+// programs that set it late and without a lock pass their tests. They go on doing so.
+//
+//go:norace
+func read[T any](newValue *func() T) func() T { return *newValue }
 
 // CountMade counts a Get that the policy answered with v, without looking.
 func (e *Engine[T]) CountMade(v T) {

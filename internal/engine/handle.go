@@ -27,14 +27,15 @@ type handle struct {
 	caches     cache.Group
 }
 
-// A live is an engine of any element type, as the clock, a Budget and the checked
-// mode see it.
+// A live is an engine of any element type, as the clock, a Budget, the checked
+// mode and the profiler see it.
 type live interface {
 	clock.Pool
 	budget.Pool
 	revoke()
 	unload()
 	verifyIdle()
+	clearUnseen()
 }
 
 // A typedHandle is a handle with its weak pointer.

@@ -3,8 +3,8 @@
 package engine
 
 import (
+	"sync"
 	"unsafe"
-	"weak"
 
 	"github.com/repool-go/repool/internal/check"
 	"github.com/repool-go/repool/internal/observe"
@@ -22,36 +22,59 @@ func (*Engine[T]) Inspected() bool { return Inspected() }
 // unless the process is being profiled.
 type Observer[T any] func(observe.Event, T) bool
 
-// WatcherOf introduces a policy to the profiler, which names it by its address. As the
-// process exits, the profiler may call empty, to see what the idle values keep alive.
-func WatcherOf[P any](policy *P, kind, name string, empty func(*P)) observe.Watcher {
+// A Watch is the profiler's view of one policy. It is nil unless the process is being profiled.
+type Watch struct {
+	watcher observe.Watcher
+
+	mu      sync.Mutex
+	engines []*handle
+}
+
+// WatchOf introduces a policy to the profiler, which names it by its address. As the
+// process exits, the profiler may empty its engines, to see what the idle values keep alive.
+func WatchOf[P any](policy *P, kind, name string) *Watch {
 	if !observe.On() {
 		return nil
 	}
-	w, alive := observe.Watch(uintptr(unsafe.Pointer(policy)), kind, name), weak.Make(policy)
-	w(observe.Clearable, func() {
-		if p := alive.Value(); p != nil {
-			empty(p)
-		}
-	})
+	w := &Watch{watcher: observe.Watch(uintptr(unsafe.Pointer(policy)), kind, name)}
+	w.watcher(observe.Clearable, w.clear)
 	return w
 }
 
+func (w *Watch) add(h *handle) {
+	if w != nil {
+		w.mu.Lock()
+		defer w.mu.Unlock()
+		w.engines = append(w.engines, h)
+	}
+}
+
+func (w *Watch) clear() {
+	w.mu.Lock()
+	engines := w.engines
+	w.mu.Unlock()
+	for _, h := range engines {
+		if e, ok := h.caches.Clock.Pool().(live); ok {
+			e.clearUnseen()
+		}
+	}
+}
+
 // ValueObserver shows values as they are.
-func ValueObserver[T any](w observe.Watcher) Observer[T] {
+func ValueObserver[T any](w *Watch) Observer[T] {
 	if w == nil {
 		return nil
 	}
-	return func(event observe.Event, v T) bool { return observe.Tell(w, event, v) }
+	return func(event observe.Event, v T) bool { return observe.Tell(w.watcher, event, v) }
 }
 
 // ArrayObserver shows the arrays of a size class as the slices that they stand for.
-func ArrayObserver[E any](w observe.Watcher, capacity int) Observer[value.Array] {
+func ArrayObserver[E any](w *Watch, capacity int) Observer[value.Array] {
 	if w == nil {
 		return nil
 	}
 	return func(event observe.Event, array value.Array) bool {
-		return observe.Tell(w, event, value.SliceOf[E](array, capacity, capacity))
+		return observe.Tell(w.watcher, event, value.SliceOf[E](array, capacity, capacity))
 	}
 }
 

@@ -100,10 +100,10 @@ func (e *Engine[T]) discard(v T) {
 		check.Forget(e.checker().Inspect(v)).Report()
 	}
 	e.config.Observer.tell(observe.Gone, v)
-	if evict := read(e.config.Evict); evict != nil {
+	if evict := e.evict.Hook(); evict != nil {
 		evict(v)
 	}
 }
 
 // MustSeeEvicted reports whether discard has work to do.
-func (e *Engine[T]) MustSeeEvicted() bool { return read(e.config.Evict) != nil || Inspected() }
+func (e *Engine[T]) MustSeeEvicted() bool { return e.evict.Hook() != nil || Inspected() }

@@ -12,7 +12,8 @@ import (
 // and Put where loads may not overtake stores (SSBD, as in many clouds).
 //
 // When GOMAXPROCS outgrows the table, a longer one of closed stacks replaces it.
-// Each Control moves over when it next opens its stack.
+// Each Control moves over when it next opens its stack. So a copy of a Table is safe
+// to use when it is out of date: its stacks end up closed.
 type Table = table[generic]
 
 type table[_ any] struct {
@@ -29,6 +30,15 @@ func (t *table[_]) has(id int) bool { return uintptr(id) < atomic.LoadUintptr(&t
 //
 //go:norace
 func (t *table[_]) at(id int) *Stack { return (*Stack)(unsafe.Add(t.first, id*CacheLine)) }
+
+// Len returns the number of stacks.
+func (t *table[_]) Len() int { return int(atomic.LoadUintptr(&t.n)) }
+
+// CopyTo brings a copy of t up to date. Calls must not overlap, nor with those of Grow.
+func (t *table[_]) CopyTo(dst *Table) {
+	atomic.StorePointer(&dst.first, t.first)
+	atomic.StoreUintptr(&dst.n, t.n)
+}
 
 // Grow gives the table n closed stacks. Calls must not overlap.
 func (t *table[_]) Grow(n int) {

@@ -26,6 +26,9 @@ func StartsWithZero[T any](v *T) bool {
 		*(*uintptr)(unsafe.Pointer(v)) == 0
 }
 
+// WordOf returns a function as a number, which is 0 if it is nil. F must be a func type.
+func WordOf[F any](f *F) uintptr { return *(*uintptr)(unsafe.Pointer(f)) }
+
 // AnyNil reports whether one of values, of a type that can be nil, is.
 func AnyNil[T any](values []T) bool {
 	for ; len(values) >= 8; values = values[8:] { // the plain loop takes longer than copying them
