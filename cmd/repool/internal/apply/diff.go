@@ -2,8 +2,8 @@ package apply
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
-	"os"
 	"path/filepath"
 	"strconv"
 	"strings"
@@ -17,6 +17,7 @@ import (
 // That is the top of the git repository that has dir and all the files. Without
 // one, it is the nearest directory that has them.
 func (p Patch) Diff(dir string) (text []byte, root string) {
+	p = p.throughLinks()
 	root = p.root(dir)
 	var out bytes.Buffer
 	for _, name := range p.Names() {
@@ -34,20 +35,26 @@ func (p Patch) Diff(dir string) (text []byte, root string) {
 	return out.Bytes(), root
 }
 
+// throughLinks names the target of each file that is a link, since git patches a link as a link.
+func (p Patch) throughLinks() Patch {
+	targets := Patch{}
+	for name, f := range p {
+		dir := filepath.Dir(name)
+		if short, err := filepath.Rel(gocmd.Resolve(dir), gocmd.Resolve(name)); err == nil {
+			name = filepath.Join(dir, short)
+		}
+		targets[name] = f
+	}
+	return targets
+}
+
 func (p Patch) root(dir string) string {
 	for name := range p {
 		for _, ok := gocmd.Within(dir, name); !ok && dir != filepath.Dir(dir); _, ok = gocmd.Within(dir, name) {
 			dir = filepath.Dir(dir)
 		}
 	}
-	for top := dir; ; top = filepath.Dir(top) {
-		if _, err := os.Stat(filepath.Join(top, ".git")); err == nil {
-			return top
-		}
-		if top == filepath.Dir(top) {
-			return dir
-		}
-	}
+	return cmp.Or(gocmd.Repository(dir), dir)
 }
 
 func quote(name string) string {

@@ -74,8 +74,14 @@ func (d Drafter[T]) Patch(ctx context.Context, parts []T) (Patch, error) {
 	if err != nil {
 		return nil, err
 	}
-	if slices.ContainsFunc(c.Imports, func(i source.Import) bool { return strings.HasPrefix(i.Path+"/", source.Library+"/") }) {
-		if err := p.addLibrary(ctx, d.Go); err != nil {
+	var importers []string
+	for _, i := range c.Imports {
+		if strings.HasPrefix(i.Path+"/", source.Library+"/") {
+			importers = append(importers, i.File)
+		}
+	}
+	if importers != nil {
+		if err := p.addLibrary(ctx, d.Go, importers); err != nil {
 			return nil, err
 		}
 	}

@@ -1,242 +1,170 @@
 package apply
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
-	"runtime"
-	"runtime/debug"
 	"slices"
 	"strings"
 
 	"golang.org/x/mod/modfile"
+	"golang.org/x/mod/module"
 
 	"github.com/repool-go/repool/cmd/repool/internal/gocmd"
 	"github.com/repool-go/repool/cmd/repool/internal/source"
 )
 
-// unreleased is the version to require of a module that a replace line supplies.
-const unreleased = "v0.0.0"
-
-// A MissingLibraryError means that the go command has nowhere to get the library from.
-type MissingLibraryError struct {
-	Command string // what the user can run to mend that
-	cause   error
-}
-
-func (e *MissingLibraryError) Error() string {
-	why := "is not published yet"
-	if e.cause != nil {
-		why = fmt.Sprintf("cannot be fetched (%v)", e.cause)
-	}
-	return fmt.Sprintf("the patch imports %s, which %s. Point your module at a clone of repool, and run this again:\n\t%s", source.Library, why, e.Command)
-}
-
-type module struct{ Path, Dir, GoMod string }
-
-// addLibrary makes each module that p edits require the library. It adds to p what
-// that changes in go.mod, go.sum and the vendor directory. No go line changes.
-func (p Patch) addLibrary(ctx context.Context, g *gocmd.Go) error {
-	out, err := g.Output(ctx, slices.Concat([]string{"list", "-m", "-json"}, g.Flags)...)
+// addLibrary makes the user's modules require the library, where p needs that. Each then
+// builds on its own too, with GOWORK=off. It adds to p what changes in go.mod, go.sum and
+// the vendor directory. The library requires nothing, so no other line has to change.
+func (p Patch) addLibrary(ctx context.Context, g *gocmd.Go, importers []string) error {
+	own, err := g.OwnModules(ctx)
 	if err != nil {
 		return err
 	}
-	modules, err := gocmd.DecodeAll[module](out)
-	if err != nil {
-		return err
+	if len(own) == 0 {
+		return errors.New("the patch needs a module: run go mod init")
 	}
-	if slices.ContainsFunc(modules, func(m module) bool { return m.Path == source.Library }) {
-		return nil // the workspace has it
+	importing := map[string]bool{} // the directories of modules
+	for _, name := range importers {
+		importing[gocmd.Nearest(filepath.Dir(name), "go.mod")] = true
 	}
-	for _, m := range p.modulesAmong(modules) {
-		if m.GoMod == "" {
-			return errors.New("the patch needs a module: run go mod init")
+	for _, m := range own {
+		replaces, err := gocmd.Replaces(m.GoMod, m.Dir)
+		if err != nil {
+			return err
 		}
-		if err := p.require(ctx, g, m); err != nil {
+		if g.GOWORK != "" {
+			more, err := gocmd.Replaces(g.GOWORK, filepath.Dir(g.GOWORK))
+			if err != nil {
+				return err
+			}
+			replaces = append(replaces, more...)
+		}
+		// A module that builds with an importing one must list the library too.
+		through := slices.DeleteFunc(replaces, func(r *modfile.Replace) bool { return !importing[r.New.Path] })
+		if m.Path == source.Library || !importing[m.Dir] && len(through) == 0 {
+			continue
+		}
+		from, err := originFor(m, own, g.GOWORK)
+		if err != nil {
+			return err
+		}
+		if err := p.require(ctx, g, m, from, importing[m.Dir], through); err != nil {
 			return err
 		}
 	}
 	return p.vendor(ctx, g)
 }
 
-// modulesAmong returns the modules that have a file of p.
-func (p Patch) modulesAmong(all []module) (edited []module) {
-	slices.SortFunc(all, func(a, b module) int { return cmp.Compare(len(b.Dir), len(a.Dir)) }) // a nested one first
-	for _, name := range p.Names() {
-		i := slices.IndexFunc(all, func(m module) bool { _, ok := gocmd.Within(m.Dir, name); return ok || m.Dir == "" })
-		if i >= 0 && !slices.Contains(edited, all[i]) {
-			edited = append(edited, all[i])
-		}
-	}
-	return edited
-}
-
-// require adds the library to one module.
-func (p Patch) require(ctx context.Context, g *gocmd.Go, m module) error {
-	if !filepath.IsAbs(m.GoMod) { // as -modfile gave it
-		dir, err := filepath.Abs(g.Dir)
-		if err != nil {
-			return err
-		}
-		m.GoMod = filepath.Join(dir, m.GoMod)
-	}
+// require adds the library to one module, if that imports it directly or requires one of
+// the modules that through replaces.
+func (p Patch) require(ctx context.Context, g *gocmd.Go, m gocmd.Module, from origin, isDirect bool, through []*modfile.Replace) error {
 	old, err := os.ReadFile(m.GoMod)
 	if err != nil {
 		return err
 	}
 	mod, err := modfile.Parse(m.GoMod, old, nil)
-	if err != nil || slices.ContainsFunc(mod.Require, func(r *modfile.Require) bool { return r.Mod.Path == source.Library }) {
-		return err
-	}
-	wanted, borrowed, err := sourceOfLibrary(mod, g.GOWORK)
 	if err != nil {
 		return err
 	}
-	if wanted == "" {
+	required := func(path string) *modfile.Require {
+		for _, r := range mod.Require {
+			if r.Mod.Path == path {
+				return r
+			}
+		}
+		return nil
+	}
+	if !isDirect && !slices.ContainsFunc(through, func(r *modfile.Replace) bool { return required(r.Old.Path) != nil }) {
+		return nil
+	}
+	before := modfile.Format(mod.Syntax)
+	has, hasReplace := required(source.Library), slices.ContainsFunc(mod.Replace, replacesLibrary)
+	if has != nil && has.Mod.Version != unreleased && !hasReplace {
+		from = origin{version: has.Mod.Version}
+	}
+	if from.version == "" {
 		return missingLibrary(m, nil)
 	}
-	hasGoLine := mod.Go != nil
-	if !hasGoLine { // go get would write its own version, and not the one that it assumes
-		if err := mod.AddGoStmt("1.16"); err != nil {
+	if has == nil || has.Indirect && isDirect {
+		if has != nil {
+			from.version = has.Mod.Version
+		}
+		setRequire(mod, &modfile.Require{Mod: module.Version{Path: source.Library, Version: from.version}, Indirect: !isDirect})
+	}
+	if from.replace.Path != "" && !hasReplace {
+		if err := mod.AddReplace(source.Library, "", pathFrom(m.Dir, from.replace, g), from.replace.Version); err != nil {
 			return err
 		}
 	}
-	if borrowed != nil {
-		if err := mod.AddReplace(source.Library, "", borrowed.New.Path, borrowed.New.Version); err != nil {
+	if after := modfile.Format(mod.Syntax); !bytes.Equal(before, after) {
+		if err := p.putUnder(filepath.Dir(m.GoMod), m.GoMod, old, source.WithLineEndsOf(old, after)); err != nil {
 			return err
 		}
 	}
-	sumFile := strings.TrimSuffix(m.GoMod, ".mod") + ".sum"
-	oldSum, err := os.ReadFile(sumFile)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return err
-	}
-	mod, sum, err := goGet(ctx, g, m.Dir, mod, oldSum, source.Library+"@"+wanted)
+	sums, err := from.sums(ctx, g)
 	if err != nil {
-		if wanted != unreleased {
-			return missingLibrary(m, err)
-		}
-		return fmt.Errorf("adding %s to %s: %w", source.Library, source.Relative(m.GoMod), err)
+		return missingLibrary(m, err)
 	}
-	if borrowed != nil {
-		if err := mod.DropReplace(source.Library, ""); err != nil {
-			return err
-		}
-	}
-	markDirect(mod)
-	if len(mod.Require) == 1 {
-		placeAfterGoLine(mod.Syntax, mod.Require[0].Syntax)
-	}
-	if !hasGoLine {
-		mod.DropGoStmt()
-	}
-	mod.Cleanup()
-	p.put(m.GoMod, old, source.WithLineEndsOf(old, modfile.Format(mod.Syntax)))
-	p.put(sumFile, oldSum, source.WithLineEndsOf(oldSum, sum))
-	return nil
+	return p.addSums(strings.TrimSuffix(m.GoMod, ".mod")+".sum", sums)
 }
 
-// sourceOfLibrary returns the version to require, or "" if there is none. If only
-// go.work replaces the library, it also returns that line.
-func sourceOfLibrary(mod *modfile.File, workFile string) (version string, borrowed *modfile.Replace, err error) {
-	isLibrary := func(r *modfile.Replace) bool { return r.Old.Path == source.Library }
-	if i := slices.IndexFunc(mod.Replace, isLibrary); i >= 0 {
-		return cmp.Or(mod.Replace[i].Old.Version, unreleased), nil, nil
-	}
-	if workFile != "" {
-		text, err := os.ReadFile(workFile)
-		if err != nil {
-			return "", nil, err
-		}
-		work, err := modfile.ParseWork(workFile, text, nil)
-		if err != nil {
-			return "", nil, err
-		}
-		if i := slices.IndexFunc(work.Replace, isLibrary); i >= 0 {
-			r := work.Replace[i]
-			if r.New.Version == "" && !filepath.IsAbs(r.New.Path) {
-				r.New.Path = filepath.Join(filepath.Dir(workFile), r.New.Path)
-			}
-			return cmp.Or(r.Old.Version, unreleased), r, nil
-		}
-	}
-	if info, ok := debug.ReadBuildInfo(); ok {
-		for _, dep := range info.Deps {
-			if dep.Path == source.Library && dep.Replace == nil && dep.Sum != "" { // this command is a release
-				return dep.Version, nil, nil
-			}
-		}
-	}
-	return "", nil, nil
-}
-
-// goGet runs go get on copies of go.mod and go.sum, and returns what it makes of them.
-func goGet(ctx context.Context, g *gocmd.Go, dir string, mod *modfile.File, sum []byte, query string) (*modfile.File, []byte, error) {
-	scratch, err := os.MkdirTemp("", "repool-mod-")
-	if err != nil {
-		return nil, nil, err
-	}
-	defer os.RemoveAll(scratch) //nolint:errcheck // a temporary directory
-	modFile, sumFile := filepath.Join(scratch, "go.mod"), filepath.Join(scratch, "go.sum")
-	if err := errors.Join(os.WriteFile(modFile, modfile.Format(mod.Syntax), 0o666), os.WriteFile(sumFile, sum, 0o666)); err != nil {
-		return nil, nil, err
-	}
-	alone := *g
-	alone.Dir, alone.Env = dir, slices.Concat(g.Env, []string{"GOWORK=off"})
-	if _, err := alone.Output(ctx, "get", "-modfile="+modFile, query); err != nil {
-		return nil, nil, err
-	}
-	text, err := os.ReadFile(modFile)
-	if err != nil {
-		return nil, nil, err
-	}
-	if mod, err = modfile.Parse(modFile, text, nil); err != nil {
-		return nil, nil, err
-	}
-	sum, err = os.ReadFile(sumFile)
-	return mod, sum, err
-}
-
-// markDirect corrects go get, which has not seen the imports of the patch. The
-// library is added afresh, so that it joins the other direct requirements.
-func markDirect(mod *modfile.File) {
-	var others, library []*modfile.Require
+// setRequire adds a requirement afresh, so that it joins the block of its kind.
+func setRequire(mod *modfile.File, wanted *modfile.Require) {
+	var others []*modfile.Require
 	for _, r := range mod.Require {
-		if r.Mod.Path == source.Library {
-			library = append(library, &modfile.Require{Mod: r.Mod})
-		} else {
+		if r.Mod.Path != wanted.Mod.Path {
 			others = append(others, &modfile.Require{Mod: r.Mod, Indirect: r.Indirect})
 		}
 	}
 	mod.SetRequire(others)
 	mod.Cleanup()
-	mod.SetRequireSeparateIndirect(append(others, library...))
+	mod.SetRequireSeparateIndirect(append(others, wanted))
 	mod.Cleanup()
+	if len(mod.Require) == 1 {
+		placeAfterGoLine(mod.Syntax, mod.Require[0].Syntax)
+	}
 }
 
-func missingLibrary(m module, cause error) error {
-	clone := "PATH"
-	// Unless it was built with -trimpath, this binary knows the clone that it came from.
-	if _, file, _, ok := runtime.Caller(0); ok && filepath.IsAbs(file) {
-		dir := filepath.Join(file, "../../../../..")
-		if text, err := os.ReadFile(filepath.Join(dir, "go.mod")); err == nil && modfile.ModulePath(text) == source.Library {
-			clone = dir
-		}
+// pathFrom writes a replacement for the go.mod in dir. A directory that moves with the
+// user's tree gets a relative path.
+func pathFrom(dir string, to module.Version, g *gocmd.Go) string {
+	tree := cmp.Or(gocmd.Repository(dir), filepath.Dir(cmp.Or(g.GOWORK, g.GOMOD)))
+	_, isNear := gocmd.Within(filepath.Dir(tree), to.Path)
+	short, err := filepath.Rel(dir, to.Path)
+	if to.Version != "" || !isNear || err != nil {
+		return to.Path
 	}
-	words := []string{"go", "mod", "edit", "-replace", source.Library + "=" + clone}
-	if file := source.Relative(m.GoMod); file != "go.mod" {
-		words = append(words, file)
+	if filepath.IsLocal(short) {
+		return "./" + filepath.ToSlash(short)
 	}
-	for i, word := range words {
-		if strings.ContainsAny(word, " '\"$`&;|<>()*?") {
-			words[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
-		}
+	return filepath.ToSlash(short)
+}
+
+// addSums puts the lines that a go.sum lacks in their places.
+func (p Patch) addSums(name string, sums []string) error {
+	old, err := os.ReadFile(name)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
 	}
-	return &MissingLibraryError{strings.Join(words, " "), cause}
+	lines := slices.Collect(strings.Lines(strings.ReplaceAll(string(old), "\r\n", "\n")))
+	sums = slices.DeleteFunc(sums, func(sum string) bool { return slices.Contains(lines, sum) })
+	if len(sums) == 0 {
+		return nil
+	}
+	if last := len(lines) - 1; last >= 0 {
+		lines[last] = strings.TrimSuffix(lines[last], "\n") + "\n"
+	}
+	for _, sum := range sums {
+		at, _ := slices.BinarySearch(lines, sum)
+		lines = slices.Insert(lines, at, sum)
+	}
+	return p.putUnder(filepath.Dir(name), name, old, source.WithLineEndsOf(old, []byte(strings.Join(lines, ""))))
 }
 
 // placeAfterGoLine moves a line that was added at the end of a file to where a

@@ -41,6 +41,15 @@ func (p Patch) put(name string, old, edited []byte) {
 	}
 }
 
+// putUnder is put for a file that is not Go source. It refuses one that a link leads out of dir.
+func (p Patch) putUnder(dir, name string, old, edited []byte) error {
+	if _, ok := gocmd.Within(gocmd.Resolve(dir), gocmd.Resolve(name)); !ok && !slices.Equal(old, edited) {
+		return fmt.Errorf("%s is a link to a file outside its module", source.Relative(name))
+	}
+	p.put(name, old, edited)
+	return nil
+}
+
 // Names returns the names of the files, sorted.
 func (p Patch) Names() []string { return slices.Sorted(maps.Keys(p)) }
 

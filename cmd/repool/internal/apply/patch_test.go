@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -42,22 +43,45 @@ func threeFiles(t *testing.T) (string, Patch) {
 
 var threeFilesPatched = map[string]string{".": "", "a": "new\r\n", "new": "", "new/b": "new\n", "sub": "", "sub/c d": "no line end"}
 
-func TestWriteKeepsModesAndLinks(t *testing.T) {
+func TestWriteKeepsTheFileItself(t *testing.T) {
 	dir, p := threeFiles(t)
-	link, target := filepath.Join(dir, "a"), filepath.Join(t.TempDir(), "target")
-	if err := errors.Join(os.Rename(link, target), os.Symlink(target, link), os.Chmod(target, 0o750), p.Write()); err != nil {
+	link, target, hard := filepath.Join(dir, "a"), filepath.Join(t.TempDir(), "target"), filepath.Join(t.TempDir(), "hard")
+	if err := errors.Join(os.Rename(link, target), os.Symlink(target, link), os.Chmod(target, 0o750), os.Link(target, hard)); err != nil {
 		t.Fatal(err)
 	}
-	text, _ := os.ReadFile(target)
-	if info, err := os.Stat(target); err != nil || info.Mode() != 0o750 || string(text) != "new\r\n" || !maps.Equal(snapshot(t, dir), threeFilesPatched) {
-		t.Errorf("%v, %v, %q", err, info.Mode(), snapshot(t, dir))
+	before, _ := os.Stat(target)
+	if err := p.Write(); err != nil {
+		t.Fatal(err)
+	}
+	text, _ := os.ReadFile(hard)
+	after, _ := os.Stat(link) // the same file has the same owner
+	if !os.SameFile(before, after) || after.Mode() != 0o750 || string(text) != "new\r\n" || !maps.Equal(snapshot(t, dir), threeFilesPatched) {
+		t.Errorf("%v, %q, %q", after.Mode(), text, snapshot(t, dir))
+	}
+}
+
+func TestSiftDropsOnlyThePartsAtFault(t *testing.T) {
+	var dropped, lastPassed []int
+	kept, err := Sift([]int{1, 2, 3, 4, 5, 6, 7}, func(some []int) (string, error) {
+		if slices.Contains(some, 3) || slices.Contains(some, 2) && slices.Contains(some, 7) {
+			return "it fails", nil
+		}
+		lastPassed = some
+		return "", nil
+	}, func(part int, _ string) { dropped = append(dropped, part) })
+	if err != nil || !slices.Equal(kept, []int{1, 2, 4, 5, 6}) || !slices.Equal(lastPassed, kept) || !slices.Equal(dropped, []int{3, 7}) {
+		t.Error(kept, dropped, err)
 	}
 }
 
 func TestWriteChangesAllFilesOrNone(t *testing.T) {
 	for want, spoil := range map[string]func(last string) error{
-		"is read-only":   func(last string) error { return os.Chmod(last, 0o444) },
-		"has changed":    func(last string) error { return os.WriteFile(last, []byte("edited"), 0o666) },
+		"is read-only": func(last string) error { return os.Chmod(last, 0o444) },
+		"has changed":  func(last string) error { return os.WriteFile(last, []byte("edited"), 0o666) },
+		"are one file": func(last string) error {
+			first := filepath.Join(last, "../../a")
+			return errors.Join(os.Remove(last), os.Link(first, last))
+		},
 		"no such file":   os.Remove,
 		"the last fails": func(string) error { return nil },
 	} {
@@ -66,12 +90,15 @@ func TestWriteChangesAllFilesOrNone(t *testing.T) {
 		if err := spoil(last); err != nil {
 			t.Fatal(err)
 		}
+		if want == "are one file" {
+			p[last] = File{p[p.Names()[0]].Old, p[last].New}
+		}
 		before := snapshot(t, dir)
-		err := p.write(func(from, to string) error {
-			if to == last {
-				return errors.New("the last fails")
+		err := p.write(func(name string, text []byte) error {
+			if name == last {
+				return errors.Join(overwrite(name, text[:2]), errors.New("the last fails"))
 			}
-			return os.Rename(from, to)
+			return overwrite(name, text)
 		})
 		if err == nil || !strings.Contains(err.Error(), want) || !strings.HasPrefix(err.Error(), "no file was changed") || !maps.Equal(snapshot(t, dir), before) {
 			t.Errorf("%s: %v, %q", want, err, snapshot(t, dir))
@@ -82,6 +109,12 @@ func TestWriteChangesAllFilesOrNone(t *testing.T) {
 func TestGitAppliesTheDiff(t *testing.T) {
 	for _, inRepository := range []bool{false, true} {
 		dir, p := threeFiles(t)
+		link := filepath.Join(dir, "link")
+		if err := os.Symlink("a", link); err != nil {
+			t.Fatal(err)
+		}
+		p[link] = p[p.Names()[0]]
+		delete(p, p.Names()[0])
 		git := func(input []byte, args ...string) {
 			cmd := exec.Command("git", args...)
 			cmd.Dir, cmd.Stdin = dir, strings.NewReader(string(input))
@@ -96,7 +129,7 @@ func TestGitAppliesTheDiff(t *testing.T) {
 			}
 		}
 		text, root := p.Diff(filepath.Join(dir, "sub"))
-		if git(text, "apply"); root != dir || !maps.Equal(snapshot(t, dir), threeFilesPatched) {
+		if git(text, "apply"); os.Remove(link) != nil || root != dir || !maps.Equal(snapshot(t, dir), threeFilesPatched) {
 			t.Errorf("%s: %q", root, snapshot(t, dir))
 		}
 	}

@@ -1,6 +1,7 @@
 package apply
 
 import (
+	"bytes"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -16,13 +17,13 @@ type Summary struct {
 	Files   []string `json:"files"`
 	Diff    string   `json:"diff"`
 	Written bool     `json:"written"`
-	GoLines []GoLine `json:"go_lines,omitempty"`
+	GoLines []GoLine `json:"go_lines,omitempty"` // always empty, since no patch changes a go line
 	Notes   []string `json:"notes,omitempty"`
 
 	root string // where to apply Diff
 }
 
-// A GoLine is a go line that a patch changes.
+// A GoLine is an element of the released key go_lines.
 type GoLine struct {
 	File string `json:"file"`
 	From string `json:"from"`
@@ -35,6 +36,11 @@ func (p Patch) Summarize(dir string) *Summary {
 	s := &Summary{Diff: string(diff), root: root}
 	for _, name := range p.Names() {
 		s.Files = append(s.Files, source.Relative(name))
+	}
+	for _, f := range p {
+		if imports := []byte(`"` + source.Library); bytes.Contains(f.New, imports) && !bytes.Contains(f.Old, imports) {
+			s.Notes = []string{"With repool, building needs Go 1.26 or later. Your go line stays as it is."}
+		}
 	}
 	return s
 }

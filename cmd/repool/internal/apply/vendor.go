@@ -17,13 +17,12 @@ import (
 // Without them the patched module would not build. The other vendored packages
 // are left as they are, since people do edit those.
 func (p Patch) vendor(ctx context.Context, g *gocmd.Go) error {
-	verb, root := "mod", g.GOMOD
-	if g.GOWORK != "" {
-		verb, root = "work", g.GOWORK
-	}
-	vendor := filepath.Join(filepath.Dir(root), "vendor")
-	if _, err := os.Stat(filepath.Join(vendor, "modules.txt")); err != nil {
+	verb, vendor := "mod", g.Vendor()
+	if vendor == "" {
 		return nil
+	}
+	if g.GOWORK != "" {
+		verb = "work"
 	}
 	scratch, err := os.MkdirTemp("", "repool-vendor-")
 	if err != nil {
@@ -51,8 +50,7 @@ func (p Patch) vendor(ctx context.Context, g *gocmd.Go) error {
 		if err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return err
 		}
-		p.put(filepath.Join(vendor, name), old, text)
-		return nil
+		return p.putUnder(filepath.Dir(vendor), filepath.Join(vendor, name), old, text)
 	})
 }
 

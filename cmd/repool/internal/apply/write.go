@@ -8,14 +8,17 @@ import (
 	"os"
 	"os/signal"
 	"path/filepath"
+	"slices"
 	"syscall"
 
+	"github.com/repool-go/repool/cmd/repool/internal/gocmd"
 	"github.com/repool-go/repool/cmd/repool/internal/source"
 )
 
 // CheckWritable fails if a file is read-only, or has changed since it was read.
 func (p Patch) CheckWritable() error {
-	for _, name := range p.Names() {
+	names := p.Names()
+	for i, name := range names {
 		now, err := os.ReadFile(name)
 		if p[name].Old == nil && errors.Is(err, fs.ErrNotExist) {
 			continue
@@ -28,6 +31,11 @@ func (p Patch) CheckWritable() error {
 		}
 		if !isWritable(name) {
 			return fmt.Errorf("%s is read-only", source.Relative(name))
+		}
+		for _, other := range names[:i] {
+			if bytes.Equal(p[other].Old, now) && !bytes.Equal(p[other].New, p[name].New) && gocmd.IsSameFile(name, other) {
+				return fmt.Errorf("%s and %s are one file, and need different changes", source.Relative(other), source.Relative(name))
+			}
 		}
 	}
 	return nil
@@ -43,14 +51,11 @@ func isWritable(name string) bool {
 	return f.Close() == nil && err == nil && info.Mode()&0o222 != 0
 }
 
-// Write changes every file, or none.
-func (p Patch) Write() error { return p.write(os.Rename) }
+// Write changes every file, or none. It writes each in place, as gofmt does, so that
+// the file keeps its mode, its owner and its links.
+func (p Patch) Write() error { return p.write(overwrite) }
 
-// A staged file has both of its versions on the disk beside it, so that neither
-// the change nor its undoing needs any more room.
-type staged struct{ name, old, new string }
-
-func (p Patch) write(rename func(from, to string) error) error {
+func (p Patch) write(put func(name string, text []byte) error) error {
 	// Ctrl-C must not end the process between two files.
 	signals := make(chan os.Signal, 1)
 	signal.Notify(signals, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
@@ -59,84 +64,70 @@ func (p Patch) write(rename func(from, to string) error) error {
 	if err := p.CheckWritable(); err != nil {
 		return fmt.Errorf("no file was changed: %w", err)
 	}
-	var files []staged
-	var litter []string // newest first, so that a directory goes after its files
-	defer func() {
-		for _, name := range litter {
-			_ = os.Remove(name) // fails for what was renamed, and for a directory in use
-		}
-	}()
-	for _, name := range p.Names() {
-		made, err := makeDirs(filepath.Dir(name))
-		litter = append(made, litter...)
-		var s staged
-		if err == nil {
-			s, err = stage(name, p[name])
-		}
-		litter = append([]string{s.old, s.new}, litter...)
-		if err != nil {
-			return fmt.Errorf("no file was changed: %w", err)
-		}
-		files = append(files, s)
-	}
-	for i, s := range files {
-		if err := rename(s.new, s.name); err != nil {
-			if undoErr := undo(files[:i], rename); undoErr != nil {
-				litter = nil
-				return fmt.Errorf("%w; and the old files could not be put back: %w", err, undoErr)
-			}
-			return fmt.Errorf("no file was changed: %w", err)
-		}
-	}
-	return nil
-}
-
-// makeDirs is os.MkdirAll, and returns what it had to make, innermost first.
-func makeDirs(dir string) (made []string, err error) {
-	for missing := dir; ; missing = filepath.Dir(missing) {
-		if _, err := os.Stat(missing); !errors.Is(err, fs.ErrNotExist) || missing == filepath.Dir(missing) {
-			return made, os.MkdirAll(dir, 0o777)
-		}
-		made = append(made, missing)
-	}
-}
-
-func stage(name string, f File) (s staged, err error) {
-	s.name = name
-	mode := fs.FileMode(0o644)
-	if f.Old != nil {
-		if s.name, err = filepath.EvalSymlinks(name); err != nil {
-			return s, err
-		}
-		info, err := os.Stat(s.name)
-		if err != nil {
-			return s, err
-		}
-		mode = info.Mode()
-		if s.old, err = writeBeside(s.name, f.Old, mode); err != nil {
-			return s, err
-		}
-	}
-	s.new, err = writeBeside(s.name, f.New, mode)
-	return s, err
-}
-
-func writeBeside(name string, text []byte, mode fs.FileMode) (string, error) {
-	temp, err := os.CreateTemp(filepath.Dir(name), ".repool-")
+	backup, err := p.backUp()
 	if err != nil {
+		return fmt.Errorf("no file was changed: %w", errors.Join(err, os.RemoveAll(backup)))
+	}
+	var undo []func() error
+	for _, name := range p.Names() {
+		if old := p[name].Old; old != nil {
+			undo = append(undo, func() error { return overwrite(name, old) })
+		} else {
+			missing := firstMissing(name)
+			undo = append(undo, func() error { return os.RemoveAll(missing) })
+		}
+		if err = put(name, p[name].New); err != nil {
+			break
+		}
+	}
+	if err == nil {
+		_ = os.RemoveAll(backup) // a temporary directory
+		return nil
+	}
+	var undoErr error
+	for _, step := range slices.Backward(undo) {
+		undoErr = errors.Join(undoErr, step())
+	}
+	if undoErr != nil {
+		return fmt.Errorf("%w; and the old files could not be put back (%w). They are in %s", err, undoErr, backup)
+	}
+	return fmt.Errorf("no file was changed: %w", errors.Join(err, os.RemoveAll(backup)))
+}
+
+// backUp saves the old files in a new directory, in case this process is killed as it writes.
+func (p Patch) backUp() (dir string, err error) {
+	if dir, err = os.MkdirTemp("", "repool-backup-"); err != nil {
 		return "", err
 	}
-	_, err = temp.Write(text)
-	return temp.Name(), errors.Join(err, temp.Chmod(mode), temp.Close())
-}
-
-func undo(files []staged, rename func(from, to string) error) (err error) {
-	for _, s := range files {
-		if s.old == "" {
-			err = errors.Join(err, os.Remove(s.name))
-		} else {
-			err = errors.Join(err, rename(s.old, s.name))
+	for name, f := range p {
+		if f.Old != nil {
+			err = errors.Join(err, overwrite(filepath.Join(dir, name[len(filepath.VolumeName(name)):]), f.Old))
 		}
 	}
-	return err
+	return dir, err
+}
+
+// firstMissing returns the outermost file or directory that writing name would make, or "".
+func firstMissing(name string) (missing string) {
+	for ; name != missing; name, missing = filepath.Dir(name), name {
+		if _, err := os.Lstat(name); !errors.Is(err, fs.ErrNotExist) {
+			break
+		}
+	}
+	return missing
+}
+
+// overwrite cuts a file short only at the end. So on a full disk it still has room for its old text.
+func overwrite(name string, text []byte) error {
+	if err := os.MkdirAll(filepath.Dir(name), 0o777); err != nil {
+		return err
+	}
+	f, err := os.OpenFile(name, os.O_WRONLY|os.O_CREATE, 0o666)
+	if err != nil {
+		return err
+	}
+	if _, err = f.Write(text); err == nil {
+		err = f.Truncate(int64(len(text)))
+	}
+	return errors.Join(err, f.Close())
 }

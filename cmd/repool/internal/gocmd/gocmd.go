@@ -11,7 +11,6 @@ import (
 	"go/version"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"regexp"
 	"runtime"
 	"slices"
@@ -162,10 +161,4 @@ func DecodeAll[T any](stream []byte) ([]T, error) {
 		all = append(all, next)
 	}
 	return all, nil
-}
-
-// Within returns the path from dir to a file that is under it.
-func Within(dir, path string) (string, bool) {
-	short, err := filepath.Rel(dir, path)
-	return short, err == nil && filepath.IsLocal(short)
 }

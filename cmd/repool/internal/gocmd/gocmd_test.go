@@ -1,11 +1,16 @@
 package gocmd
 
 import (
+	"fmt"
+	"maps"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
+
+	"golang.org/x/tools/go/packages"
 
 	"github.com/repool-go/repool/cmd/repool/internal/gocmd/gocmdtest"
 )
@@ -132,5 +137,49 @@ func TestLoadSeesWhatTheCommandSees(t *testing.T) {
 	src, err := program.ReadFile(filepath.Join(g.Dir, "good", "tagged.go"))
 	if err != nil || !strings.Contains(string(src), "overlay") || good.Types.Scope().Lookup("Tagged") == nil || good.IllTyped || !IsOwn(good) || !broken.IllTyped {
 		t.Errorf("%v: %s, %v, %v", err, src, good.Errors, broken.Errors)
+	}
+}
+
+func TestReplacedModulesInTheTreeAreOwn(t *testing.T) {
+	archive := "-- repo/.git/HEAD --\n-- repo/m/m.go --\npackage m\n"
+	mod := "-- repo/m/go.mod --\nmodule m\n\ngo 1.26\n"
+	for name, dir := range map[string]string{"under": "./under", "beside": "../beside", "outside": "../../outside"} {
+		archive += fmt.Sprintf("-- %[1]s/go.mod --\nmodule x.org/%[2]s\n-- %[1]s/p.go --\npackage p\n", path.Join("repo/m", dir), name)
+		mod += fmt.Sprintf("require x.org/%[1]s v0.0.0\nreplace x.org/%[1]s => %[2]s\n", name, dir)
+	}
+	archive += "-- repo/m/use.go --\npackage m\n\nimport _ \"x.org/outside\"\n" + mod + "replace x.org/unused => ./under\n"
+	t.Setenv("GOWORK", "off")
+	g, err := Find(t.Context(), "go", filepath.Join(gocmdtest.Unpack(t, archive), "repo/m"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	program, err := g.Load(t.Context(), []string{Everything})
+	if err != nil {
+		t.Fatal(err)
+	}
+	got := map[string]bool{}
+	for _, p := range program.Packages {
+		got[p.PkgPath] = IsOwn(p)
+	}
+	if want := map[string]bool{"m": true, "x.org/under": true, "x.org/beside": true, "x.org/outside": false}; !maps.Equal(got, want) {
+		t.Errorf("got %v", got)
+	}
+	if listed, err := g.ListOwn(t.Context(), []string{Everything}); err != nil || len(listed) != 3 {
+		t.Errorf("listed %v, %v", listed, err)
+	}
+}
+
+// A go that only switches to the toolchain stands for an older release on the PATH.
+func TestLoadAsksTheToolchainItself(t *testing.T) {
+	g := inModule(t)
+	older := gocmdtest.Fake(t, "")
+	script := fmt.Sprintf("#!/bin/sh\n[ \"$GO111MODULE\" = off ] && exec echo '[go1.1 go1.17]'\nexec %q \"$@\"\n", filepath.Join(g.GOROOT, "bin", "go"))
+	if err := os.WriteFile(older, []byte(script), 0o777); err != nil {
+		t.Fatal(err)
+	}
+	t.Setenv("PATH", filepath.Dir(older)+string(os.PathListSeparator)+os.Getenv("PATH"))
+	program, err := g.Load(t.Context(), []string{"cmp"})
+	if err != nil || slices.ContainsFunc(program.Packages, func(p *packages.Package) bool { return p.IllTyped }) {
+		t.Errorf("the standard library does not compile: %v", err)
 	}
 }

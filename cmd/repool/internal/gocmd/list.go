@@ -20,12 +20,6 @@ type Package struct {
 	Fault string `json:"-"`
 }
 
-// A Module is the module of a Package.
-type Module struct {
-	Path, GoMod, GoVersion string
-	Main                   bool
-}
-
 // IsOwn reports whether the package is the user's own, and so may be edited.
 func (p Package) IsOwn() bool { return !p.Standard && (p.Module == nil || p.Module.Main) }
 
@@ -89,7 +83,11 @@ func (e listError) String() string {
 
 func (g *Go) list(ctx context.Context, files map[string][]byte, patterns []string, flags ...string) (Packages, error) {
 	const fields = "ImportPath,Dir,Standard,Module,ForTest,Match,Error,DepsErrors"
-	out, err := g.OnPackages(ctx, append([]string{"list", "-e", "-test", "-json=" + fields}, flags...), files, patterns)
+	widened, isOwn, err := g.withOwn(ctx, patterns)
+	if err != nil {
+		return nil, err
+	}
+	out, err := g.OnPackages(ctx, append([]string{"list", "-e", "-test", "-json=" + fields}, flags...), files, widened)
 	if err != nil {
 		return nil, err
 	}
@@ -108,6 +106,9 @@ func (g *Go) list(ctx context.Context, files map[string][]byte, patterns []strin
 		path := cmp.Or(l.ForTest, l.ImportPath)
 		if tested := strings.TrimSuffix(path, ".test"); len(l.Match) == 0 && all[tested].ImportPath != "" {
 			path = tested
+		}
+		if l.Module != nil && isOwn(l.Module.Dir) {
+			l.Module.Main = true
 		}
 		p, seen := all[path]
 		if !seen {

@@ -1,6 +1,7 @@
 package gocmd
 
 import (
+	"bytes"
 	"context"
 	"fmt"
 	"go/ast"
@@ -10,6 +11,7 @@ import (
 	"io"
 	"io/fs"
 	"maps"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -44,7 +46,7 @@ func (g *Go) LoadWith(ctx context.Context, files map[string][]byte, patterns []s
 	p := &Program{Fset: token.NewFileSet(), sources: map[string][]byte{}}
 	var mu sync.Mutex
 	config := &packages.Config{
-		Context: ctx, Dir: g.Dir, Env: g.Command(ctx).Env, Fset: p.Fset, Tests: true,
+		Context: ctx, Dir: g.Dir, Env: append(g.Command(ctx).Env, "GOROOT="+g.GOROOT), Fset: p.Fset, Tests: true,
 		Mode:       packages.LoadAllSyntax | packages.NeedModule | packages.NeedForTest,
 		BuildFlags: slices.Concat(g.Flags, []string{"-trimpath=false"}),
 		Overlay:    map[string][]byte{},
@@ -55,16 +57,17 @@ func (g *Go) LoadWith(ctx context.Context, files map[string][]byte, patterns []s
 			return parser.ParseFile(fset, name, src, parser.AllErrors|parser.ParseComments|parser.SkipObjectResolution)
 		},
 	}
-	if g.Program != "go" { // the loader runs the one on the PATH
-		config.Env = append(config.Env, "GOTOOLCHAIN="+g.name())
-	}
 	for name := range g.Overlay {
 		if src, err := g.Overlay.ReadFile(name); err == nil {
 			config.Overlay[name] = src
 		}
 	}
 	maps.Copy(config.Overlay, files)
-	roots, err := packages.Load(config, patterns...)
+	widened, isOwn, err := g.withOwn(ctx, patterns)
+	if err != nil {
+		return nil, fmt.Errorf("loading the packages: %w", err)
+	}
+	roots, err := g.load(config, widened)
 	if err != nil {
 		return nil, fmt.Errorf("loading the packages: %w", err)
 	}
@@ -74,7 +77,39 @@ func (g *Go) LoadWith(ctx context.Context, files map[string][]byte, patterns []s
 		return nil, fmt.Errorf("no packages match %s", strings.Join(patterns, " "))
 	}
 	p.Packages = slices.Collect(packages.Postorder(roots))
+	for _, pkg := range p.Packages {
+		if pkg.Module != nil && isOwn(pkg.Module.Dir) {
+			pkg.Module.Main = true
+		}
+	}
 	return p, nil
+}
+
+var pathMu sync.Mutex
+
+// load puts g's toolchain first on the PATH while the loader runs. The loader takes the go
+// that it finds there, and asks for its version in a way that GOTOOLCHAIN does not reach.
+// It would then check a newer standard library by the rules of an older Go.
+func (g *Go) load(config *packages.Config, patterns []string) ([]*packages.Package, error) {
+	pathMu.Lock()
+	defer pathMu.Unlock()
+	path := os.Getenv("PATH")
+	if err := os.Setenv("PATH", filepath.Join(g.GOROOT, "bin")+string(os.PathListSeparator)+path); err != nil {
+		return nil, err
+	}
+	defer os.Setenv("PATH", path) //nolint:errcheck // it was valid before
+	return packages.Load(config, patterns...)
+}
+
+// HasTwin reports whether the build has a loaded file under a second name too, through a link.
+func (p *Program) HasTwin(name string) bool {
+	text := p.sources[name]
+	for other, src := range p.sources {
+		if other != name && bytes.Equal(src, text) && IsSameFile(name, other) {
+			return true
+		}
+	}
+	return false
 }
 
 // ReadFile returns a file as it was when it was loaded, which is what the
@@ -87,7 +122,8 @@ func (p *Program) ReadFile(name string) ([]byte, error) {
 	return src, nil
 }
 
-// IsOwn reports whether a loaded package is the user's own, and so may be edited.
+// IsOwn reports whether a loaded package is the user's own, and so may be edited. Load
+// sets Module.Main for all of [Go.OwnModules].
 func IsOwn(p *packages.Package) bool {
 	return p.Module != nil && p.Module.Main || strings.HasPrefix(p.PkgPath, "command-line-arguments")
 }

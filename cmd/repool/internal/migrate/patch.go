@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/repool-go/repool/cmd/repool/internal/apply"
-	"github.com/repool-go/repool/cmd/repool/internal/migrate/builds"
+	"github.com/repool-go/repool/cmd/repool/internal/gocmd"
 	"github.com/repool-go/repool/cmd/repool/internal/migrate/rewrite"
 )
 
@@ -19,7 +19,7 @@ func (s *session) patch(ctx context.Context) (*apply.Summary, error) {
 	}
 	s.progress("compiling with the patch")
 	p, moved, err := apply.Drafter[*rewrite.Plan]{
-		Go: s.tool, Patterns: []string{builds.Everything}, ReadFile: s.source.ReadFile,
+		Go: s.tool, Patterns: []string{gocmd.Everything}, ReadFile: s.source.ReadFile,
 		Join: rewrite.Change, Check: s.source.CheckOthers, Drop: (*rewrite.Plan).Withdraw,
 	}.Draft(ctx, moving)
 	if err != nil {

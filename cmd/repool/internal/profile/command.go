@@ -57,7 +57,7 @@ A binary from go build records when ` + instrument.OutputVariable + ` names a fi
 		},
 	}
 	flags := cmd.Flags()
-	flags.StringVar(&o.json, "json", "", "also save the profile as `FILE`")
+	flags.StringVar(&o.json, "json", "", "also save the profile as `FILE`; it replaces only a saved profile, and with --report no file")
 	flags.StringVar((*string)(&o.dir), "out", "", "write the report, "+missesName+" and "+profileName+" to `DIR` (default: a new temporary one)")
 	flags.BoolVar(&o.check, "check", false, "find values that are Put twice or used after their Put, and fail if there are any; with go's -race, reads too")
 	flags.BoolVar(&o.compare, "compare", false, "run the command again with pools on and off, and report what they are worth")
@@ -76,7 +76,7 @@ func (o options) redraw(cmd *cobra.Command, files []string) error {
 	if err != nil {
 		return err
 	}
-	if err := o.prepare(); err != nil {
+	if err := o.prepare(false); err != nil {
 		return err
 	}
 	if err := o.publish(cmd.OutOrStdout(), report.Fact{Name: "Files", Value: strings.Join(files, " ")}, p); err != nil {
@@ -92,7 +92,7 @@ func (o options) profile(cmd *cobra.Command, line []string) error {
 	}
 	switch {
 	case command.Runs():
-		if err := o.prepare(); err != nil {
+		if err := o.prepare(true); err != nil {
 			return err
 		}
 	case o.compare:

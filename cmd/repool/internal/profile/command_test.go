@@ -135,3 +135,30 @@ func TestModuleThatAsksForAnotherToolchain(t *testing.T) {
 		t.Error(o.err, o.stderr)
 	}
 }
+
+func TestJSONOverwritesNoOtherFile(t *testing.T) {
+	saved, err := os.ReadFile(fixture)
+	t.Chdir(t.TempDir())
+	files := map[string][]byte{"a.json": saved, "b.json": saved, "main.go": []byte("package main\n")}
+	for name, text := range files {
+		err = errors.Join(err, os.WriteFile(name, text, 0o666))
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	for line, want := range map[string]string{
+		"--report --json a.json b.json": "a.json exists",
+		"--json main.go -- go run .":    "main.go is not one",
+		"--json -- go run":              `got "--"`,
+	} {
+		wantError(t, repool(t, "", strings.Fields(line)...).err, want)
+	}
+	for name, want := range files {
+		if got, _ := os.ReadFile(name); !bytes.Equal(got, want) {
+			t.Errorf("%s was changed", name)
+		}
+	}
+	if err := (destination{json: "a.json"}).prepare(true); err != nil {
+		t.Errorf("a run may replace a saved profile: %v", err)
+	}
+}

@@ -8,6 +8,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"strings"
 
 	"github.com/repool-go/repool/cmd/repool/internal/profile/diagnose"
 	"github.com/repool-go/repool/cmd/repool/internal/profile/present"
@@ -27,7 +28,10 @@ type destination struct {
 }
 
 // prepare finds out now what would lose a run later.
-func (d destination) prepare() error {
+func (d destination) prepare(mayReplace bool) error {
+	if err := d.checkJSON(mayReplace); err != nil {
+		return err
+	}
 	if d.dir != "" {
 		if err := d.dir.Prepare(profileName, missesName); err != nil {
 			return err
@@ -45,6 +49,24 @@ func (d destination) prepare() error {
 		err = os.Remove(d.json)
 	}
 	return err
+}
+
+// checkJSON catches a --json that was meant to have no value, as in the other sub-commands.
+// It has then taken the next word, which must not be overwritten.
+func (d destination) checkJSON(mayReplace bool) error {
+	if strings.HasPrefix(d.json, "-") {
+		return fmt.Errorf("--json needs the name of a file to write, and got %q", d.json)
+	}
+	if info, err := os.Stat(d.json); err != nil || !info.Mode().IsRegular() || info.Size() == 0 {
+		return nil // there is nothing to lose
+	}
+	if !mayReplace {
+		return fmt.Errorf("--json names the file to write, and with --report it replaces none: %s exists", d.json)
+	}
+	if _, err := record.ReadFile(d.json); err != nil {
+		return fmt.Errorf("--json names the file to write, and replaces only a saved profile: %s is not one", d.json)
+	}
+	return nil
 }
 
 // publish prints the report and saves the files: as many as it can.

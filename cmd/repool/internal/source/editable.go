@@ -1,9 +1,9 @@
 package source
 
 import (
+	"cmp"
 	"go/ast"
 	"go/version"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -28,6 +28,8 @@ func (f *File) WhyNotEditable() string {
 		return "has changed since it was read"
 	case f.leadsOutside():
 		return "is a link to a file outside your modules"
+	case f.Program != nil && f.Program.HasTwin(f.Name):
+		return "is linked into the build under two names"
 	}
 	return ""
 }
@@ -46,8 +48,8 @@ func (f *File) hasLineDirective() bool {
 
 // leadsOutside reports whether a write to the file would change one that is not the user's.
 func (f *File) leadsOutside() bool {
-	target, err := filepath.EvalSymlinks(f.Name)
-	if err != nil || target == f.Name { // a file that is only in an overlay is no link
+	target := gocmd.Resolve(f.Name)
+	if target == f.Name {
 		return false
 	}
 	modules := []string{moduleOf(f.Name)}
@@ -58,20 +60,12 @@ func (f *File) leadsOutside() bool {
 			}
 		}
 	}
-	return !slices.ContainsFunc(modules, func(dir string) bool {
-		dir, err := filepath.EvalSymlinks(dir)
-		return err == nil && dir == moduleOf(target)
-	})
+	return !slices.ContainsFunc(modules, func(dir string) bool { return gocmd.Resolve(dir) == moduleOf(target) })
 }
 
-// moduleOf returns the nearest directory above a file that has a go.mod, or else the file's own.
+// moduleOf returns the directory of a file's module, or else the file's own.
 func moduleOf(name string) string {
-	for dir := filepath.Dir(name); dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-		if _, err := os.Stat(filepath.Join(dir, "go.mod")); err == nil {
-			return dir
-		}
-	}
-	return filepath.Dir(name)
+	return cmp.Or(gocmd.Nearest(filepath.Dir(name), "go.mod"), filepath.Dir(name))
 }
 
 // Generics is the release that brought type parameters and the word any.

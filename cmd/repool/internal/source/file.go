@@ -21,7 +21,7 @@ import (
 )
 
 // Library is the path of repool's root module.
-const Library = "github.com/repool-go/repool"
+const Library = gocmd.Library
 
 // A File is a file's syntax, with the types that it has in one build.
 type File struct {

@@ -22,10 +22,6 @@ import (
 	"github.com/repool-go/repool/internal/lab/report"
 )
 
-// everything is the pattern for all the packages of the user's modules. A patch
-// is safe only if none of them minds, whether or not the program has it.
-const everything = "work"
-
 // A session is one run of the sub-command.
 type session struct {
 	*options
@@ -62,7 +58,10 @@ func (s *session) readProfiles(ctx context.Context, sources, patterns []string) 
 		if err != nil {
 			return err
 		}
-		s.samples, names = append(s.samples, allocs.Samples(p)...), append(names, allocs.Name(source))
+		if s.samples, err = allocs.Sum(append(s.samples, allocs.Samples(p)...)); err != nil {
+			return fmt.Errorf("the sum of the profiles is %w", err)
+		}
+		names = append(names, allocs.Name(source))
 	}
 	s.Source, s.named = report.Fact{Name: "Profiles", Value: strings.Join(names, " ")}, patterns
 	return nil
@@ -94,7 +93,7 @@ func (s *session) runCommand(ctx context.Context, words []string, stdin io.Reade
 	s.Source, s.named = report.Fact{Name: "Command", Value: strings.Join(words, " ")}, probe.Target(line)
 
 	s.progress("building and running the command")
-	outcome, p, err := s.probe.Profile(ctx, probe.Run{Input: s.input.First, Output: s.stderr})
+	outcome, p, err := s.probe.Profile(probe.Run{Input: s.input.First, Output: s.stderr})
 	switch {
 	case err != nil:
 		return err
@@ -115,12 +114,13 @@ func (s *session) runCommand(ctx context.Context, words []string, stdin io.Reade
 	return nil
 }
 
-// patterns returns what to load and to compile. Files cannot be named beside packages.
+// patterns returns what to load and to compile. A patch is safe only if none of the user's
+// packages minds, whether or not the program has it. Files cannot be named beside packages.
 func (s *session) patterns() []string {
 	if len(s.named) > 0 && filepath.Ext(s.named[0]) == ".go" {
 		return s.named
 	}
-	return []string{everything}
+	return []string{gocmd.Everything}
 }
 
 func (s *session) advise(ctx context.Context) (err error) {

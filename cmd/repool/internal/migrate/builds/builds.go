@@ -18,9 +18,6 @@ import (
 	"github.com/repool-go/repool/cmd/repool/internal/source"
 )
 
-// Everything is the pattern for all the packages of the user's modules.
-const Everything = "work"
-
 // A Source is what has been read.
 type Source struct {
 	Program *gocmd.Program // the user's own build
@@ -40,7 +37,7 @@ type reading struct {
 
 // Read reads the build that g would make.
 func Read(ctx context.Context, g *gocmd.Go) (*Source, error) {
-	program, err := g.Load(ctx, []string{Everything})
+	program, err := g.Load(ctx, []string{gocmd.Everything})
 	if err != nil {
 		return nil, err
 	}

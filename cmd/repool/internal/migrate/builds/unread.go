@@ -40,11 +40,14 @@ const inBrokenPackage = "is in a package that does not compile with its tests"
 // findUnread walks the user's modules. The go command would not list a directory
 // whose files are all for other builds.
 func findUnread(ctx context.Context, g *gocmd.Go, read map[string]bool) (all []*Unread, err error) {
-	out, err := g.Output(ctx, "list", "-m", "-f", "{{.Dir}}")
+	own, err := g.OwnModules(ctx)
 	if err != nil {
 		return nil, err
 	}
-	modules := strings.Split(strings.TrimSpace(string(out)), "\n")
+	var modules []string
+	for _, m := range own {
+		modules = append(modules, m.Dir)
+	}
 	for _, module := range modules {
 		nested := map[string]bool{}
 		// The separator follows a link to the module.

@@ -7,6 +7,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"hash/maphash"
 	"io"
 	"net/http"
 	"net/url"
@@ -16,16 +17,10 @@ import (
 	"time"
 
 	"github.com/google/pprof/profile"
-
-	"github.com/repool-go/repool/internal/lab/unit"
 )
 
-const (
-	maxBytes = 256 << 20 // of a profile, unpacked
-
-	// A server answers ?seconds=N only after that time.
-	fetchPatience = 10 * time.Minute
-)
+// A server answers ?seconds=N only after that time.
+const fetchPatience = 10 * time.Minute
 
 // A Frame is one function on a stack. An inlined function has a frame too.
 type Frame struct {
@@ -75,28 +70,31 @@ func read(ctx context.Context, source string) (*profile.Profile, error) {
 		return nil, err
 	}
 	if z, err := gzip.NewReader(bytes.NewReader(data)); err == nil { // pprof would unpack it with no limit
-		if data, err = readAll(z); err != nil {
+		if data, err = readAll(z); errors.Is(err, errTooLong) {
+			return nil, err
+		} else if err != nil {
 			return nil, fmt.Errorf("damaged: %w", err)
 		}
 	}
-	p, err := profile.ParseData(data)
+	if bytes.HasPrefix(data, []byte("heap profile:")) {
+		return nil, errors.New("the profile has no function names. Take it without ?debug=1")
+	}
+	if err := checkParts(data); err != nil {
+		return nil, err
+	}
+	p, err := profile.ParseUncompressed(data)
+	if err == nil {
+		err = p.CheckValid()
+	}
 	switch {
 	case err != nil:
 		return nil, fmt.Errorf("not a pprof profile: %w", err)
 	case len(p.Sample) > 0 && len(p.Function) == 0:
-		return nil, errors.New("the profile has no function names. Take it without ?debug=1")
+		return nil, errors.New("the profile has no function names")
 	case column(p, "alloc_space") < 0 || column(p, "alloc_objects") < 0:
 		return nil, errors.New("the profile is not of allocation. Take it from /debug/pprof/allocs or heap, or with -memprofile")
 	}
-	return p, nil
-}
-
-func readAll(r io.Reader) ([]byte, error) {
-	data, err := io.ReadAll(io.LimitReader(r, maxBytes+1))
-	if len(data) > maxBytes {
-		return nil, fmt.Errorf("a profile may have at most %s", unit.Size(maxBytes))
-	}
-	return data, err
+	return p, checkFrames(p)
 }
 
 // open leaves the source's name out of its errors.
@@ -126,6 +124,14 @@ func column(p *profile.Profile, name string) int {
 // Samples returns the samples of a profile that Read has accepted.
 func Samples(p *profile.Profile) (all []Sample) {
 	space, objects, live := column(p, "alloc_space"), column(p, "alloc_objects"), column(p, "inuse_space")
+	functions := map[*profile.Function]Frame{}
+	names := map[string]string{} // many functions may share one long name
+	for _, f := range p.Function {
+		if _, ok := names[f.Name]; !ok {
+			names[f.Name] = withoutTypeArguments(f.Name)
+		}
+		functions[f] = Frame{Function: names[f.Name], File: f.Filename, StartLine: int(f.StartLine)}
+	}
 	for _, s := range p.Sample {
 		sample := Sample{Bytes: s.Value[space], Objects: s.Value[objects]}
 		if sample.Bytes < 0 || sample.Objects < 0 {
@@ -139,14 +145,41 @@ func Samples(p *profile.Profile) (all []Sample) {
 			sample.Size = exact[0]
 		}
 		sample.Seen = min(sample.Objects, sample.Bytes/max(p.Period, 1))
+		sample.Stack = make([]Frame, 0, depth(s))
 		for _, location := range s.Location {
 			for _, line := range location.Line {
-				if f := line.Function; f != nil {
-					sample.Stack = append(sample.Stack, Frame{withoutTypeArguments(f.Name), f.Filename, int(line.Line), int(f.StartLine)})
+				if frame, ok := functions[line.Function]; ok {
+					frame.Line = int(line.Line)
+					sample.Stack = append(sample.Stack, frame)
 				}
 			}
 		}
 		all = append(all, sample)
 	}
 	return all
+}
+
+// Sum adds up samples. Those of one stack and size become one, so that many profiles
+// of a program take no more memory than the largest.
+func Sum(samples []Sample) (sum []Sample, err error) {
+	seed, frames := maphash.MakeSeed(), 0
+	index := map[uint64]int{}
+	for _, s := range samples {
+		var h maphash.Hash
+		h.SetSeed(seed)
+		maphash.WriteComparable(&h, s.Size)
+		for _, frame := range s.Stack {
+			maphash.WriteComparable(&h, frame)
+		}
+		if i, ok := index[h.Sum64()]; ok && sum[i].Size == s.Size && slices.Equal(sum[i].Stack, s.Stack) {
+			to := &sum[i]
+			to.Bytes, to.Objects, to.Live, to.Seen = to.Bytes+s.Bytes, to.Objects+s.Objects, to.Live+s.Live, to.Seen+s.Seen
+			continue
+		}
+		index[h.Sum64()], sum, frames = len(sum), append(sum, s), frames+len(s.Stack)
+	}
+	if frames > maxFrames {
+		return nil, errTooManyFrames
+	}
+	return sum, nil
 }

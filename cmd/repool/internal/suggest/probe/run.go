@@ -54,7 +54,7 @@ func (p *Probe) run(mode string, r Run) (launch.Outcome, map[string][]string, er
 
 // Profile runs the command, and returns the sum of its processes' allocation
 // profiles. That is nil if none saved one.
-func (p *Probe) Profile(ctx context.Context, r Run) (launch.Outcome, *profile.Profile, error) {
+func (p *Probe) Profile(r Run) (launch.Outcome, *profile.Profile, error) {
 	mode := "profile"
 	if p.line.Verb == "run" && p.Load == "" {
 		mode = "watch"
@@ -65,12 +65,12 @@ func (p *Probe) Profile(ctx context.Context, r Run) (launch.Outcome, *profile.Pr
 	}
 	var all []*profile.Profile
 	for _, name := range saved[".pprof"] {
-		final, err := allocs.Read(ctx, name)
+		final, err := readProfile(name)
 		if err != nil {
 			return outcome, nil, err
 		}
 		all = append(all, final)
-		if earlier, err := allocs.Read(ctx, strings.TrimSuffix(name, ".pprof")+".live"); err == nil && live(earlier) > live(final) {
+		if earlier, err := readProfile(strings.TrimSuffix(name, ".pprof") + ".live"); err == nil && live(earlier) > live(final) {
 			keepColumns(final, "alloc_")
 			keepColumns(earlier, "inuse_")
 			all = append(all, earlier)
@@ -81,6 +81,15 @@ func (p *Probe) Profile(ctx context.Context, r Run) (launch.Outcome, *profile.Pr
 	}
 	sum, err := profile.Merge(all)
 	return outcome, sum, err
+}
+
+// readProfile needs no limits, since the probe wrote the file.
+func readProfile(name string) (*profile.Profile, error) {
+	data, err := os.ReadFile(name)
+	if err != nil {
+		return nil, err
+	}
+	return profile.ParseData(data)
 }
 
 func live(p *profile.Profile) (bytes int64) {
