@@ -45,8 +45,6 @@ func (a *advisor) cureAllocation(s *Site, t *tally) {
 	case callee == "append" && !isClone(t.File, call):
 		s.say(NotAPool, "a capacity for append", fmt.Sprintf("The slice %s allocates again each time it grows. Make it with the capacity that you expect, or keep it and cut it to [:0].", types.ExprString(call.Args[0])))
 		s.saves(0.5)
-	case isSlice && callee == "make":
-		a.cureMake(s, t, call, "repool.Slices["+typeName(t.File, slice.Elem())+"]")
 	case isSlice:
 		a.byHand(s, t, value, made, "repool.Slices["+typeName(t.File, slice.Elem())+"]")
 	default:
@@ -87,20 +85,9 @@ func cureString(s *Site, n ast.Node) {
 	s.say(NotAPool, "avoid the string", "This line copies its data into a new string, and a string cannot be reused. Keep the data as bytes, or write the parts to their destination.")
 }
 
-func (a *advisor) cureMake(s *Site, t *tally, call *ast.CallExpr, pool string) {
-	s.say(Patch, pool, fmt.Sprintf("Each call makes a slice of about %s that nothing uses afterwards, so it can come from a %s.", unit.Size(s.PerCall()), pool))
-	s.saves(1)
-	change, no := a.Make(t.File, call)
-	if no != nil && no.Escape != nil {
-		a.explainEscape(s, t, no.Escape, t.File.Pkg.TypesInfo.TypeOf(call), pool)
-		return
-	}
-	s.offer(change, no)
-}
-
 // byHand answers for a value that there is no rewrite for.
 func (a *advisor) byHand(s *Site, t *tally, value ast.Expr, made types.Type, pool string) {
-	if e := a.Escapes.Slice(t.File.Pkg, t.File.File, value).Escape; e != nil {
+	if e := a.Lifetime.InCall(value).Escape; e != nil {
 		a.explainEscape(s, t, e, made, pool)
 		return
 	}

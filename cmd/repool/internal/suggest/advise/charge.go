@@ -109,7 +109,12 @@ func isRuntime(frame allocs.Frame) bool {
 
 // subjectOf returns what causes an allocation, outside the standard library if it
 // can, and the index of the frame that it belongs to.
-func (a *advisor) subjectOf(stack []locate.Place, size int64) (subject, int) {
+func (a *advisor) subjectOf(stack []locate.Place, size int64) (s subject, at int) {
+	defer func() {
+		if recover() != nil { // it costs this sample its place, and not the report
+			s, at = subject{Place: stack[0], missing: true}, 0
+		}
+	}()
 	first := slices.IndexFunc(stack, func(p locate.Place) bool { return p.Owner != locate.Standard })
 	if first <= 0 {
 		s := subject{Place: stack[0], kind: direct, missing: true}
@@ -125,7 +130,7 @@ func (a *advisor) subjectOf(stack []locate.Place, size int64) (subject, int) {
 	if s, at, ok := a.bufferOf(stack); ok {
 		return s, at
 	}
-	s := a.callAt(stack[first], stack[first-1].Frame)
+	s = a.callAt(stack[first], stack[first-1].Frame)
 	if call, ok := s.node.(*ast.CallExpr); ok {
 		// It must be io's own memory, and not that of a reader or writer beneath.
 		isOwn := !slices.ContainsFunc(stack[:first], func(p locate.Place) bool { return p.Frame.Package() != "io" && p.Frame.Package() != "io/ioutil" })

@@ -7,23 +7,23 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/repool-go/repool/cmd/repool/internal/suggest/escape"
+	"github.com/repool-go/repool/cmd/repool/internal/lifetime"
 	"github.com/repool-go/repool/internal/lab/unit"
 )
 
 // explainEscape says how a value outlives the call, and where its Put belongs.
-func (a *advisor) explainEscape(s *Site, t *tally, e *escape.Escape, made types.Type, pool string) {
-	s.say(ByHand, pool, fmt.Sprintf("Each value has about %s, and it %s.", unit.Size(s.PerCall()), e.Explain(a.At)))
+func (a *advisor) explainEscape(s *Site, t *tally, e *lifetime.Escape, made types.Type, pool string) {
+	s.say(ByHand, pool, fmt.Sprintf("Each value has about %s, and it %s.", unit.Size(s.PerCall()), e.Explain(a.Where)))
 	s.saves(1)
 	switch {
-	case e.Way == escape.Returned:
+	case e.Way == lifetime.Returned:
 		s.Advice = append(s.Advice, "Take it from a "+pool+". Each caller must Put it back where its last user is done. A caller that does not only makes garbage, so start with the largest.")
 		s.Advice = append(s.Advice, a.followCallers(t, made)...)
 	case e.Field != nil:
 		s.Advice = append(s.Advice, "Take it from a "+pool+", and Put it back when its owner is done with it."+a.explainField(t, e))
-	case e.Way == escape.Sent || e.Way == escape.Spawned:
+	case e.Way == lifetime.Sent || e.Way == lifetime.Spawned:
 		s.Advice = append(s.Advice, "Take it from a "+pool+", and let the goroutine that uses it last Put it back.")
-	case e.Way >= escape.Unsafe:
+	case e.Way >= lifetime.Reflected:
 		s.Advice = append(s.Advice, "If you know that nothing keeps it, take it from a "+pool+" and defer the Put.")
 	default:
 		s.Advice = append(s.Advice, "Take it from a "+pool+", and Put it back where its last user is done.")
@@ -43,17 +43,17 @@ func (a *advisor) followCallers(t *tally, made types.Type) (said []string) {
 			continue
 		}
 		fate := "is dead when that function returns, so a deferred Put is enough"
-		if e := a.Escapes.Slice(caller.File.Pkg, caller.File.File, call).Escape; e != nil {
-			fate = e.Explain(a.At)
+		if e := a.Lifetime.InCall(call).Escape; e != nil {
+			fate = e.Explain(a.Where)
 		}
-		said = append(said, fmt.Sprintf("%s goes to %s (%s). There it %s.", unit.Share(float64(caller.bytes)/float64(t.bytes)), caller.Frame.Short(), a.At(call.Pos()), fate))
+		said = append(said, fmt.Sprintf("%s goes to %s (%s). There it %s.", unit.Share(float64(caller.bytes)/float64(t.bytes)), caller.Frame.Short(), a.Where(call.Pos()), fate))
 	}
 	return said
 }
 
 // explainField says where a field lets go of its value, and warns if it may hold another
 // then. To Put memory that is not the pool's would corrupt the program.
-func (a *advisor) explainField(t *tally, e *escape.Escape) (said string) {
+func (a *advisor) explainField(t *tally, e *lifetime.Escape) (said string) {
 	var cleared, replaced []string
 	for _, f := range a.FilesOf(t.File.Pkg) {
 		info := f.Pkg.TypesInfo
@@ -77,9 +77,9 @@ func (a *advisor) explainField(t *tally, e *escape.Escape) (said string) {
 				value = part.X
 			}
 			if info.Types[value].IsNil() {
-				cleared = append(cleared, a.At(assign.Pos()))
+				cleared = append(cleared, a.Where(assign.Pos()))
 			} else if !isField(value) {
-				replaced = append(replaced, a.At(assign.Pos()))
+				replaced = append(replaced, a.Where(assign.Pos()))
 			}
 		}
 	}

@@ -1,16 +1,17 @@
 package advise
 
 import (
+	"errors"
 	"fmt"
 	"go/ast"
 	"path"
 	"slices"
 	"strings"
 
+	"github.com/repool-go/repool/cmd/repool/internal/rule"
 	"github.com/repool-go/repool/cmd/repool/internal/source"
 	"github.com/repool-go/repool/cmd/repool/internal/suggest/allocs"
 	"github.com/repool-go/repool/cmd/repool/internal/suggest/locate"
-	"github.com/repool-go/repool/cmd/repool/internal/suggest/rewrite"
 	"github.com/repool-go/repool/internal/lab/unit"
 )
 
@@ -123,51 +124,39 @@ func (a *advisor) cure(s *Site, t *tally) {
 	if s.Answer != "" || isMinor(s, t) {
 		return
 	}
-	switch t.kind {
-	case codec:
-		name := "poolio/" + path.Base(t.standard)
-		s.say(Patch, name, fmt.Sprintf("Each call builds about %s of state for %s. %s has the same API, and reuses that state.", unit.Size(s.PerCall()), t.standard, name))
-		s.saves(1)
-		s.offer(a.Package(t.File, t.standard))
-	case readAll:
-		s.say(Patch, "poolio.ReadAll", "io.ReadAll allocates the data about twice: in pieces, and then whole. poolio.ReadAll reuses the pieces.")
-		s.saves(0.5)
-		s.offer(a.Copy(t.File, call))
-	case copying:
-		name := "poolio" + path.Ext(t.File.Callee(call))
-		s.say(Patch, name, fmt.Sprintf("Each copy allocates a buffer of about %s. %s reuses one.", unit.Size(s.PerCall()), name))
-		s.saves(1)
-		s.offer(a.Copy(t.File, call))
-	case buffer:
-		a.cureBuffer(s, t)
-	case library:
-		a.cureCall(s, t, call)
-	case direct:
+	switch {
+	case a.byRule(s, t):
+	case t.kind == direct:
 		a.cureAllocation(s, t)
+	default:
+		a.cureCall(s, t, call)
 	}
 }
 
-// offer completes the answer Patch, or withdraws it.
-func (s *Site) offer(c source.Change, no *rewrite.Refusal) {
-	if s.Change = c; no != nil {
-		s.Withdraw(no.Why)
+// byRule reports whether a rule matches the subject, and gives its answer.
+func (a *advisor) byRule(s *Site, t *tally) bool {
+	if t.node == nil {
+		return false
 	}
-}
-
-func (a *advisor) cureBuffer(s *Site, t *tally) {
-	name := t.node.(*ast.Ident)
-	s.say(Patch, "poolio.Buffer", fmt.Sprintf("The bytes.Buffer %s starts empty, and allocates again each time it grows. A poolio.Buffer takes its memory from a pool.", name.Name))
-	change, copies, no := a.Buffer(t.File, name)
-	s.saves(1)
-	if copies || no != nil {
-		s.saves(0.5) // the result must still be allocated
+	site := rule.Site{Node: t.File.Root().At(t.node), Build: a.Build, PerCall: s.PerCall(), OneSize: t.hasOneSize(), Beneath: t.kind == library}
+	o := site.Try()
+	if o == nil {
+		return false
 	}
-	if no == nil && copies && t.hasOneSize() {
-		no = &rewrite.Refusal{Why: "the Buffer is allocated at its full size at once, so the copy that Bytes makes would cost as much. Write to the destination instead of returning bytes"}
+	s.say(Patch, o.Cure, o.Advice)
+	s.saves(o.Saves)
+	escapes, _ := errors.AsType[*rule.Escapes](o.Err)
+	switch s.Change = o.Change; {
+	case escapes != nil && t.kind == direct:
+		a.explainEscape(s, t, escapes.Escape, site.Type(), o.Cure)
+		s.Change = source.Change{}
+	case o.Err != nil:
+		s.Withdraw(o.Err.Error())
+		if o.ByHand != "" {
+			s.Advice = append(s.Advice, o.ByHand)
+		}
 	}
-	if s.offer(change, no); no != nil && no.Escape != nil {
-		s.Advice = append(s.Advice, "Make it a poolio.Buffer, and call Reset where its last user is done. If you forget, its memory is only garbage.")
-	}
+	return true
 }
 
 // hasOneSize reports whether nearly all the bytes are in values of one size.

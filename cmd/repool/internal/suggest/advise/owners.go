@@ -180,7 +180,7 @@ func (a *advisor) buffersAt(p locate.Place) []subject {
 	ast.PreorderStack(p.File.File, nil, func(n ast.Node, around []ast.Node) bool {
 		if id, ok := n.(*ast.Ident); ok {
 			v, ok := p.File.Pkg.TypesInfo.Defs[id].(*types.Var)
-			if ok && v.Kind() == types.LocalVar && isBufferType(v.Type()) && a.Line(v.Pos()) <= p.Line && p.Line <= a.Line(v.Parent().End()) {
+			if ok && v.Kind() == types.LocalVar && id.Name != "_" && isBufferType(v.Type()) && a.Line(v.Pos()) <= p.Line && p.Line <= a.Line(v.Parent().End()) {
 				all = append(all, subject{Place: a.PlaceOf(p.File, around), kind: buffer, node: id})
 			}
 		}

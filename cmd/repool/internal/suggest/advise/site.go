@@ -4,12 +4,13 @@ package advise
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 
+	"github.com/repool-go/repool/cmd/repool/internal/rule"
 	"github.com/repool-go/repool/cmd/repool/internal/source"
 	"github.com/repool-go/repool/cmd/repool/internal/suggest/allocs"
 	"github.com/repool-go/repool/cmd/repool/internal/suggest/locate"
-	"github.com/repool-go/repool/cmd/repool/internal/suggest/rewrite"
 )
 
 // An Answer is what to do about a site.
@@ -99,14 +100,15 @@ const (
 )
 
 type advisor struct {
-	*rewrite.Rewriter
+	*locate.Index
+	*rule.Build
 	constructors map[constructorsKey][]subject
 	locals       map[locate.Place][]subject
 }
 
 // Sites returns what to do about the samples.
 func Sites(index *locate.Index, samples []allocs.Sample) Findings {
-	a := &advisor{rewrite.New(index), map[constructorsKey][]subject{}, map[locate.Place][]subject{}}
+	a := &advisor{index, rule.NewBuild(index.Program, index.Files), map[constructorsKey][]subject{}, map[locate.Place][]subject{}}
 	var f Findings
 	for _, s := range samples {
 		f.Total += s.Bytes
@@ -121,11 +123,16 @@ func Sites(index *locate.Index, samples []allocs.Sample) Findings {
 	return f
 }
 
-func (a *advisor) site(t *tally) *Site {
-	s := &Site{Position: a.position(t.subject), Code: a.code(t.subject), Bytes: t.bytes, Live: t.live, Calls: t.calls()}
+func (a *advisor) site(t *tally) (s *Site) {
+	s = &Site{Position: a.position(t.subject), Code: a.code(t.subject), Bytes: t.bytes, Live: t.live, Calls: t.calls()}
 	for _, caller := range t.callers(a) {
 		s.Callers = append(s.Callers, Caller{a.position(caller.subject), caller.bytes})
 	}
+	defer func() {
+		if fault := recover(); fault != nil { // it costs this site, and not the report
+			s.Leave("repool failed here", fmt.Sprintf("repool failed on this code (%v). Please report that.", fault))
+		}
+	}()
 	a.judge(s, t)
 	return s
 }

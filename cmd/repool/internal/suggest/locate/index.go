@@ -47,19 +47,11 @@ type Index struct {
 func NewIndex(program *gocmd.Program, exact bool, isChosen func(*packages.Package) bool) *Index {
 	x := &Index{Program: program, exact: exact, isChosen: isChosen,
 		byPackage: map[string][]*source.File{}, byBase: map[string][]*source.File{}, found: map[allocs.Frame]Place{}}
-	seen := map[*ast.File]bool{}
-	for _, forTest := range []bool{false, true} {
-		for _, pkg := range program.Packages {
-			if pkg.Module != nil && pkg.Module.Main && !slices.Contains(x.modules, pkg.Module.Path) {
-				x.modules = append(x.modules, pkg.Module.Path)
-			}
-			for _, syntax := range pkg.Syntax {
-				if forTest == (pkg.ForTest != "") && !seen[syntax] && syntax.Package.IsValid() {
-					seen[syntax] = true
-					x.add(source.NewFile(program, pkg, syntax))
-				}
-			}
+	for _, f := range source.FilesOf(program) {
+		if m := f.Pkg.Module; m != nil && gocmd.IsOwn(f.Pkg) && !slices.Contains(x.modules, m.Path) {
+			x.modules = append(x.modules, m.Path)
 		}
+		x.add(f)
 	}
 	return x
 }

@@ -13,8 +13,8 @@ import (
 
 	"golang.org/x/tools/go/packages"
 
+	"github.com/repool-go/repool/cmd/repool/internal/contract"
 	"github.com/repool-go/repool/cmd/repool/internal/gocmd/gocmdtest"
-	"github.com/repool-go/repool/cmd/repool/internal/vet/contract"
 	"github.com/repool-go/repool/cmd/repool/internal/vet/pools"
 )
 
@@ -69,20 +69,14 @@ func TestContractsOfTheStandardLibrary(t *testing.T) {
 		}
 		return sig
 	}
-	for name, keep := range contract.Keeps {
-		result := check(name, keep.Arg).Results().At(0).Type()
-		if field, _, _ := types.LookupFieldOrMethod(result, true, nil, keep.Field); keep.Field != "" && field == nil {
-			t.Errorf("the result of %s has no field %s", name, keep.Field)
+	for name, row := range contract.Functions {
+		results := check(name, max(row.Arg, 0)).Results()
+		if row.Field == "" {
+			continue
 		}
-	}
-	for name, arg := range contract.Appends {
-		check(name, arg)
-	}
-	for name := range contract.ReadsBody {
-		lookUp(t, ".", name)
-	}
-	for name, send := range contract.Sends {
-		check(name, send.Arg)
+		if field, _, _ := types.LookupFieldOrMethod(results.At(0).Type(), true, nil, row.Field); field == nil {
+			t.Errorf("the result of %s has no field %s", name, row.Field)
+		}
 	}
 }
 

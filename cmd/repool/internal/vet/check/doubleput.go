@@ -1,8 +1,6 @@
 package check
 
 import (
-	"go/ast"
-
 	"github.com/repool-go/repool/cmd/repool/internal/source"
 	"github.com/repool-go/repool/cmd/repool/internal/vet/flow"
 )
@@ -26,7 +24,7 @@ func doublePut(c *checker) {
 			d := c.report(pos, "%s gives back a value that %s also gives back, %s; keep one Put on each path", c.quote(stray.Pos), c.describe(other), harm)
 			d.doubt = f.Doubt
 			c.relatePut(d, other.Pos)
-			if stmt, ok := c.statementOf(stray.Pos); ok && c.alwaysDeferredBefore(other, stmt.Node()) {
+			if stmt, ok := c.statementOf(stray.Pos); ok && c.isRedundant(stray, other) {
 				c.suggest(d, "Leave it to the deferred Put", stray.Pos, func(e source.Editor) { e.RemoveStatement(stmt.Node()) })
 			}
 		}
@@ -37,12 +35,9 @@ func (c *checker) isDeferStatement(put flow.Put) bool {
 	return put.Defer != nil && put.Defer.Call.Pos() == put.Pos
 }
 
-// alwaysDeferredBefore reports whether put is the same call as stmt, and is
-// deferred on every path to it.
-func (c *checker) alwaysDeferredBefore(put flow.Put, stmt ast.Node) bool {
-	if !c.isDeferStatement(put) || c.quote(put.Pos) != c.quote(stmt.(*ast.ExprStmt).X.(*ast.CallExpr).Lparen) {
-		return false
-	}
-	_, at, _ := enclosing[*ast.DeferStmt](c, put.Pos)
-	return put.Pos < stmt.Pos() && stmt.End() <= at.Parent().Node().End()
+// isRedundant reports whether stray does nothing but Put, and the same call is deferred on
+// every path to it.
+func (c *checker) isRedundant(stray, deferred flow.Put) bool {
+	call := c.instructionAt(stray.Pos)
+	return c.isDeferStatement(deferred) && c.onlyPuts(call) && isSameCall(call.Common(), deferred.Defer.Common()) && precedes(deferred.Defer, call)
 }

@@ -48,7 +48,7 @@ func missingReset(c *checker) {
 		d := c.report(c.start(read.Get), "%s is used at %s with its old contents, because %s at %s gives it back without a reset; reset it after the Get or before the Put",
 			what, c.where(read.Pos), c.quote(put), c.where(put))
 		c.relatePut(d, put)
-		if read.Path.Field() == "" {
+		if read.Path.Field() == "" && c.makesEmpty(read.Pool) {
 			c.suggestReset(d, read.Get)
 		}
 	}
@@ -140,6 +140,39 @@ func fills(instr ssa.Instruction) bool {
 	return true
 }
 
+// makesEmpty reports whether a pool's New makes only values that a reset would not change. A
+// pool may give a new value at any time, so a reset then shows the program nothing new.
+func (c *checker) makesEmpty(id string) bool {
+	at := slices.IndexFunc(c.Pools, func(p *pools.Pool) bool { return p.ID == id })
+	if at < 0 || c.Pools[at].Unseen || c.Pools[at].Hook("New") == nil {
+		return false
+	}
+	for instr := range pools.Instrs[ssa.Instruction](c.Pools[at].Hook("New")) {
+		switch instr := instr.(type) {
+		case *ssa.Return, *ssa.MakeInterface, *ssa.Alloc, *ssa.MakeMap:
+		case *ssa.Store:
+			if !pools.Is[*types.Slice](instr.Val.Type()) {
+				return false
+			}
+		case *ssa.MakeSlice:
+			if !pools.IsZero(instr.Len) {
+				return false
+			}
+		case *ssa.Slice:
+			if _, isNew := instr.X.(*ssa.Alloc); !isNew || instr.High == nil || !pools.IsZero(instr.High) {
+				return false
+			}
+		case *ssa.Call:
+			if callee := pools.Callee(instr.Common()); callee == nil || callee.FullName() != "bytes.NewBuffer" {
+				return false
+			}
+		default:
+			return false
+		}
+	}
+	return true
+}
+
 // suggestReset offers to empty the value in the statement after `v := Get()`.
 func (c *checker) suggestReset(d *finding, get token.Pos) {
 	assign, at, ok := enclosing[*ast.AssignStmt](c, get)
@@ -152,8 +185,8 @@ func (c *checker) suggestReset(d *finding, get token.Pos) {
 	}
 	var format string
 	switch t := c.TypesInfo.TypeOf(v); {
-	case pools.ResetMethod(t) != nil:
-		if pools.ResetMethod(t).Signature().Params().Len() > 0 {
+	case pools.ResetMethod(t) != nil: // any other may do more than empty it
+		if name := pools.ResetMethod(t).FullName(); name != "(*bytes.Buffer).Reset" && name != "(*strings.Builder).Reset" {
 			return
 		}
 		format = "%s.Reset()"
@@ -161,7 +194,7 @@ func (c *checker) suggestReset(d *finding, get token.Pos) {
 		format = "%s = %[1]s[:0]"
 	case pools.Is[*types.Slice](pools.Deref(t)):
 		format = "*%s = (*%[1]s)[:0]"
-	case pools.Is[*types.Map](t) && at.File.HasGo("go1.21"):
+	case pools.Is[*types.Map](t) && at.File.HasGo("go1.21") && at.File.IsBuiltin("clear", get):
 		format = "clear(%s)"
 	default:
 		return

@@ -2,16 +2,13 @@ package check
 
 import (
 	"cmp"
-	"go/ast"
 	"go/token"
 	"go/types"
 	"slices"
 	"strings"
 
-	"golang.org/x/tools/go/ast/edge"
 	"golang.org/x/tools/go/ssa"
 
-	"github.com/repool-go/repool/cmd/repool/internal/source"
 	"github.com/repool-go/repool/cmd/repool/internal/vet/pools"
 )
 
@@ -109,35 +106,7 @@ func (c *checker) reportParam(fn *ssa.Function, param *ssa.Parameter, isReceiver
 		c.report(param.Pos(), "%s is passed by value, so each call copies its pool: %s; pass a pointer", param.Name(), copyHarm)
 		return
 	}
-	d := c.report(param.Pos(), "%s has a value receiver, so each call copies its pool: %s; use a pointer receiver", fn.Name(), copyHarm)
-	if decl, ok := fn.Syntax().(*ast.FuncDecl); ok {
-		c.suggestPointerReceiver(d, decl, param)
-	}
-}
-
-// suggestPointerReceiver offers the fix if the method would mean the same: it
-// only selects from its receiver, assigns to none of it, and no value of the
-// type is used as an interface.
-func (c *checker) suggestPointerReceiver(d *finding, decl *ast.FuncDecl, recv *ssa.Parameter) {
-	for box := range pools.Instrs[*ssa.MakeInterface](c.Funcs...) {
-		if types.Identical(box.X.Type(), recv.Type()) {
-			return
-		}
-	}
-	_, at, _ := enclosing[*ast.FuncDecl](c, decl.Name.Pos())
-	for use := range at.Preorder((*ast.Ident)(nil)) {
-		if c.TypesInfo.Uses[use.Node().(*ast.Ident)] != recv.Object() {
-			continue
-		}
-		outer := use
-		for outer.ParentEdgeKind() == edge.SelectorExpr_X {
-			outer = outer.Parent()
-		}
-		if kind := outer.ParentEdgeKind(); outer == use || kind == edge.AssignStmt_Lhs || kind == edge.IncDecStmt_X {
-			return
-		}
-	}
-	c.suggest(d, "Use a pointer receiver", decl.Pos(), func(e source.Editor) { e.Insert(decl.Recv.List[0].Type.Pos(), "*") })
+	c.report(param.Pos(), "%s has a value receiver, so each call copies its pool: %s; use a pointer receiver", fn.Name(), copyHarm)
 }
 
 // findCopy reports a load of a whole pool that is stored, returned or used.

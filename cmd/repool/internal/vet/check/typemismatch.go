@@ -138,13 +138,20 @@ func (c *checker) compareTypes(p *pools.Pool, supplies []supply, demands []deman
 			if p.Var != nil && c.isTestOf(s.pos, p.Var) {
 				finding.doubt = onPurpose
 			}
-			if call, _, ok := c.callAt(s.pos); ok && len(call.Args) == 1 {
+			// Where an assertion only fails, the program may count on getting no old value.
+			allPanic := !slices.ContainsFunc(demands, func(d demand) bool { return !d.panics || len(d.asserts) > 1 })
+			if call, _, ok := c.callAt(s.pos); ok && len(call.Args) == 1 && allPanic && !p.Shared && c.isPut(s.pos) {
 				if op, ok := strayOperator(call.Args[0], c.TypesInfo, asserted.AssertedType); ok {
 					c.suggest(finding, "Put the value as it was taken", op, func(e source.Editor) { e.Replace(op, op+1, "") })
 				}
 			}
 		}
 	}
+}
+
+// isPut reports whether the call at pos is a pool's own Put.
+func (c *checker) isPut(pos token.Pos) bool {
+	return slices.ContainsFunc(c.Sites, func(s *pools.Site) bool { return s.Verb == pools.Put && s.Call.Common().Pos() == pos })
 }
 
 func (d demand) harm() string {

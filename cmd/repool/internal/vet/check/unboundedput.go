@@ -6,6 +6,7 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
+	"strings"
 
 	"golang.org/x/tools/go/ssa"
 
@@ -37,7 +38,9 @@ func (c *checker) reportUnbounded(put ssa.CallInstruction, t types.Type, what st
 	pos := put.Common().Pos()
 	d := c.report(c.start(pos), "%s keeps %s at any size, so after one large use, small ones keep all that memory alive; drop it above some capacity, or use repool.Buffers or repool.Slices",
 		c.quote(pos), what)
-	c.suggestLimit(d, pos, t)
+	if c.onlyPuts(put) {
+		c.suggestLimit(d, put, t)
+	}
 }
 
 // keepsAnySize reports whether the pool itself puts no limit on a value's size.
@@ -241,14 +244,18 @@ func isCompared(size ssa.Value, isCapacity bool, depth int) bool {
 }
 
 // suggestLimit offers to wrap the Put of a buffer or of bytes in a test.
-func (c *checker) suggestLimit(d *finding, put token.Pos, t types.Type) {
+func (c *checker) suggestLimit(d *finding, instr ssa.CallInstruction, t types.Type) {
+	put := instr.Common().Pos()
 	stmt, ok := c.statementOf(put)
 	if !ok {
 		return
 	}
 	call, _, _ := c.callAt(put)
+	if len(call.Args) != 1 || !stmt.File.IsBuiltin("cap", put) {
+		return
+	}
 	v, ok := call.Args[0].(*ast.Ident)
-	if !ok || len(call.Args) != 1 {
+	if args := instr.Common().Args; !ok || !pools.IsBytes(t) && !isUsedBefore(pools.Unboxed(args[len(args)-1]), instr) {
 		return
 	}
 	var format string
@@ -265,5 +272,20 @@ func (c *checker) suggestLimit(d *finding, put token.Pos, t types.Type) {
 	c.suggest(d, "Keep it only up to 64 KiB", put, func(e source.Editor) {
 		e.Insert(call.Pos(), "if "+fmt.Sprintf(format, v.Name)+" <= 64<<10 {\n")
 		e.AddLines(stmt.Node().End(), "}")
+	})
+}
+
+// isUsedBefore reports whether a pointer has always been followed when instr runs, and so is not nil.
+func isUsedBefore(pointer ssa.Value, instr ssa.Instruction) bool {
+	return pointer.Referrers() != nil && slices.ContainsFunc(*pointer.Referrers(), func(user ssa.Instruction) bool {
+		follows := false
+		switch user := user.(type) {
+		case *ssa.UnOp:
+			follows = true
+		case *ssa.Call: // a nil Buffer has a String
+			method := pools.Callee(user.Common())
+			follows = method != nil && strings.HasPrefix(method.FullName(), "(*bytes.Buffer).") && method.Name() != "String" && user.Call.Args[0] == pointer
+		}
+		return follows && precedes(user, instr)
 	})
 }

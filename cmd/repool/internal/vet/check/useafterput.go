@@ -24,10 +24,10 @@ func useAfterPut(c *checker) {
 }
 
 // canDefer reports whether deferring the Put at stmt is sure to be the cure:
-// it runs once, after the use, and the memory does not outlive the function.
+// it does nothing else, it runs once, after the use, and the memory does not outlive the function.
 func (c *checker) canDefer(stmt source.Node, f flow.Fault) bool {
 	fn, _ := stmt.Function()
-	if f.Put.Defer != nil || f.Pos < stmt.Node().End() || f.Pos > fn.Node().End() {
+	if f.Put.Defer != nil || f.Pos < stmt.Node().End() || f.Pos > fn.Node().End() || !c.onlyPuts(c.instructionAt(f.Put.Pos)) {
 		return false
 	}
 	for loop := range stmt.Enclosing((*ast.ForStmt)(nil), (*ast.RangeStmt)(nil)) {

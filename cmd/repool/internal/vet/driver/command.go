@@ -67,7 +67,14 @@ func (o *options) run(cmd *cobra.Command, patterns []string) error {
 		tool.Flags = []string{"-tags=" + o.tags}
 	}
 	src, begun := target{tool, patterns}, time.Now()
-	r, err := src.analyze(ctx, analyzers)
+	analyze := func(withFixes bool) (result, error) {
+		r, err := src.analyze(ctx, analyzers)
+		if err == nil && withFixes {
+			err = src.offerClones(ctx, r.findings)
+		}
+		return r, err
+	}
+	r, err := analyze(o.fix || o.json)
 	if err != nil {
 		return err
 	}
@@ -78,7 +85,7 @@ func (o *options) run(cmd *cobra.Command, patterns []string) error {
 		}
 		if fixed > 0 {
 			cmd.PrintErrln("fixed", unit.Plural(fixed, "finding"))
-			if r, err = src.analyze(ctx, analyzers); err != nil {
+			if r, err = analyze(o.json); err != nil {
 				return err
 			}
 		}

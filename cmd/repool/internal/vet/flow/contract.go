@@ -6,7 +6,7 @@ import (
 
 	"golang.org/x/tools/go/ssa"
 
-	"github.com/repool-go/repool/cmd/repool/internal/vet/contract"
+	"github.com/repool-go/repool/cmd/repool/internal/contract"
 	"github.com/repool-go/repool/cmd/repool/internal/vet/pools"
 )
 
@@ -19,23 +19,23 @@ func (m *machine) byContract(c call, next func(*node)) bool {
 	if terms.replaces != "" {
 		m.edit(viewOf(c.args[0], terms.replaces)).putDoubt = mayBeReplaced
 	}
-	if terms.readsBody {
-		body := m.load(c.args[0].member("Body"))
+	if terms.Effect == contract.ReadsBody {
+		body := m.load(c.args[terms.Arg].member("Body"))
 		m.touchWrapped(body)
 		m.finishBody(body)
 	}
 	switch {
-	case terms.keep != nil:
+	case terms.Effect == contract.Keeps:
 		m.passArguments(c, nil)
-		next(m.firstResult(c, m.keeper(c.args[terms.keep.Arg], terms.keep.Field)))
-	case terms.appendsTo > 0:
+		next(m.firstResult(c, m.keeper(c.args[terms.Arg], terms.Field)))
+	case terms.Effect == contract.Appends:
 		m.passArguments(c, nil)
-		next(m.firstResult(c, m.grow(c.args[terms.appendsTo])))
+		next(m.firstResult(c, m.grow(c.args[terms.Arg])))
 	case terms.isView:
 		m.touch(c.args[0])
 		next(viewOf(c.args[0], c.callee.Name()).reslice())
-	case terms.send != nil:
-		return m.sendRequest(c, *terms.send, next)
+	case terms.Effect == contract.SendsRequest || terms.Effect == contract.SendsBody:
+		return m.sendRequest(c, terms.Row, next)
 	default:
 		return false
 	}
@@ -47,12 +47,9 @@ func viewOf(n *node, method string) *node { return n.backing().member(method + m
 
 // terms are what package contract says of one function.
 type terms struct {
-	keep      *contract.Keep
-	send      *contract.Send
-	appendsTo int
-	readsBody bool
-	replaces  string
-	isView    bool
+	contract.Row
+	replaces string
+	isView   bool
 }
 
 func (r *Result) termsOf(fn *types.Func) terms {
@@ -60,16 +57,7 @@ func (r *Result) termsOf(fn *types.Func) terms {
 	if known {
 		return t
 	}
-	name := fn.FullName()
-	if keep, ok := contract.Keeps[name]; ok {
-		t.keep = &keep
-	}
-	if send, ok := contract.Sends[name]; ok {
-		t.send = &send
-	} else if recv := fn.Signature().Recv(); recv != nil && types.IsInterface(recv.Type()) && contract.StandsForClient(fn) {
-		t.send = &contract.Send{Arg: 1}
-	}
-	t.appendsTo, t.replaces, t.readsBody = contract.Appends[name], contract.Replaces[name], contract.ReadsBody[name]
+	t.Row, t.replaces = contract.Of(fn), contract.Replaces[fn.FullName()]
 	if t.isView = slices.Contains(contract.ViewsOf(fn), fn.Name()); t.isView && r.copiesStrings(fn.Pkg()) {
 		t.isView = pools.Is[*types.Pointer](fn.Signature().Results().At(0).Type())
 	}
@@ -128,9 +116,9 @@ func (m *machine) finishBody(n *node) {
 
 // sendRequest explores the failure and the success of a request, if its body may
 // be pooled. A body with a Close of its own can tell when the transport is done.
-func (m *machine) sendRequest(c call, send contract.Send, next func(*node)) bool {
+func (m *machine) sendRequest(c call, send contract.Row, next func(*node)) bool {
 	body := c.args[send.Arg]
-	if !send.IsBody {
+	if send.Effect == contract.SendsRequest {
 		body = m.load(body.member("Body"))
 	}
 	if body.hasClose || !m.mayBePooled(body) {

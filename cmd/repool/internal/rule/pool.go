@@ -1,11 +1,11 @@
-package rewrite
+package rule
 
 import (
+	"errors"
 	"fmt"
 	"go/ast"
 	"go/types"
 	"slices"
-	"unicode"
 
 	"github.com/repool-go/repool/cmd/repool/internal/source"
 )
@@ -20,43 +20,43 @@ type slicePool struct {
 }
 
 // poolFor returns the name of the package's pool for slices of elem, and declares it.
-func (e *editor) poolFor(l *local, elem types.Type) (string, *Refusal) {
+func (e editor) poolFor(l *local, elem types.Type) (string, error) {
 	at := slices.IndexFunc(e.pools, func(p *slicePool) bool {
-		return p.file.Pkg == e.file.Pkg && types.Identical(p.elem, elem) && (p.file == e.file.File || !e.IsConstrained(p.file.Name))
+		return p.file.Pkg == e.Pkg && types.Identical(p.elem, elem) && (p.file == e.File || !e.Program.IsConstrained(p.file.Name))
 	})
 	if at < 0 {
-		pool, no := e.newPool(l.decl(), elem)
-		if no != nil {
-			return "", no
+		pool, err := e.newPool(l.decl(), elem)
+		if err != nil {
+			return "", err
 		}
 		at, e.pools = len(e.pools), append(e.pools, pool)
 	}
-	e.file.Change.Add(e.pools[at].declaration)
+	e.Change.Add(e.pools[at].declaration)
 	return e.pools[at].name, nil
 }
 
 // newPool declares a pool above decl, and above that one's comment.
-func (e *editor) newPool(decl ast.Node, elem types.Type) (*slicePool, *Refusal) {
-	above := e.file.File.File.Name.End()
-	if at := slices.Index(e.file.Decls, decl.(ast.Decl)); at > 0 {
-		above = e.file.Decls[at-1].End()
+func (e editor) newPool(decl ast.Node, elem types.Type) (*slicePool, error) {
+	above := e.File.File.Name.End()
+	if at := slices.Index(e.Decls, decl.(ast.Decl)); at > 0 {
+		above = e.Decls[at-1].End()
 	}
-	if !e.file.HasLanguage(source.Generics) {
-		return nil, refuse("its module's go line is below 1.18, so it cannot use a generic pool")
+	if !e.HasLanguage(source.Generics) {
+		return nil, errors.New("its module's go line is below 1.18, so it cannot use a generic pool")
 	}
-	d := e.file.File.Edit()
+	d := e.File.Edit()
 	spelling, err := d.Spell(above, elem)
 	if err != nil {
-		return nil, refuse("a pool cannot name the type %s outside the function", spelling)
+		return nil, fmt.Errorf("a pool cannot name the type %s outside the function", spelling)
 	}
 	word := "slice"
 	if named, ok := elem.(interface{ Name() string }); ok {
 		word = named.Name()
 	} else if named, ok := elem.(interface{ Obj() *types.TypeName }); ok {
-		word = withInitial(unicode.ToLower, named.Obj().Name())
+		word = lowerInitial(named.Obj().Name())
 	}
-	name := e.file.FreshGlobal(word+"Pool", func(name string) bool { return e.names[e.file.Pkg.PkgPath+"."+name] })
-	e.names[e.file.Pkg.PkgPath+"."+name] = true
+	name := e.FreshGlobal(word+"Pool", func(name string) bool { return e.names[e.Pkg.PkgPath+"."+name] })
+	e.names[e.Pkg.PkgPath+"."+name] = true
 
 	d.AddLines(above, "", fmt.Sprintf("// %s holds slices that are needed only during a call.", name),
 		fmt.Sprintf("var %s %sSlices[%s]", name, d.Import(above, source.Library), spelling))

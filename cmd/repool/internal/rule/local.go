@@ -1,6 +1,7 @@
-package rewrite
+package rule
 
 import (
+	"errors"
 	"go/ast"
 	"go/token"
 	"go/types"
@@ -8,9 +9,17 @@ import (
 
 	"golang.org/x/tools/go/ast/astutil"
 
+	"github.com/repool-go/repool/cmd/repool/internal/lifetime"
 	"github.com/repool-go/repool/cmd/repool/internal/source"
-	"github.com/repool-go/repool/cmd/repool/internal/suggest/escape"
 )
+
+// An editor collects the edits of one change in one file.
+type editor struct {
+	*Build
+	source.Editor
+}
+
+func (s *Site) edit() editor { return editor{s.Build, s.File.Edit()} }
 
 // A local is a statement of its own that gives one local variable its value.
 type local struct {
@@ -78,20 +87,20 @@ func (l *local) decl() ast.Node { return l.around[len(l.around)-2] }
 // releaseEachTurn adds a statement wherever a loop's turn is done with l. A defer
 // there would hold the memory of every turn. A way out that has no release, such
 // as a return, only makes garbage.
-func (e *editor) releaseEachTurn(l *local, memory escape.Result, release string) *Refusal {
+func (e editor) releaseEachTurn(l *local, memory lifetime.Fate, release string) error {
 	last := l.rest[len(l.rest)-1]
-	if !l.declares || !memory.DiesWithin(l.stmt.Pos(), last.End()) {
-		return refuse("it is made in a loop, and may be used after its turn")
+	if !l.declares || !memory.DiesWithin(l.rest, e.Pkg.TypesInfo) {
+		return errors.New("it is made in a loop, and may be used after its turn")
 	}
-	before := len(e.file.Change.Edits)
+	before := len(e.Change.Edits)
 	for _, stmt := range l.rest {
 		ast.Inspect(stmt, func(n ast.Node) bool {
 			switch n := n.(type) {
 			case *ast.ForStmt, *ast.RangeStmt, *ast.FuncLit:
 				return false
 			case *ast.BranchStmt:
-				if n.Tok == token.CONTINUE && n.Label == nil && e.file.Lookup(l.name.Name, n.Pos()) == l.variable {
-					e.file.Replace(n.Pos(), n.Pos(), release+"\n")
+				if n.Tok == token.CONTINUE && n.Label == nil && e.Lookup(l.name.Name, n.Pos()) == l.variable {
+					e.Replace(n.Pos(), n.Pos(), release+"\n")
 				}
 			}
 			return true
@@ -100,10 +109,10 @@ func (e *editor) releaseEachTurn(l *local, memory escape.Result, release string)
 	switch last.(type) {
 	case *ast.BranchStmt, *ast.ReturnStmt:
 	default:
-		e.file.AddLines(last.End(), release)
+		e.AddLines(last.End(), release)
 	}
-	if len(e.file.Change.Edits) == before {
-		return refuse("it is made in a loop, which has no one place where a turn ends")
+	if len(e.Change.Edits) == before {
+		return errors.New("it is made in a loop, which has no one place where a turn ends")
 	}
 	return nil
 }

@@ -1,22 +1,18 @@
-package rewrite
+package rule
 
 import (
+	"errors"
 	"fmt"
-	"go/ast"
-	"go/types"
 	"os"
 	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
 
-	"golang.org/x/tools/go/packages"
-
 	"github.com/repool-go/repool/cmd/repool/internal/apply"
 	"github.com/repool-go/repool/cmd/repool/internal/gocmd"
 	"github.com/repool-go/repool/cmd/repool/internal/gocmd/gocmdtest"
 	"github.com/repool-go/repool/cmd/repool/internal/source"
-	"github.com/repool-go/repool/cmd/repool/internal/suggest/locate"
 )
 
 // unpackCases returns a module of all the archives in testdata, and of random programs.
@@ -37,32 +33,17 @@ func unpackCases(t *testing.T) string {
 	return gocmdtest.Unpack(t, strings.Replace(archive, "LIBRARY", gocmdtest.Library(), 1)+list+"}\n")
 }
 
-var compressorOrEncoder = regexp.MustCompile(`^(compress/\w+)\.New|(image/png)\.`)
-
-// rewriteLine tries the rewrite for the first thing on a line that has one.
-func rewriteLine(r *Rewriter, f *source.File, line int) (source.Change, *Refusal) {
-	for n := range ast.Preorder(f.File) {
-		if r.Line(n.Pos()) != line {
+// rewriteLine tries the rules on the first thing on a line that one matches.
+func rewriteLine(b *Build, f *source.File, line int) (source.Change, error) {
+	for n := range f.Root().Inside() {
+		if n.Line() != line {
 			continue
 		}
-		switch n := n.(type) {
-		case *ast.Ident:
-			if v, ok := f.Pkg.TypesInfo.Defs[n].(*types.Var); ok && strings.HasSuffix(v.Type().String(), "bytes.Buffer") {
-				change, _, no := r.Buffer(f, n)
-				return change, no
-			}
-		case *ast.CallExpr:
-			callee := f.Callee(n)
-			if standard := compressorOrEncoder.FindStringSubmatch(callee); standard != nil {
-				return r.Package(f, standard[1]+standard[2])
-			} else if callee == "make" {
-				return r.Make(f, n)
-			} else if strings.HasPrefix(callee, "io") {
-				return r.Copy(f, n)
-			}
+		if o := (&Site{Node: n, Build: b, PerCall: 64 << 10}).Try(); o != nil {
+			return o.Change, o.Err
 		}
 	}
-	return source.Change{}, &Refusal{Why: "THERE IS NOTHING TO REWRITE"}
+	return source.Change{}, errors.New("THERE IS NOTHING TO REWRITE")
 }
 
 // Each case gets the answer that its comment says. The program then gives the same
@@ -77,7 +58,7 @@ func TestCases(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	r := New(locate.NewIndex(program, true, func(*packages.Package) bool { return true }))
+	r := NewBuild(program, source.FilesOf(program))
 	var changes source.Change
 	for _, f := range r.Files {
 		if !gocmd.IsOwn(f.Pkg) {
@@ -91,13 +72,13 @@ func TestCases(t *testing.T) {
 			if verb != "patch" && verb != "refuse" && verb != "either" {
 				continue
 			}
-			switch change, no := rewriteLine(r, f, r.Line(comment.Pos())); {
+			switch change, no := rewriteLine(r, f, program.Fset.Position(comment.Pos()).Line); {
 			case no == nil && verb == "refuse":
-				t.Errorf("%s was rewritten", r.Fset.Position(comment.Pos()))
-			case no != nil && (verb == "patch" || !strings.Contains(no.Why, words)):
-				t.Errorf("%s was refused because %s", r.Fset.Position(comment.Pos()), no.Why)
+				t.Errorf("%s was rewritten", r.Where(comment.Pos()))
+			case no != nil && (verb == "patch" || !strings.Contains(no.Error(), words)):
+				t.Errorf("%s was refused because %s", r.Where(comment.Pos()), no.Error())
 			case no == nil && !changes.Add(change):
-				t.Errorf("%s collides", r.Fset.Position(comment.Pos()))
+				t.Errorf("%s collides", r.Where(comment.Pos()))
 			}
 		}
 	}

@@ -1,0 +1,148 @@
+package lifetime
+
+import (
+	"go/types"
+	"slices"
+	"strings"
+
+	"golang.org/x/tools/go/ssa"
+)
+
+// callees are the functions that a call may reach.
+type callees struct {
+	all     []*ssa.Function
+	coarse  bool // all has every function that the types allow
+	unseen  bool // or unseen code
+	unknown bool // or anything at all
+}
+
+func (s *search) calleesOf(c site) (found callees) {
+	if callee := c.StaticCallee(); callee != nil {
+		return callees{all: []*ssa.Function{callee}}
+	}
+	from := s.trace(at{c.Value, c.frame})
+	found.unseen = from.unseen
+	add := func(f *ssa.Function) {
+		if f == nil {
+			found.unknown = true
+		} else if !slices.Contains(found.all, f) {
+			found.all = append(found.all, f)
+		}
+	}
+	if !c.IsInvoke() {
+		for _, source := range from.sources {
+			if closure, ok := source.Value.(*ssa.MakeClosure); ok {
+				source.Value = closure.Fn
+			}
+			f, _ := source.Value.(*ssa.Function)
+			add(f)
+		}
+		found.unknown = found.unknown || from.unknown
+		return found
+	}
+
+	if hasTypeParameter(c.Value.Type()) {
+		return callees{unknown: true}
+	}
+	methods := c.Value.Type().Underlying().(*types.Interface)
+	offer := func(t types.Type) {
+		if implements(t, methods) {
+			add(s.method(t, c.Method))
+		}
+	}
+	for _, source := range from.sources {
+		if box, ok := source.Value.(*ssa.MakeInterface); ok {
+			offer(box.X.Type())
+		} else {
+			found.unknown = true
+		}
+	}
+	switch {
+	case from.unknown:
+		found.coarse, found.unseen = true, s.hasLibrary || len(s.elsewhere) > 0
+		for _, t := range s.implementersOf(methods) {
+			offer(t)
+		}
+	case from.unseen: // which can pass the user's own types back
+		for _, t := range s.ownTypes() {
+			offer(t)
+		}
+	}
+	return found
+}
+
+func implements(t types.Type, methods *types.Interface) bool {
+	return !types.IsInterface(t) && types.Implements(t, methods)
+}
+
+// implementersOf returns every type that an interface may hold. They are sorted, so that
+// a question always has the same answer.
+func (x *index) implementersOf(methods *types.Interface) []types.Type {
+	all, known := x.implementers[methods]
+	if !known {
+		all = slices.DeleteFunc(slices.Clone(x.runtimeTypes()), func(t types.Type) bool { return !implements(t, methods) })
+		slices.SortFunc(all, func(a, b types.Type) int { return strings.Compare(a.String(), b.String()) })
+		x.implementers[methods] = all
+	}
+	return all
+}
+
+// ownTypes returns a pointer to each type that the user's packages declare.
+func (x *index) ownTypes() (all []types.Type) {
+	for _, pkg := range x.loaded.Packages {
+		if !x.isOwn(pkg.Types) || pkg.IllTyped || pkg.ForTest != "" {
+			continue
+		}
+		for _, name := range pkg.Types.Scope().Names() {
+			if declared, ok := pkg.Types.Scope().Lookup(name).(*types.TypeName); ok && !declared.IsAlias() {
+				if named, ok := declared.Type().(*types.Named); ok && named.TypeParams() == nil {
+					all = append(all, types.NewPointer(named))
+				}
+			}
+		}
+	}
+	return all
+}
+
+// callersOf returns the calls that may reach f, and whether unseen code may call it too.
+func (x *index) callersOf(f *ssa.Function) (calls []ssa.CallInstruction, unseen bool) {
+	calls = slices.Clone(x.calls[generic(f)])
+	unseen = x.isOpen(f.Object()) && f.Synthetic == "" || f.Origin() != nil && x.isOpen(f.Origin().Object())
+	fits := func(call ssa.CallInstruction) bool {
+		a, b := call.Common().Signature(), f.Signature
+		return arityOf(a) == arityOf(b) && (types.Identical(a, b) || hasTypeParameter(a) || hasTypeParameter(b))
+	}
+	if method, ok := f.Object().(*types.Func); ok && f.Signature.Recv() != nil {
+		for _, call := range x.invokes[method.Id()] {
+			if fits(call) {
+				calls = append(calls, call)
+			}
+		}
+		unseen = unseen || x.reflects && method.Exported()
+	}
+	if x.isValue[generic(f)] {
+		for _, call := range x.dynamic[arityOf(f.Signature)] {
+			if fits(call) {
+				calls = append(calls, call)
+			}
+		}
+		// The runtime calls finalizers and the like with no call in any source.
+		unseen = unseen || x.hasLibrary || x.reflects || len(x.elsewhere) > 0
+	}
+	return calls, unseen || len(calls) == 0
+}
+
+// mayRun reports whether callee is f, an instance of it, or a wrapper that may call it.
+func mayRun(callee, f *ssa.Function) bool {
+	return generic(callee) == generic(f) || callee.Syntax() == nil
+}
+
+// variesByBuild reports whether another platform or build tag may have another f when it
+// has the same caller. The standard library is taken to behave alike everywhere.
+func (x *index) variesByBuild(f, caller *ssa.Function) bool {
+	if f.Syntax() == nil || f.Parent() != nil || x.isStandard(f) {
+		return false
+	}
+	file := x.loaded.Fset.File(f.Pos())
+	return file != x.loaded.Fset.File(caller.Pos()) && x.loaded.IsConstrained(file.Name())
+}
