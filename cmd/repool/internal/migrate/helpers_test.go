@@ -35,7 +35,7 @@ func enter(t *testing.T, files string) {
 	}
 	t.Setenv("GOWORK", "off")
 	t.Setenv("GOPROXY", "off")
-	t.Chdir(gocmdtest.Unpack(t, strings.Replace(archives(t, "module"), "LIBRARY", gocmdtest.Library(), 1)+files+list+"}\n"))
+	t.Chdir(gocmdtest.UnpackModule(t, archives(t, "module")+files+list+"}\n", "dep"))
 }
 
 func skipIfShort(t *testing.T) {

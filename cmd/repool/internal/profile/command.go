@@ -17,6 +17,7 @@ import (
 	"github.com/repool-go/repool/cmd/repool/internal/profile/diagnose"
 	"github.com/repool-go/repool/cmd/repool/internal/profile/instrument"
 	"github.com/repool-go/repool/cmd/repool/internal/profile/record"
+	"github.com/repool-go/repool/cmd/repool/internal/trial"
 	"github.com/repool-go/repool/internal/lab/report"
 )
 
@@ -106,20 +107,20 @@ func (o options) profile(cmd *cobra.Command, line []string) error {
 	if o.check {
 		mode = instrument.Check
 	}
-	s, err := newSession(cmd.Context(), command, mode, streams{cmd.InOrStdin(), cmd.OutOrStdout(), cmd.ErrOrStderr()})
+	s, err := newSession(cmd.Context(), command, mode, trial.Streams{In: cmd.InOrStdin(), Out: cmd.OutOrStdout(), Err: cmd.ErrOrStderr()})
 	if err != nil {
 		return err
 	}
 	defer s.close()
 	s.load = o.load
 	if o.compare && o.load == "" {
-		if s.input, err = launch.KeepInput(s.stdin, filepath.Join(s.scratch, "input")); err != nil {
+		if s.input, err = launch.KeepInput(s.In, filepath.Join(s.scratch, "input")); err != nil {
 			return err
 		}
-		s.stdin = s.input.First
+		s.In = s.input.First
 	}
 
-	first, err := s.run(mode, s.streams)
+	first, err := s.run(mode, s.Streams)
 	if err != nil {
 		return err
 	}
@@ -128,10 +129,10 @@ func (o options) profile(cmd *cobra.Command, line []string) error {
 	}
 	var compareErr error
 	if o.compare {
-		first.profile.Comparison, compareErr = s.compare(first)
+		first.profile.Comparison, compareErr = s.compare(first, command.Verb == "test")
 	}
-	publishErr := o.publish(s.stderr, report.Fact{Name: "Command", Value: strings.Join(line, " ")}, first.profile)
-	o.hintAtScrambling(first, s.stderr)
+	publishErr := o.publish(s.Err, report.Fact{Name: "Command", Value: strings.Join(line, " ")}, first.profile)
+	o.hintAtScrambling(first, s.Err)
 	return s.exit(first.Status, errors.Join(compareErr, publishErr, o.judge(first.profile)))
 }
 

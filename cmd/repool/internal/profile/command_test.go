@@ -12,6 +12,7 @@ import (
 	"testing"
 	"testing/fstest"
 
+	"github.com/repool-go/repool/cmd/repool/internal/trial"
 	"github.com/repool-go/repool/internal/lab/report"
 )
 
@@ -59,7 +60,7 @@ func TestFailures(t *testing.T) {
 func TestCompare(t *testing.T) {
 	o := profileApp(t, "2000\n", "--compare run", ".", "churn")
 	c := o.profile(t).Comparison
-	if o.err != nil || c == nil || len(c.On) != rounds || !strings.Contains(o.stderr, "Without pools") {
+	if o.err != nil || c == nil || len(c.On) != trial.Rounds || !strings.Contains(o.stderr, "Without pools") {
 		t.Fatal(o.err, o.stderr)
 	}
 	for i := range c.On {

@@ -1,54 +1,51 @@
 package profile
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 
+	"github.com/repool-go/repool/cmd/repool/internal/gocmd/launch"
 	"github.com/repool-go/repool/cmd/repool/internal/profile/instrument"
 	"github.com/repool-go/repool/cmd/repool/internal/profile/record"
+	"github.com/repool-go/repool/cmd/repool/internal/trial"
+	"github.com/repool-go/repool/internal/lab/report"
 )
 
-// rounds is the fewest that give a median a confidence interval.
-const rounds = 6
-
-// compare runs the command with pools on and off, in turn and unheard.
-func (s *session) compare(first result) (*record.Comparison, error) {
+// compare runs the command with pools on and off.
+func (s *session) compare(first result, tests bool) (*record.Comparison, error) {
 	if first.Interrupted || first.Status != 0 {
 		return nil, errors.New("--compare needs a command that ends by itself, and succeeds. For a server, give --load")
 	}
-	c := new(record.Comparison)
-	usages := map[instrument.Mode]*[]record.Usage{instrument.PoolsOn: &c.On, instrument.PoolsOff: &c.Off}
-	order := [2]instrument.Mode{instrument.PoolsOn, instrument.PoolsOff}
-	for round := range rounds {
-		fmt.Fprintf(s.stderr, "repool: comparing, round %d of %d\n", round+1, rounds)
-		for _, mode := range order {
-			usage, err := s.measure(mode)
-			if err != nil {
-				return nil, fmt.Errorf("--compare, with pools %s: %w", mode, err)
-			}
-			*usages[mode] = append(*usages[mode], usage)
+	var unfinished error
+	t := trial.Trial[record.Usage]{Input: s.input, Tests: tests, Progress: s.Err}
+	ways := []trial.Way[record.Usage]{s.way(instrument.PoolsOn), s.way(instrument.PoolsOff)}
+	runs, err := t.Interleave(trial.Rounds, ways, func(way trial.Way[record.Usage], run trial.Run[record.Usage]) bool {
+		switch {
+		case run.Cost == nil:
+			unfinished = fmt.Errorf("%s: %s", way.Name, cmp.Or(run.Failure, "the program did not reach its end"))
+		case run.Failure != "": // as a test that counts allocations will
+			fmt.Fprintf(s.Err, "repool: %s %s, and may not be doing the same work\n", way.Name, run.Failure)
 		}
-		order[0], order[1] = order[1], order[0] // so that a drift favours neither
+		return unfinished == nil
+	})
+	if err := errors.Join(err, unfinished); err != nil {
+		return nil, fmt.Errorf("--compare, %w", err)
 	}
-	return c, nil
+	if off := runs[1][0]; off.Failure == "" {
+		if why := off.Against(trial.Behaviours(runs[0])); why != "" {
+			fmt.Fprintf(s.Err, "repool: %s %s, so it may not be doing the same work\n", ways[1].Name, report.Printable(why))
+		}
+	}
+	return &record.Comparison{On: trial.Costs(runs[0]), Off: trial.Costs(runs[1])}, nil
 }
 
-func (s *session) measure(mode instrument.Mode) (record.Usage, error) {
-	stdin, err := s.input.Again()
-	if err != nil {
-		return record.Usage{}, err
-	}
-	defer stdin.Close() //nolint:errcheck // it was only read
-	r, err := s.run(mode, streams{stdin: stdin})
-	switch {
-	case err != nil:
-		return record.Usage{}, err
-	case r.Interrupted:
-		return record.Usage{}, errors.New("interrupted")
-	case r.profile == nil || r.profile.Usage == nil:
-		return record.Usage{}, fmt.Errorf("the program did not reach its end (exit status %d)", r.Status)
-	case r.Status != 0: // as a test that counts allocations will
-		fmt.Fprintf(s.stderr, "repool: with pools %s the command fails (exit status %d), and may not be doing the same work\n", mode, r.Status)
-	}
-	return *r.profile.Usage, nil
+func (s *session) way(mode instrument.Mode) trial.Way[record.Usage] {
+	return trial.Way[record.Usage]{Name: "with pools " + string(mode), Run: func(std trial.Streams) (launch.Outcome, *record.Usage, error) {
+		r, err := s.run(mode, std)
+		if r.profile == nil {
+			return r.Outcome, nil, err
+		}
+		return r.Outcome, r.profile.Usage, err
+	}}
 }

@@ -12,16 +12,12 @@ import (
 	"github.com/repool-go/repool/cmd/repool/internal/gocmd/launch"
 	"github.com/repool-go/repool/cmd/repool/internal/profile/instrument"
 	"github.com/repool-go/repool/cmd/repool/internal/profile/record"
+	"github.com/repool-go/repool/cmd/repool/internal/trial"
 )
-
-type streams struct {
-	stdin          io.Reader
-	stdout, stderr io.Writer
-}
 
 // A session is the runs of one instrumented command.
 type session struct {
-	streams
+	trial.Streams
 	runs    bool // the command runs what it builds
 	build   *instrument.Build
 	scratch string
@@ -35,8 +31,8 @@ type result struct {
 	profile *record.Profile
 }
 
-func newSession(ctx context.Context, line *gocmd.Line, mode instrument.Mode, std streams) (s *session, err error) {
-	s = &session{streams: std, runs: line.Runs()}
+func newSession(ctx context.Context, line *gocmd.Line, mode instrument.Mode, std trial.Streams) (s *session, err error) {
+	s = &session{Streams: std, runs: line.Runs()}
 	if s.scratch, err = os.MkdirTemp("", "repool-build-"); err != nil {
 		return nil, err
 	}
@@ -49,7 +45,7 @@ func newSession(ctx context.Context, line *gocmd.Line, mode instrument.Mode, std
 
 func (s *session) close() { _ = os.RemoveAll(s.scratch) }
 
-func (s *session) run(mode instrument.Mode, std streams) (r result, err error) {
+func (s *session) run(mode instrument.Mode, std trial.Streams) (r result, err error) {
 	records, err := os.MkdirTemp(s.scratch, "records")
 	if err != nil {
 		return r, err
@@ -59,17 +55,17 @@ func (s *session) run(mode instrument.Mode, std streams) (r result, err error) {
 		return len(files) > 0
 	}
 	cmd := s.build.Cmd(mode, records)
-	cmd.Stdin, cmd.Stdout, cmd.Stderr = std.stdin, std.stdout, std.stderr
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = std.In, std.Out, std.Err
 	if mode == instrument.Check {
 		cmd.Env = append(cmd.Env, raceLogsIn(records))
 	}
 
-	stop := showProgress(std.stderr, started)
+	stop := showProgress(std.Err, started)
 	r.Outcome, err = s.load.Run(cmd)
 	stop()
 	if err == nil && started() {
 		if r.profile, err = record.Read(records); err == nil && mode == instrument.Check {
-			err = addRaces(r.profile, records, std.stderr)
+			err = addRaces(r.profile, records, std.Err)
 		}
 	}
 	return r, err
@@ -110,7 +106,7 @@ func (s *session) explainSilence(o launch.Outcome) error {
 	case o.Status != 0:
 		return s.exit(o.Status, errors.New("the build failed, so nothing was profiled: go says why above"))
 	case !s.runs:
-		fmt.Fprintf(s.stderr, "repool: built. Run the binary with %s=FILE, then: repool profile --report FILE\n", instrument.OutputVariable)
+		fmt.Fprintf(s.Err, "repool: built. Run the binary with %s=FILE, then: repool profile --report FILE\n", instrument.OutputVariable)
 		return nil
 	}
 	return errors.New("nothing was recorded: no test or program ran, or it does not import os, even through fmt")
@@ -122,7 +118,7 @@ func (s *session) exit(status int, err error) error {
 		return err
 	}
 	if err != nil {
-		fmt.Fprintln(s.stderr, "repool:", err)
+		fmt.Fprintln(s.Err, "repool:", err)
 	}
 	return ExitError{status}
 }

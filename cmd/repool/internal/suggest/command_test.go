@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"os"
+	"path"
 	"path/filepath"
 	"regexp"
 	"runtime"
@@ -146,7 +147,7 @@ func TestBenchmarksDoTheSameWorkInEachRun(t *testing.T) {
 	if d.Patch == nil {
 		t.Fatalf("%+v", d)
 	}
-	if counts := strings.Fields(readFile(t, "quick/counts")); len(counts) != 1+2*rounds || len(slices.Compact(slices.Clone(counts))) != 1 {
+	if counts := strings.Fields(readFile(t, "quick/counts")); len(counts) != 2+2*rounds || len(slices.Compact(slices.Clone(counts[:1+2*rounds]))) != 1 { // the last is of the checked mode
 		t.Errorf("the runs had the counts %q", counts)
 	}
 	if !strings.Contains(readFile(t, "quick/quick.go"), "bytePool.Make(n)") || !slices.Equal(d.Patch.Files, []string{"go.mod", filepath.Join("quick", "quick.go")}) {
@@ -161,7 +162,7 @@ func TestNothingIsWrittenAfterAFailure(t *testing.T) {
 	}
 	source, module := readFile(t, "quick/quick.go"), readFile(t, "go.mod")
 	o := fix("Allocates")
-	wantError(t, o, "no file was changed: with the patch, the command fails")
+	wantError(t, o, "no file was changed: with the patch, the command fails (exit status 1), in TestAllocates. The cause is the change at quick")
 	if !strings.Contains(o.stderr, "it no longer allocates") {
 		t.Errorf("the test's words are not in:\n%s", o.stderr)
 	}
@@ -171,6 +172,39 @@ func TestNothingIsWrittenAfterAFailure(t *testing.T) {
 	}
 	editFile(t, "go.mod", "replace github.com/", "// replace github.com/")
 	wantError(t, fix("Allocates"), "\n\tgo mod edit -replace github.com/repool-go/repool=")
+}
+
+// The program of differs stands for a wrong patch: it looks whether it was built with one.
+func TestADifferenceMeansNoPatch(t *testing.T) {
+	inApp(t)
+	const cause = ". The cause is the change at differs/main.go:"
+	original := readFile(t, "differs/main.go")
+	for line, want := range map[string]string{
+		"run ./differs prints":      `with the patch, the output has "pooled: true" where it had "pooled: false"` + cause,
+		"run ./differs misuses":     "with the patch and REPOOL_CHECK=1, the command fails (exit status 1)" + cause,
+		"test -run Skips ./differs": "with the patch, the verdict of TestSkips is no longer PASS" + cause,
+	} {
+		o := repool("", strings.Fields("--json --fix -- go "+line)...)
+		wantError(t, o, filepath.FromSlash(want))
+		var withdrawn []string
+		for _, s := range decode(t, o.stdout, outcome{}).Sites {
+			if strings.Contains(strings.Join(s.Advice, " "), "because with the patch") {
+				withdrawn = append(withdrawn, path.Ext(s.Function))
+			}
+		}
+		if !slices.Equal(withdrawn, []string{".guilty"}) || readFile(t, "differs/main.go") != original {
+			t.Errorf("%s: blamed %q", line, withdrawn)
+		}
+	}
+}
+
+func TestTheCheckedRunSparesWhatIsNotThePatchsFault(t *testing.T) {
+	inApp(t)
+	for _, line := range []string{"test -skip Skips ./differs", "run ./differs dislikes"} {
+		if d := suggested(t, "", strings.Fields("--diff -- go "+line)...); d.Patch == nil {
+			t.Errorf("%s: no patch for %+v", line, d.Sites)
+		}
+	}
 }
 
 func TestServerUnderLoad(t *testing.T) {

@@ -24,7 +24,7 @@ func inApp(t *testing.T) {
 	t.Setenv("GOWORK", "off")
 	t.Setenv("GOPROXY", "off")
 	t.Setenv("TMPDIR", t.TempDir()) // for the reports
-	t.Chdir(gocmdtest.Unpack(t, strings.Replace(archive, "LIBRARY", gocmdtest.Library(), 1)))
+	t.Chdir(gocmdtest.UnpackModule(t, archive, "lib"))
 }
 
 type outcome struct {

@@ -26,7 +26,7 @@ func (s *session) patch(ctx context.Context) error {
 		}
 	}
 	if s.probe != nil {
-		if err := s.prove(p); err != nil {
+		if err := s.prove(ctx, p); err != nil {
 			return err
 		}
 		if !s.Proof.Gains() {

@@ -1,74 +1,128 @@
 package suggest
 
 import (
-	"bytes"
+	"context"
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/repool-go/repool/cmd/repool/internal/apply"
+	"github.com/repool-go/repool/cmd/repool/internal/gocmd/launch"
+	"github.com/repool-go/repool/cmd/repool/internal/source"
+	"github.com/repool-go/repool/cmd/repool/internal/suggest/advise"
 	"github.com/repool-go/repool/cmd/repool/internal/suggest/present"
 	"github.com/repool-go/repool/cmd/repool/internal/suggest/probe"
+	"github.com/repool-go/repool/cmd/repool/internal/trial"
+	"github.com/repool-go/repool/internal/lab/report"
 )
 
-// rounds is the fewest that give a median a confidence interval. Tests lower it.
-var rounds = 6
+// rounds is a variable so that tests can lower it.
+var rounds = trial.Rounds
 
-// prove runs the command without the patch and with it, in turn and unheard. It
-// fails unless every run succeeds.
-func (s *session) prove(p apply.Patch) error {
-	proof := &present.Proof{RepeatsCounts: s.probe.RepeatsCounts(), UnderLoad: s.load != ""}
-	sides := [2]struct {
-		name  string
-		files map[string][]byte
-		costs *[]probe.Usage
-	}{{"with the patch", p.Contents(), &proof.After}, {"without the patch", nil, &proof.Before}}
-	for round := range rounds {
-		s.progress("comparing, round %d of %d", round+1, rounds)
-		for _, side := range sides {
-			usage, err := s.measure(side.name, probe.Run{Files: side.files, Flags: p.BuildFlags()})
-			if err != nil {
-				return err
-			}
-			*side.costs = append(*side.costs, usage)
+type (
+	way     = trial.Way[probe.Usage]
+	oneRun  = trial.Run[probe.Usage]
+	control = trial.Control[probe.Usage]
+)
+
+// prove runs the command without the patch and with it, and then with the patch in the
+// checked mode. It fails unless the patched runs behave as the others do.
+func (s *session) prove(ctx context.Context, p apply.Patch) error {
+	t := trial.Trial[probe.Usage]{Input: s.input, Tests: s.probe.RunsTests(), Progress: s.stderr}
+	measured := probe.Run{Flags: p.BuildFlags()}
+	without := s.way(measured, nil)
+	runs, err := t.Interleave(rounds, []way{without, s.way(measured, p)}, func(_ way, r oneRun) bool { return r.Failure == "" && r.Cost != nil })
+	if err != nil {
+		return err
+	}
+	plain := &control{Trial: t, Way: without, Runs: runs[0]}
+	if last := runs[0][len(runs[0])-1]; last.Failure != "" {
+		_, _ = s.stderr.Write(last.Tail) // the error is the one to report
+		return fmt.Errorf("%s, %s", without.Name, last.Failure)
+	}
+	for _, run := range runs[1] {
+		if err := s.holdTo(ctx, plain, measured, run); err != nil {
+			return err
 		}
-		sides[0], sides[1] = sides[1], sides[0] // so that a drift favours neither
+	}
+	proof := &present.Proof{Before: trial.Costs(runs[0]), After: trial.Costs(runs[1]), RepeatsCounts: s.probe.RepeatsCounts(), UnderLoad: s.load != ""}
+	if len(proof.Before) < rounds || len(proof.After) < rounds {
+		return errors.New("the program did not reach its end, so its costs are not known")
+	}
+	if err := s.proveChecked(ctx, p, plain); err != nil {
+		return err
 	}
 	s.Proof = proof
 	return nil
 }
 
-func (s *session) measure(side string, run probe.Run) (probe.Usage, error) {
-	input, err := s.input.Again()
-	if err != nil {
-		return probe.Usage{}, err
+// proveChecked runs the patch in the checked mode, which catches memory that is used after its
+// Put. That mode also changes the pools that the program had before, and leaves out some tests.
+// So a difference counts only if the unpatched program does not show it in that mode too.
+func (s *session) proveChecked(ctx context.Context, p apply.Patch, plain *control) error {
+	s.progress("running with the patch and REPOOL_CHECK=1")
+	checked := probe.Run{Flags: p.BuildFlags(), Checked: true, Skip: countingTests(s.program)}
+	run, err := plain.Once(s.way(checked, p))
+	if err != nil || run.Against(trial.Behaviours(plain.Runs)) == "" {
+		return err
 	}
-	defer input.Close() //nolint:errcheck // it was only read
-	var output tail
-	run.Input, run.Output = input, &output
-	outcome, usage, err := s.probe.Measure(run)
-	switch {
-	case err != nil:
-	case outcome.Interrupted:
-		return probe.Usage{}, errors.New("interrupted")
-	case outcome.Status != 0:
-		err = fmt.Errorf("the command fails (exit status %d)", outcome.Status)
-	case usage == nil:
-		err = errors.New("the program did not reach its end")
-	default:
-		return *usage, nil
+	unpatched := &control{Trial: plain.Trial, Way: s.way(checked, nil)}
+	if err := s.holdTo(ctx, unpatched, checked, run); err != nil {
+		return err
 	}
-	_, _ = s.stderr.Write(output.text) // the error is the one to report
-	return probe.Usage{}, fmt.Errorf("%s, %w", side, err)
+	if run.Failure != "" {
+		s.progress("with REPOOL_CHECK=1 %s, also without the patch. So that run proves little", run.Failure)
+	}
+	return nil
 }
 
-// A tail keeps the last lines that are written to it.
-type tail struct{ text []byte }
-
-func (t *tail) Write(p []byte) (int, error) {
-	const most = 16 << 10
-	if t.text = append(t.text, p...); len(t.text) > 2*most {
-		kept := t.text[len(t.text)-most:]
-		t.text = kept[bytes.IndexByte(kept, '\n')+1:]
+// way returns how to run the command with a patch, which may be nil.
+func (s *session) way(how probe.Run, p apply.Patch) way {
+	name := "with the patch"
+	if how.Files = p.Contents(); p == nil {
+		name = "without the patch"
 	}
-	return len(p), nil
+	if how.Checked {
+		name += " and REPOOL_CHECK=1"
+	}
+	return way{Name: name, Run: func(streams trial.Streams) (launch.Outcome, *probe.Usage, error) {
+		how.Streams = streams
+		return s.probe.Measure(how)
+	}}
+}
+
+// holdTo fails if a patched run differs from the control. It then looks for the sites at fault.
+func (s *session) holdTo(ctx context.Context, c *control, how probe.Run, run oneRun) error {
+	why, err := c.Difference(run)
+	if why == "" {
+		return err
+	}
+	if run.Failure != "" {
+		_, _ = s.stderr.Write(run.Tail) // the error is the one to report
+	}
+	name := s.way(how, apply.Patch{}).Name
+	s.progress("the runs differ, so looking for the site at fault")
+	sites := s.patchable()
+	var atFault []string
+	_, err = apply.Sift(sites, func(some []*advise.Site) (string, error) {
+		if len(some) == len(sites) {
+			return why, nil
+		}
+		p, err := s.drafter().Patch(ctx, some)
+		if err != nil {
+			return "", err
+		}
+		run, err := c.Once(s.way(how, p))
+		if err != nil {
+			return "", err
+		}
+		return c.Difference(run)
+	}, func(site *advise.Site, why string) {
+		atFault = append(atFault, fmt.Sprintf("%s:%d", source.Relative(site.File), site.Line))
+		site.Withdraw(name + ", " + why)
+	})
+	if err == nil && atFault != nil {
+		why += ". The cause is the change at " + strings.Join(atFault, " and ")
+	}
+	return errors.Join(fmt.Errorf("%s, %s", name, report.Printable(why)), err)
 }

@@ -19,6 +19,7 @@ import (
 	"github.com/repool-go/repool/cmd/repool/internal/suggest/locate"
 	"github.com/repool-go/repool/cmd/repool/internal/suggest/present"
 	"github.com/repool-go/repool/cmd/repool/internal/suggest/probe"
+	"github.com/repool-go/repool/cmd/repool/internal/trial"
 	"github.com/repool-go/repool/internal/lab/report"
 )
 
@@ -93,7 +94,7 @@ func (s *session) runCommand(ctx context.Context, words []string, stdin io.Reade
 	s.Source, s.named = report.Fact{Name: "Command", Value: strings.Join(words, " ")}, probe.Target(line)
 
 	s.progress("building and running the command")
-	outcome, p, err := s.probe.Profile(probe.Run{Input: s.input.First, Output: s.stderr})
+	outcome, p, err := s.probe.Profile(probe.Run{Streams: trial.Streams{In: s.input.First, Out: s.stderr, Err: s.stderr}})
 	switch {
 	case err != nil:
 		return err

@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"strings"
 	"testing"
 
 	"golang.org/x/tools/txtar"
@@ -35,6 +36,19 @@ func Unpack(t testing.TB, archive string) string {
 		err = os.CopyFS(dir, files)
 	}
 	if err != nil {
+		t.Fatal(err)
+	}
+	return dir
+}
+
+// UnpackModule is Unpack for a module whose go.mod has LIBRARY where the library's directory
+// belongs. The module in the directory dependency moves out of the tree, where it would be
+// the user's own, and its replace line follows.
+func UnpackModule(t testing.TB, archive, dependency string) string {
+	t.Helper()
+	outside := filepath.Join(t.TempDir(), dependency)
+	dir := Unpack(t, strings.NewReplacer("LIBRARY", Library(), "=> ./"+dependency+"\n", "=> "+outside+"\n").Replace(archive))
+	if err := os.Rename(filepath.Join(dir, dependency), outside); err != nil {
 		t.Fatal(err)
 	}
 	return dir

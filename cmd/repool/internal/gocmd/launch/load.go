@@ -17,6 +17,13 @@ import (
 // A Load is a shell command that gives a server its work. It may be empty.
 type Load string
 
+// A LoadError means that the command of a Load failed.
+type LoadError struct{ Status int }
+
+func (e LoadError) Error() string {
+	return fmt.Sprintf("the command of --load failed (exit status %d)", e.Status)
+}
+
 // LoadUsage describes the flag that sets a Load.
 const LoadUsage = "for a server: start it, run the shell command `CMD` to its end, and stop it"
 
@@ -99,7 +106,7 @@ func (l Load) Run(cmd *exec.Cmd) (Outcome, error) {
 	case crashed || loaded.Interrupted:
 		return s.Outcome, s.err
 	case loaded.Status != 0:
-		return Outcome{}, fmt.Errorf("the command of --load failed (exit status %d)", loaded.Status)
+		return Outcome{}, LoadError{loaded.Status}
 	}
 	return Outcome{Interrupted: s.Interrupted}, nil // how it took our signal is of no interest
 }

@@ -2,7 +2,7 @@ package diagnose
 
 import (
 	"github.com/repool-go/repool/cmd/repool/internal/profile/record"
-	"github.com/repool-go/repool/internal/lab/stats"
+	"github.com/repool-go/repool/cmd/repool/internal/trial"
 	"github.com/repool-go/repool/internal/lab/unit"
 )
 
@@ -17,13 +17,7 @@ type Effect struct {
 // Effects reads a comparison.
 func Effects(c *record.Comparison) []Effect {
 	effect := func(cost string, u unit.Unit, of func(record.Usage) int64) Effect {
-		values := func(rounds []record.Usage) (all []float64) {
-			for _, usage := range rounds {
-				all = append(all, float64(of(usage)))
-			}
-			return all
-		}
-		change := stats.ChangeOf(values(c.Off), values(c.On))
+		change := trial.Change(c.Off, c.On, of)
 		return Effect{Cost: cost, Unit: u, On: change.After.Median, Off: change.Before.Median, Noise: change.Noise}
 	}
 	return []Effect{

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/repool-go/repool/cmd/repool/internal/suggest/probe"
+	"github.com/repool-go/repool/cmd/repool/internal/trial"
 	"github.com/repool-go/repool/internal/lab/chart"
 	"github.com/repool-go/repool/internal/lab/report"
 	"github.com/repool-go/repool/internal/lab/stats"
@@ -30,11 +31,7 @@ func (e effect) falls() bool { return !e.Noise && e.After.Median < e.Before.Medi
 
 func (p *Proof) effects() []effect {
 	of := func(key, name string, u unit.Unit, cost func(probe.Usage) int64) effect {
-		var before, after []float64
-		for i := range p.Before {
-			before, after = append(before, float64(cost(p.Before[i]))), append(after, float64(cost(p.After[i])))
-		}
-		return effect{key, name, u, stats.ChangeOf(before, after)}
+		return effect{key, name, u, trial.Change(p.Before, p.After, cost)}
 	}
 	all := []effect{
 		of("cpu_nanoseconds", "CPU time", unit.Nanoseconds, func(u probe.Usage) int64 { return u.CPU }),
@@ -85,6 +82,7 @@ func (p *Proof) section() report.Section {
 		bars.Groups = append(bars.Groups, padded(e.name))
 	}
 	method := fmt.Sprintf("Medians of %d runs each way, interleaved. Only the program counts, and not its build.", len(p.Before))
+	method += " The patched runs behaved as the others did, and so did one in the checked mode."
 	if p.RepeatsCounts {
 		method += " Each benchmark ran as many times in all of them."
 	}

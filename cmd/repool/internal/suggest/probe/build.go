@@ -28,6 +28,7 @@ type Probe struct {
 	line    *gocmd.Line
 	tool    *gocmd.Go
 	mod     []string // the user's -mod flag, which a Run may override
+	skip    string   // their -skip pattern, which a Run may add to
 	args    []string // the rest
 	files   map[string][]byte
 	scratch string
@@ -48,14 +49,14 @@ func New(ctx context.Context, tool *gocmd.Go, line *gocmd.Line, scratch string) 
 	if err != nil {
 		return nil, err
 	}
-	p := &Probe{line: line, tool: tool, files: map[string][]byte{}, scratch: scratch}
+	p := &Probe{line: line, tool: tool, files: map[string][]byte{}, scratch: scratch, skip: all.Last("skip")}
 	for _, name := range []string{"pprof.go", "pprof_unix.go", "pprof_windows.go"} {
 		p.graft("runtime/pprof", name)
 	}
 	p.files[p.standard("runtime/pprof/repool_stop.go")] = launch.Graft("pprof")
 	for _, a := range line.Args {
 		switch a.Flag {
-		case "overlay":
+		case "overlay", "skip":
 		case "mod":
 			p.mod = a.Words
 		default:
@@ -74,11 +75,14 @@ func New(ctx context.Context, tool *gocmd.Go, line *gocmd.Line, scratch string) 
 	return p, nil
 }
 
+// RunsTests reports whether the command is go test.
+func (p *Probe) RunsTests() bool { return p.line.Verb == "test" }
+
 // RepeatsCounts reports whether the command has benchmarks that run for a time, which
 // Measure makes run as often as they did in Profile.
 func (p *Probe) RepeatsCounts() bool {
 	all := slices.Concat(p.tool.Defaults(), p.line.Args)
-	return p.line.Verb == "test" && all.Last("bench")+all.Last("test.bench") != "" && !strings.HasSuffix(all.Last("benchtime"), "x")
+	return p.RunsTests() && all.Last("bench")+all.Last("test.bench") != "" && !strings.HasSuffix(all.Last("benchtime"), "x")
 }
 
 func (p *Probe) standard(name string) string { return filepath.Join(p.tool.GOROOT, "src", name) }

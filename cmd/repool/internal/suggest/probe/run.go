@@ -3,7 +3,6 @@ package probe
 import (
 	"context"
 	"encoding/json"
-	"io"
 	"maps"
 	"os"
 	"path/filepath"
@@ -14,14 +13,18 @@ import (
 
 	"github.com/repool-go/repool/cmd/repool/internal/gocmd/launch"
 	"github.com/repool-go/repool/cmd/repool/internal/suggest/allocs"
+	"github.com/repool-go/repool/cmd/repool/internal/trial"
 )
 
 // A Run is how to run the command once.
 type Run struct {
-	Input  io.Reader
-	Output io.Writer         // takes both of its streams
-	Files  map[string][]byte // read in place of those on the disk
-	Flags  []string          // more flags for go
+	trial.Streams
+	Files map[string][]byte // read in place of those on the disk
+	Flags []string          // more flags for go
+
+	// For Measure.
+	Checked bool     // in the library's checked mode, where benchmarks keep to their time
+	Skip    []string // the names of tests to leave out
 }
 
 // run returns how the command ended, and the files that its processes saved, by suffix.
@@ -36,9 +39,12 @@ func (p *Probe) run(mode string, r Run) (launch.Outcome, map[string][]string, er
 	if err != nil {
 		return launch.Outcome{}, nil, err
 	}
-	cmd := p.tool.Command(context.Background(), slices.Concat([]string{p.line.Verb, overlay}, p.mod, r.Flags, p.args)...) // package launch stops it
+	cmd := p.tool.Command(context.Background(), slices.Concat([]string{p.line.Verb, overlay}, p.mod, r.Flags, p.testFlags(mode, r.Skip), p.args)...) // package launch stops it
 	cmd.Env = append(cmd.Env, "REPOOL_SUGGEST="+records, "REPOOL_SUGGEST_MODE="+mode, "REPOOL_SUGGEST_COUNTS="+filepath.Join(p.scratch, "counts"))
-	cmd.Stdin, cmd.Stdout, cmd.Stderr = r.Input, r.Output, r.Output
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = r.In, r.Out, r.Err
+	if r.Checked {
+		cmd.Env = append(cmd.Env, "REPOOL_CHECK=1")
+	}
 	outcome, err := p.Load.Run(cmd)
 	if err != nil {
 		return outcome, nil, err
@@ -50,6 +56,24 @@ func (p *Probe) run(mode string, r Run) (launch.Outcome, map[string][]string, er
 		saved[suffix] = append(saved[suffix], filepath.Join(records, entry.Name()))
 	}
 	return outcome, saved, err
+}
+
+// testFlags returns what go test needs to print each test's verdict, and to leave some out.
+func (p *Probe) testFlags(mode string, skip []string) (flags []string) {
+	if !p.RunsTests() {
+		return nil
+	}
+	if mode != "profile" {
+		flags = append(flags, "-v")
+	}
+	patterns := slices.DeleteFunc([]string{p.skip}, func(pattern string) bool { return pattern == "" })
+	if len(skip) > 0 {
+		patterns = append(patterns, "^("+strings.Join(skip, "|")+")$")
+	}
+	if len(patterns) > 0 {
+		flags = append(flags, "-skip="+strings.Join(patterns, "|"))
+	}
+	return flags
 }
 
 // Profile runs the command, and returns the sum of its processes' allocation
@@ -133,7 +157,11 @@ type Usage struct {
 // Measure runs the command, and returns the sum of its processes' costs. That is
 // nil if none reached its end.
 func (p *Probe) Measure(r Run) (launch.Outcome, *Usage, error) {
-	outcome, saved, err := p.run("measure", r)
+	mode := "measure"
+	if r.Checked {
+		mode = "check"
+	}
+	outcome, saved, err := p.run(mode, r)
 	if err != nil || len(saved[".json"]) == 0 {
 		return outcome, nil, err
 	}

@@ -23,6 +23,9 @@ var repool struct {
 
 func init() {
 	dir, mode := os.Getenv("REPOOL_SUGGEST"), os.Getenv("REPOOL_SUGGEST_MODE")
+	if mode == "check" {
+		mode = "measure"
+	}
 	if dir == "" {
 		return
 	}

@@ -12,15 +12,15 @@ import (
 )
 
 var (
-	repoolCounts   = os.Getenv("REPOOL_SUGGEST_COUNTS")
-	repoolMeasures = os.Getenv("REPOOL_SUGGEST_MODE") == "measure"
-	repoolDir, _   = os.Getwd()
+	repoolCounts = os.Getenv("REPOOL_SUGGEST_COUNTS")
+	repoolMode   = os.Getenv("REPOOL_SUGGEST_MODE")
+	repoolDir, _ = os.Getwd()
 )
 
 func (b *B) repoolKey() string { return fmt.Sprintf("%q %q ", repoolDir, b.name) }
 
 func (b *B) repoolNoteCount() {
-	if repoolMeasures || b.name == "" {
+	if repoolMode != "profile" || b.name == "" {
 		return
 	}
 	if f, err := os.OpenFile(repoolCounts, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o666); err == nil {
@@ -30,7 +30,7 @@ func (b *B) repoolNoteCount() {
 }
 
 func (b *B) repoolRepeatCount() {
-	if !repoolMeasures {
+	if repoolMode != "measure" {
 		return
 	}
 	counts, _ := os.ReadFile(repoolCounts)
