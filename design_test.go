@@ -98,9 +98,9 @@ func TestHotPathsCallOnlyPinAndSlowPaths(t *testing.T) {
 
 // Go 1.26's compiler crashes on some uses of a generic method's result.
 func TestResultsThatPointToArraysCompile(t *testing.T) {
-	for _, flags := range []string{"", "-N -l"} {
-		if out, err := goTool(t, "build", "-gcflags="+flags, "./testdata/arrays"); err != nil {
-			t.Errorf("with -gcflags=%q: %s", flags, out)
+	for _, flag := range []string{"-gcflags=", "-gcflags=-N -l", "-cover", "-coverpkg=./testdata/..."} {
+		if out, err := goTool(t, "test", flag, "./testdata/arrays"); err != nil {
+			t.Errorf("with %s: %s", flag, out)
 		}
 	}
 }

@@ -75,8 +75,8 @@ type Pool[T any] struct {
 
 // Get returns an idle value, or else a new one. It never waits.
 func (p *Pool[T]) Get() T {
-	// This must stay small enough to be inlined. If not, Go 1.26's compiler
-	// crashes on p.Get()[:0] for a pointer to an array.
+	// This must stay small enough to be inlined. Go 1.26 gives the result of a real
+	// call the type *uint8 for any pointer, and then crashes on p.Get()[:0].
 	v, _ := p.get(&p.New)
 	return v
 }

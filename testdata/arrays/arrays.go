@@ -19,6 +19,17 @@ func Slices() []byte    { return slices.Get(1)[0][:0] }
 func Make() []byte      { return slices.Make(1)[0][:0] }
 func Full(n int) []byte { return pool.Get()[0:n:n] }
 
+func GetAndPut() int {
+	b := pool.Get()
+	defer pool.Put(b)
+	return copy(b[:], "text")
+}
+
+func TryGetUntested() []byte {
+	b, _ := pool.TryGet()
+	return (*[512]byte)(b)[:0]
+}
+
 func TryGet() []byte {
 	if b, ok := pool.TryGet(); ok {
 		return b[:0]
