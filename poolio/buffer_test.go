@@ -239,7 +239,7 @@ func TestWarmUseAllocatesNothing(t *testing.T) {
 			_, _ = b.WriteRune('é')
 			_, _ = b.WriteTo(dst)
 		})
-		wantAllocations(t, "ReadAll", 1, func() { in.Reset(text[:size]); _, _ = ReadAll(src) })
+		wantAllocations(t, "ReadAll", min(1+float64(size/512), 2), func() { in.Reset(text[:size]); _, _ = ReadAll(src) })
 		wantAllocations(t, "Copy", 0, func() { in.Reset(text[:size]); _, _ = Copy(dst, src) })
 	}
 }

@@ -5,24 +5,8 @@ package poolio
 import (
 	"io"
 	"os"
-	"slices"
 	"syscall"
 )
-
-// ReadAll is [io.ReadAll]. It reads into pooled blocks, so it allocates only the
-// result, which is the caller's to keep.
-func ReadAll(r io.Reader) ([]byte, error) {
-	var b Buffer
-	defer b.Reset()
-	_, err := b.ReadFrom(r)
-
-	// The result has the capacity that io.ReadAll gives. Some callers slice past
-	// the length by mistake, and must not begin to panic.
-	const leastCap = 512
-	all := slices.Grow([]byte(nil), max(b.Len(), leastCap))[:b.Len()]
-	_, _ = b.Read(all) // it fails only if there is nothing to read
-	return all, err
-}
 
 // Copy is [io.Copy], with a pooled buffer. Like io.Copy, it leaves the work to src's
 // WriteTo or dst's ReadFrom if there is one, and those may allocate.

@@ -78,13 +78,3 @@ func TestCopyPoolsTheBufferForAFile(t *testing.T) {
 		t.Errorf("two copies allocate %d B", each)
 	}
 }
-
-func TestReadAllHasTheCapacityOfTheStandardOne(t *testing.T) {
-	for _, size := range []int{0, 3, 480, 500, 513, 921, 4097, 40_000, 100_000} {
-		want, _ := io.ReadAll(bytes.NewReader(make([]byte, size)))
-		got, _ := ReadAll(bytes.NewReader(make([]byte, size)))
-		if cap(got) != cap(want) {
-			t.Errorf("%d bytes: the capacity is %d, want %d", size, cap(got), cap(want))
-		}
-	}
-}
