@@ -12,11 +12,11 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/repool-go/repool/cmd/repool/internal/diagnose"
 	"github.com/repool-go/repool/cmd/repool/internal/gocmd"
 	"github.com/repool-go/repool/cmd/repool/internal/gocmd/launch"
-	"github.com/repool-go/repool/cmd/repool/internal/profile/diagnose"
 	"github.com/repool-go/repool/cmd/repool/internal/profile/instrument"
-	"github.com/repool-go/repool/cmd/repool/internal/profile/record"
+	"github.com/repool-go/repool/cmd/repool/internal/record"
 	"github.com/repool-go/repool/cmd/repool/internal/trial"
 	"github.com/repool-go/repool/internal/lab/report"
 )

@@ -16,7 +16,7 @@ import (
 	"github.com/repool-go/repool/internal/lab/report"
 )
 
-const fixture = "record/testdata/v1.json"
+const fixture = "../record/testdata/v1.json"
 
 func TestTestProcessesAddUpAndAreNotCached(t *testing.T) {
 	for range 2 {

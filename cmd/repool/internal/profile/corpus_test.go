@@ -7,8 +7,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/repool-go/repool/cmd/repool/internal/profile/diagnose"
-	"github.com/repool-go/repool/cmd/repool/internal/profile/record"
+	"github.com/repool-go/repool/cmd/repool/internal/diagnose"
+	"github.com/repool-go/repool/cmd/repool/internal/record"
 )
 
 // The library's checked mode is tested on the same corpus.

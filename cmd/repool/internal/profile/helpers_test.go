@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/repool-go/repool/cmd/repool/internal/profile/record"
+	"github.com/repool-go/repool/cmd/repool/internal/record"
 )
 
 type outcome struct {

@@ -11,7 +11,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/repool-go/repool/cmd/repool/internal/profile/record"
+	"github.com/repool-go/repool/cmd/repool/internal/record"
 )
 
 func TestCountsAreExact(t *testing.T) {

@@ -10,9 +10,9 @@ import (
 	"os"
 	"strings"
 
-	"github.com/repool-go/repool/cmd/repool/internal/profile/diagnose"
+	"github.com/repool-go/repool/cmd/repool/internal/diagnose"
 	"github.com/repool-go/repool/cmd/repool/internal/profile/present"
-	"github.com/repool-go/repool/cmd/repool/internal/profile/record"
+	"github.com/repool-go/repool/cmd/repool/internal/record"
 	"github.com/repool-go/repool/internal/lab/report"
 )
 

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/repool-go/repool/cmd/repool/internal/profile/racelog"
-	"github.com/repool-go/repool/cmd/repool/internal/profile/record"
+	"github.com/repool-go/repool/cmd/repool/internal/record"
 )
 
 // racePrefix begins the name of each process's log. The detector adds the process's ID.

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/repool-go/repool/cmd/repool/internal/profile/diagnose"
+	"github.com/repool-go/repool/cmd/repool/internal/diagnose"
 )
 
 func TestSavedIsWithinTwiceOfWhatIsMeasured(t *testing.T) {

@@ -11,7 +11,7 @@ import (
 	"github.com/repool-go/repool/cmd/repool/internal/gocmd"
 	"github.com/repool-go/repool/cmd/repool/internal/gocmd/launch"
 	"github.com/repool-go/repool/cmd/repool/internal/profile/instrument"
-	"github.com/repool-go/repool/cmd/repool/internal/profile/record"
+	"github.com/repool-go/repool/cmd/repool/internal/record"
 	"github.com/repool-go/repool/cmd/repool/internal/trial"
 )
 

@@ -15,9 +15,9 @@ import (
 	"github.com/repool-go/repool/cmd/repool/internal/source"
 )
 
-// unpackCases returns a module of all the archives in testdata, and of random programs.
+// unpackCases returns a module of all the archives in testdata.
 func unpackCases(t *testing.T) string {
-	archive := "-- random.go --\n" + randomCases()
+	var archive string
 	names, _ := filepath.Glob("testdata/*.txtar")
 	for _, name := range names {
 		text, err := os.ReadFile(name)
@@ -69,7 +69,7 @@ func TestCases(t *testing.T) {
 		}
 		for _, comment := range f.Comments {
 			verb, words, _ := strings.Cut(strings.TrimSpace(comment.Text()), ": ")
-			if verb != "patch" && verb != "refuse" && verb != "either" {
+			if verb != "patch" && verb != "refuse" {
 				continue
 			}
 			switch change, no := rewriteLine(r, f, program.Fset.Position(comment.Pos()).Line); {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
+	"runtime/debug"
 	"slices"
 	"strings"
 
@@ -142,6 +143,8 @@ func (s *session) advise(ctx context.Context) (err error) {
 			s.progress("%s does not compile, so its sites may be missed, and get no patch: %s", p.ID, report.Printable(p.Errors[0].Error()))
 		}
 	}
+	// The source stays in memory to the end, and its SSA form doubles it. There is little garbage to wait for.
+	defer debug.SetGCPercent(debug.SetGCPercent(50))
 	index := locate.NewIndex(s.program, s.probe != nil, isNamed)
 	if s.probe == nil && len(s.samples) > 0 && !slices.ContainsFunc(s.samples, index.HasUsers) {
 		return errors.New("no function in the profile is in this source. Run this in the module of the program that the profile is of")

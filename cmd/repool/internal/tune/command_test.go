@@ -11,9 +11,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/repool-go/repool/cmd/repool/internal/profile/diagnose"
+	"github.com/repool-go/repool/cmd/repool/internal/diagnose"
 	profilereport "github.com/repool-go/repool/cmd/repool/internal/profile/present"
-	"github.com/repool-go/repool/cmd/repool/internal/profile/record"
+	"github.com/repool-go/repool/cmd/repool/internal/record"
 	"github.com/repool-go/repool/cmd/repool/internal/tune/advise"
 	"github.com/repool-go/repool/cmd/repool/internal/tune/input"
 	"github.com/repool-go/repool/cmd/repool/internal/tune/present"
@@ -23,7 +23,7 @@ import (
 
 var update = flag.Bool("update", false, "rewrite the fixture")
 
-const savedProfile = "../profile/record/testdata/v1.json"
+const savedProfile = "../record/testdata/v1.json"
 
 func tune(stdin string, args ...string) (string, error) {
 	var out strings.Builder

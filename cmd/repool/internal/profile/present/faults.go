@@ -3,7 +3,7 @@ package present
 import (
 	"fmt"
 
-	"github.com/repool-go/repool/cmd/repool/internal/profile/diagnose"
+	"github.com/repool-go/repool/cmd/repool/internal/diagnose"
 	"github.com/repool-go/repool/internal/lab/report"
 )
 

@@ -4,8 +4,8 @@ package present
 import (
 	"strings"
 
-	"github.com/repool-go/repool/cmd/repool/internal/profile/diagnose"
-	"github.com/repool-go/repool/cmd/repool/internal/profile/record"
+	"github.com/repool-go/repool/cmd/repool/internal/diagnose"
+	"github.com/repool-go/repool/cmd/repool/internal/record"
 	"github.com/repool-go/repool/internal/lab/report"
 	"github.com/repool-go/repool/internal/lab/unit"
 )

@@ -9,7 +9,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/repool-go/repool/cmd/repool/internal/profile/record"
+	"github.com/repool-go/repool/cmd/repool/internal/record"
 )
 
 // These are how the probe marks its write: see its touch.go.

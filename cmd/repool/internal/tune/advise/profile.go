@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/repool-go/repool/cmd/repool/internal/profile/diagnose"
+	"github.com/repool-go/repool/cmd/repool/internal/diagnose"
 	"github.com/repool-go/repool/cmd/repool/internal/tune/input"
 	"github.com/repool-go/repool/cmd/repool/internal/tune/replay"
 	"github.com/repool-go/repool/internal/lab/unit"

@@ -10,8 +10,8 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/repool-go/repool/cmd/repool/internal/profile/diagnose"
-	"github.com/repool-go/repool/cmd/repool/internal/profile/record"
+	"github.com/repool-go/repool/cmd/repool/internal/diagnose"
+	"github.com/repool-go/repool/cmd/repool/internal/record"
 	"github.com/repool-go/repool/cmd/repool/internal/tune/workload"
 	"github.com/repool-go/repool/internal/lab/unit"
 )

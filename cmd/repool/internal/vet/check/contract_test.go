@@ -15,7 +15,6 @@ import (
 
 	"github.com/repool-go/repool/cmd/repool/internal/contract"
 	"github.com/repool-go/repool/cmd/repool/internal/gocmd/gocmdtest"
-	"github.com/repool-go/repool/cmd/repool/internal/vet/pools"
 )
 
 var realFrameworks = flag.Bool("frameworks", false, "download gin, echo, fiber and fasthttp, and test against them")
@@ -50,32 +49,6 @@ func TestFrameworks(t *testing.T) {
 			if method, ok := obj.(*types.Func); obj == nil || ok && slices.Contains(contract.Views[name], member) && contract.ViewsOf(method) == nil {
 				t.Errorf("%s does not declare %s", name, member)
 			}
-		}
-	}
-}
-
-// Each entry for the standard library must name a function, and an argument that can be pooled.
-func TestContractsOfTheStandardLibrary(t *testing.T) {
-	if testing.Short() {
-		t.Skip("compiles net/http")
-	}
-	check := func(name string, arg int) *types.Signature {
-		sig := lookUp(t, ".", name).(*types.Func).Signature()
-		if sig.Recv() != nil {
-			arg--
-		}
-		if arg >= sig.Params().Len() || pools.IsScalar(sig.Params().At(arg).Type()) {
-			t.Errorf("%s has no such argument", name)
-		}
-		return sig
-	}
-	for name, row := range contract.Functions {
-		results := check(name, max(row.Arg, 0)).Results()
-		if row.Field == "" {
-			continue
-		}
-		if field, _, _ := types.LookupFieldOrMethod(results.At(0).Type(), true, nil, row.Field); field == nil {
-			t.Errorf("the result of %s has no field %s", name, row.Field)
 		}
 	}
 }

@@ -1,7 +1,7 @@
 package diagnose
 
 import (
-	"github.com/repool-go/repool/cmd/repool/internal/profile/record"
+	"github.com/repool-go/repool/cmd/repool/internal/record"
 	"github.com/repool-go/repool/cmd/repool/internal/trial"
 	"github.com/repool-go/repool/internal/lab/unit"
 )

@@ -3,7 +3,7 @@ package diagnose
 import (
 	"fmt"
 
-	"github.com/repool-go/repool/cmd/repool/internal/profile/record"
+	"github.com/repool-go/repool/cmd/repool/internal/record"
 	"github.com/repool-go/repool/internal/lab/unit"
 )
 

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/repool-go/repool/cmd/repool/internal/profile/record"
+	"github.com/repool-go/repool/cmd/repool/internal/record"
 )
 
 // healthy returns a pool that pays.

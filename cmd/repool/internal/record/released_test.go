@@ -7,5 +7,5 @@ import (
 )
 
 func TestReleasedKeys(t *testing.T) {
-	released.Check(t, "../../../../../api/json-profile.txt", released.JSONKeys[Profile]())
+	released.Check(t, "../../../../api/json-profile.txt", released.JSONKeys[Profile]())
 }

@@ -5,7 +5,7 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/repool-go/repool/cmd/repool/internal/profile/record"
+	"github.com/repool-go/repool/cmd/repool/internal/record"
 )
 
 // A Verdict is what is to be said of a pool, in a few words.
