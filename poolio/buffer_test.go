@@ -106,6 +106,7 @@ func TestCallbackCannotChangeTheBuffer(t *testing.T) {
 			if b.Len() != 100 {
 				t.Errorf("%s: Len is %d", name, b.Len())
 			}
+			failures++
 			change(b)
 			return 0, errBroken
 		}
@@ -125,7 +126,7 @@ func TestBadWriterAndReaderLoseNothing(t *testing.T) {
 	var got []byte
 	wantPanic(t, "broken", func() { _, _ = b.WriteTo(sink(&got, 200<<10, panicking)) })
 	for _, count := range []int{-1, 1 << 30} {
-		lie := func([]byte) (int, error) { return count, nil }
+		lie := func([]byte) (int, error) { failures++; return count, nil }
 		wantPanic(t, "invalid count", func() { _, _ = b.WriteTo(writerFunc(lie)) })
 		wantPanic(t, "invalid count", func() { _, _ = b.ReadFrom(readerFunc(lie)) })
 	}
@@ -160,7 +161,9 @@ func TestNobodySeesAnEarlierUsersBytes(t *testing.T) {
 				_, _ = b.WriteTo(spy)
 			},
 		} {
-			_, _ = ReadAll(source(secret, 100, quietly, false)) // soils a block of each size
+			var soiled Buffer // with a block of each size
+			_, _ = soiled.ReadFrom(source(secret, 100, quietly, false))
+			_, _ = ReadAll(&soiled)
 			filled(secret[:smallBlock]).Reset()
 			use()
 		}

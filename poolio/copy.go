@@ -9,19 +9,21 @@ import (
 )
 
 // Copy is [io.Copy], with a pooled buffer. Like io.Copy, it leaves the work to src's
-// WriteTo or dst's ReadFrom if there is one, and those may allocate.
+// WriteTo or dst's ReadFrom if there is one, and those may allocate. They get the
+// same argument as from io.Copy.
 func Copy(dst io.Writer, src io.Reader) (int64, error) {
-	// A file has those methods so that the kernel can copy between two
-	// descriptors. In any other case they only call io.Copy.
+	// A file has those methods so that the kernel can copy between two descriptors.
+	// In any other case they call io.Copy with the file in a wrapper. Only package os
+	// can make that, so a file keeps its method if the other end would see it.
 	from, to := src, dst
-	if isFile(src) && !hasDescriptor(dst) {
+	if _, takesOver := dst.(io.ReaderFrom); isFile(src) && !takesOver && !hasDescriptor(dst) {
 		from = struct{ io.Reader }{src}
-	}
-	if isFile(dst) && !hasDescriptor(src) {
-		to = struct{ io.Writer }{dst}
 	}
 	if from, ok := from.(io.WriterTo); ok {
 		return from.WriteTo(dst)
+	}
+	if isFile(dst) && !hasDescriptor(src) {
+		to = struct{ io.Writer }{dst}
 	}
 	if to, ok := to.(io.ReaderFrom); ok {
 		return to.ReadFrom(src)
@@ -32,10 +34,13 @@ func Copy(dst io.Writer, src io.Reader) (int64, error) {
 		size = min(max(limited.N, 1), size)
 	}
 	block := blocks.Get(blockSize(int(size)))
-	defer blocks.Put(block)
 	buf := block[:size:size]
 	clear(buf) // src must not see an earlier user's bytes
-	return io.CopyBuffer(to, from, buf)
+	written, err := io.CopyBuffer(to, from, buf)
+	if err == nil { // a Read or Write that failed or panicked may still hold the block
+		blocks.Put(block)
+	}
+	return written, err
 }
 
 // CopyN is [io.CopyN], with a pooled buffer.

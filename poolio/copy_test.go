@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"testing"
 )
 
@@ -76,5 +77,35 @@ func TestCopyPoolsTheBufferForAFile(t *testing.T) {
 	runtime.ReadMemStats(&after)
 	if each := (after.TotalAlloc - before.TotalAlloc) / 100; each > 4<<10 {
 		t.Errorf("two copies allocate %d B", each)
+	}
+}
+
+// A recorder notes what its methods are given.
+type recorder struct{ calls []string }
+
+func (r *recorder) Read([]byte) (int, error)    { panic("WriteTo comes first") }
+func (r *recorder) Write(p []byte) (int, error) { panic("ReadFrom comes first") }
+
+func (r *recorder) ReadFrom(src io.Reader) (int64, error) {
+	r.calls = append(r.calls, fmt.Sprintf("ReadFrom(%T)", src))
+	return 0, nil
+}
+
+func (r *recorder) WriteTo(dst io.Writer) (int64, error) {
+	r.calls = append(r.calls, fmt.Sprintf("WriteTo(%T)", dst))
+	return 0, nil
+}
+
+func TestCopyPassesWhatIODoes(t *testing.T) {
+	run := func(copy func(io.Writer, io.Reader) (int64, error)) []string {
+		r, file := new(recorder), fileOf(t, text[:10])
+		for _, src := range []io.Reader{file, io.LimitReader(file, 5), (*os.File)(nil), source(nil, 1, quietly, false), r} {
+			_, _ = copy(r, src)
+		}
+		_, _ = copy(file, r)
+		return r.calls
+	}
+	if got, want := run(Copy), run(io.Copy); !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
 	}
 }

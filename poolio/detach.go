@@ -5,25 +5,24 @@ package poolio
 import (
 	"errors"
 	"io"
+	"slices"
 	"sync"
+
+	"github.com/repool-go/repool/poolio/internal/detached"
 )
 
-// Detach moves the unread bytes into a body for an HTTP request, and leaves the
-// Buffer empty and usable.
+// Detach moves the unread bytes into a reader, and leaves the Buffer empty and usable.
+// The reader's Read and Close may run at the same time, on any goroutine. Close gives
+// the blocks back, and a later Read returns an error.
 //
-// net/http may still read a body after Do has returned, and may close it on another
-// goroutine. Both are safe with this one: its Read and Close may run at the same
-// time. Close gives the blocks back, and a later Read returns an error.
-//
-// net/http cannot see the length of the body. Call Len before Detach, and set the
-// request's ContentLength. Nor can it send the body twice, as it must after a 307 or
-// 308 redirect.
+// For the body of an HTTP request, use [github.com/repool-go/repool/poolio/httpreq.New].
+// net/http cannot see this reader's length, nor send it again after a redirect.
 func (b *Buffer) Detach() io.ReadCloser {
-	detached := new(body)
+	moved := new(body)
 	if b.edit() != nil {
-		detached.rest.hold(b.drop())
+		moved.rest.hold(b.drop())
 	}
-	return detached
+	return moved
 }
 
 // errClosed is not io.EOF, so that a part of a body is never taken for all of it.
@@ -42,6 +41,16 @@ func (b *body) Read(p []byte) (int, error) {
 		return 0, errClosed
 	}
 	return b.rest.Read(p)
+}
+
+// Blocks is part of detached.Body.
+func (b *body) Blocks() detached.Blocks {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if q := b.rest.view(); q != nil {
+		return slices.Collect(q.unread)
+	}
+	return nil
 }
 
 func (b *body) Close() error {

@@ -12,5 +12,6 @@
 //
 // The one exception is the slice that an [io.Reader] or [io.Writer] is given for
 // the length of a call. It holds nothing of another user's, and the contracts of
-// those interfaces forbid them to keep it.
+// those interfaces forbid them to keep it. If the call fails or panics, its memory is
+// not reused.
 package poolio

@@ -3,11 +3,9 @@
 package poolio_test
 
 import (
-	"encoding/json"
+	"errors"
 	"fmt"
 	"log"
-	"net/http"
-	"net/http/httptest"
 	"os"
 	"strings"
 
@@ -37,27 +35,17 @@ func ExampleBuffer_secrets() {
 }
 
 func ExampleBuffer_Detach() {
-	server := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
-		_, _ = poolio.Copy(os.Stdout, r.Body)
-	}))
-	defer server.Close()
-
 	var buf poolio.Buffer
-	if err := json.NewEncoder(&buf).Encode([]string{"tea", "milk"}); err != nil {
-		log.Panic(err)
+	fmt.Fprintln(&buf, "for another goroutine")
+	message, done := buf.Detach(), make(chan error)
+	go func() {
+		_, err := poolio.Copy(os.Stdout, message)
+		done <- errors.Join(err, message.Close())
+	}()
+	if err := <-done; err != nil {
+		log.Print(err)
 	}
-	length := buf.Len()
-	request, err := http.NewRequest(http.MethodPost, server.URL, buf.Detach())
-	if err != nil {
-		log.Panic(err)
-	}
-	request.ContentLength = int64(length)
-	reply, err := server.Client().Do(request) // closes the body, now or later
-	if err != nil {
-		log.Panic(err)
-	}
-	_ = reply.Body.Close()
-	// Output: ["tea","milk"]
+	// Output: for another goroutine
 }
 
 func ExampleReadAll() {

@@ -39,7 +39,13 @@ const (
 	panicking
 )
 
+// failures counts the Reads and Writes of tests that did not succeed.
+var failures int
+
 func (e ending) or(quiet error) error {
+	if e != quietly || quiet == nil {
+		failures++
+	}
 	switch e {
 	case failing:
 		return errBroken
@@ -94,13 +100,14 @@ func wantPanic(t *testing.T, words string, f func()) {
 
 func inUse(s repool.Stats) int { return int(s.Gets - s.Puts) }
 
-// wantAllBack fails the test if it ends with a block or a queue that is not back.
+// wantAllBack fails the test if it ends with a block or a queue that is not back. Each
+// of the failures may cost one.
 func wantAllBack(t *testing.T) {
-	out := func() [2]int { return [2]int{inUse(blocks.Stats()), inUse(queues.Stats())} }
-	before := out()
+	blocksOut, queuesOut, failed := inUse(blocks.Stats()), inUse(queues.Stats()), failures
 	t.Cleanup(func() {
-		if after := out(); after != before {
-			t.Errorf("blocks and queues in use went from %v to %v", before, after)
+		lost := inUse(blocks.Stats()) - blocksOut + inUse(queues.Stats()) - queuesOut
+		if failed = failures - failed; lost < 0 || lost > failed {
+			t.Errorf("%d blocks and queues are not back, after %d failures", lost, failed)
 		}
 	})
 }

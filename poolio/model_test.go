@@ -90,6 +90,7 @@ func someCall(r *rand.Rand, length int) func(common) string {
 func TestBufferBehavesAsBytesBuffer(t *testing.T) {
 	wantAllBack(t)
 	own := []*repool.Slices[byte]{{Wipe: true}, {MaxCap: 3000}, {Budget: repool.NewBudget(10 << 10)}}
+	var lost [3]int // the blocks that each of those has lost to failures
 	for seed := range uint64(24) {
 		r := rand.New(rand.NewPCG(seed, 0))
 		// Buffers take turns, so that a block that two of them hold is seen.
@@ -101,7 +102,14 @@ func TestBufferBehavesAsBytesBuffer(t *testing.T) {
 			b, model := &ours[i], &models[i]
 			call := someCall(r, model.Len())
 			var got, want string
-			gotPanic, wantPanic := panicOf(func() { got = call(b) }), panicOf(func() { want = call(model) })
+			failed := failures
+			gotPanic := panicOf(func() { got = call(b) })
+			if b.Pool != nil {
+				lost[seed%3] += failures - failed
+			}
+			failed = failures
+			wantPanic := panicOf(func() { want = call(model) })
+			failures = failed // the model has no blocks to lose
 			if got != want || (gotPanic == "") != (wantPanic == "") {
 				t.Fatalf("seed %d, step %d: got %.40q and panic %q, want %.40q and %q", seed, step, got, gotPanic, want, wantPanic)
 			}
@@ -117,14 +125,13 @@ func TestBufferBehavesAsBytesBuffer(t *testing.T) {
 		}
 	}
 	for i, pool := range own {
-		if s := pool.Stats(); s.Gets == 0 || inUse(s) != 0 || s.Rejected != 0 {
+		if s := pool.Stats(); s.Gets == 0 || inUse(s) != lost[i] || s.Rejected != 0 {
 			t.Errorf("pool %d: %+v", i, s)
 		}
 	}
 }
 
 func TestHelpersBehaveAsPackageIO(t *testing.T) {
-	wantAllBack(t)
 	type helpers struct {
 		readAll func(io.Reader) ([]byte, error)
 		copy    func(io.Writer, io.Reader) (int64, error)
@@ -159,8 +166,12 @@ func TestHelpersBehaveAsPackageIO(t *testing.T) {
 			panicOf(func() { _, _ = left.ReadFrom(src) })
 			return fmt.Sprint(message, left.Len(), result, string(got), collected.String())
 		}
+		out, failed := inUse(blocks.Stats())+inUse(pieces.Stats()), failures
 		if got, want := run(helpers{ReadAll, Copy, CopyN}), run(helpers{io.ReadAll, io.Copy, io.CopyN}); got != want {
 			t.Fatalf("step %d: got %.60q, want %.60q", step, got, want)
+		}
+		if inUse(blocks.Stats())+inUse(pieces.Stats()) != out && failures == failed {
+			t.Fatalf("step %d: a block is not back", step)
 		}
 	}
 }

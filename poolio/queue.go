@@ -36,6 +36,7 @@ type queue struct {
 	ticket    uint64 // see claim
 	clean     bool   // the tail's room holds nothing of another user's
 	grown     bool   // it has had a block from a pool
+	spoiled   bool   // it must not be reused: see replace
 	tail      []byte // the block that is being written
 	offset    int    // bytes that have been read from the oldest block
 	fullBytes int    // in full[first:]
@@ -79,6 +80,27 @@ func (q *queue) head() []byte {
 		block = q.full[q.first]
 	}
 	return block[q.offset:len(block):len(block)]
+}
+
+func (q *queue) oldest() *[]byte {
+	if q.hasOneBlock() {
+		return &q.tail
+	}
+	return &q.full[q.first]
+}
+
+// replace moves the bytes of one of q's blocks to another, and leaves the old one to the
+// collector. It follows a Read or Write that failed or panicked. Such a call may have
+// left a goroutine that still uses the block, as Go's own HTTP/2 server once did.
+func (q *queue) replace(block *[]byte) {
+	old := *block
+	*block = append(q.allocate(len(old))[:0], old...)
+	q.clean, q.grown = false, true
+	if q.pool == nil && cap(old) == smallBlock {
+		q.spoiled = true
+	} else if q.pool != nil && q.pool.Wipe {
+		clear(old[:cap(old)])
+	}
 }
 
 // unread yields the unread bytes, a block at a time.
@@ -192,10 +214,12 @@ func (q *queue) free(block []byte) {
 	}
 }
 
-// withoutBlocks gives every block back, and returns q.
+// withoutBlocks gives every block back, and returns q unless that is spoiled.
 func (q *queue) withoutBlocks() *queue {
 	if q.grown {
-		q.freeAll()
+		if q.freeAll(); q.spoiled {
+			return nil
+		}
 	}
 	return q
 }

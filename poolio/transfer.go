@@ -16,8 +16,13 @@ func (b *Buffer) ReadFrom(r io.Reader) (total int64, err error) {
 	if b.edit() == nil {
 		b.hold(queues.Get().begin(b.Pool))
 	}
-	q := b.lend()
-	defer b.endLoan()
+	q, ended := b.lend(), false
+	defer func() {
+		if !ended {
+			q.replace(&q.tail)
+		}
+		b.endLoan()
+	}()
 	for err == nil {
 		space := q.cleanSpace(bytes.MinRead)
 		var n int
@@ -28,7 +33,7 @@ func (b *Buffer) ReadFrom(r io.Reader) (total int64, err error) {
 		q.extend(n)
 		total += int64(n)
 	}
-	if err == io.EOF {
+	if ended = err == io.EOF; ended {
 		err = nil
 	}
 	return total, err
@@ -49,11 +54,12 @@ func (b *Buffer) WriteTo(w io.Writer) (int64, error) {
 	q := b.lend()
 	defer func() {
 		if b.q != nil {
+			q.replace(&q.tail)
 			b.endLoan()
 		}
 	}()
 	n, err := w.Write(slices.Clip(q.tail))
-	if n == len(q.tail) {
+	if n == len(q.tail) && err == nil {
 		queues.Put(b.drop())
 	} else {
 		err = shortWrite(n, len(q.tail), err)
@@ -73,18 +79,30 @@ func (b *Buffer) writeBlocks(w io.Writer) (total int64, err error) {
 		return writeVector(q, w)
 	}
 	for err == nil && q.len() > 0 {
-		head := q.head()
 		var n int
-		if n, err = w.Write(head); n != len(head) {
-			err = shortWrite(n, len(head), err)
-		}
+		n, err = writeHead(q, w)
 		q.advance(n)
 		total += int64(n)
 	}
 	return total, err
 }
 
-// shortWrite returns the error of a Write that did not take exactly want bytes.
+// writeHead makes one Write, of the oldest block.
+func writeHead(q *queue, w io.Writer) (n int, err error) {
+	head, taken := q.head(), false
+	defer func() {
+		if !taken {
+			q.replace(q.oldest())
+		}
+	}()
+	n, err = w.Write(head)
+	if taken = n == len(head) && err == nil; !taken {
+		err = shortWrite(n, len(head), err)
+	}
+	return n, err
+}
+
+// shortWrite returns the error of a Write that failed, or did not take exactly want bytes.
 func shortWrite(n, want int, err error) error {
 	if n < 0 || n > want {
 		panic("poolio: Write returned an invalid count")

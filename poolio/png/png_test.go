@@ -77,14 +77,18 @@ func noise(width, height int) *image.Gray {
 
 func TestIdleEncoderKeepsNothingOfItsUser(t *testing.T) {
 	for _, room := range []int{0, 1000, 1 << 20} {
+		encoders[0].Clear()
 		m, w := noise(400, 400), &limited{room: room}
 		if err := Encode(w, m); (err == nil) != (room == 1<<20) {
 			t.Fatal(err)
 		}
 		picture, writer := weak.Make(m), weak.Make(w)
 		runtime.GC()
-		if picture.Value() != nil || writer.Value() != nil || encoders[0].Stats().Idle == 0 {
-			t.Errorf("room for %d B: the image or the writer is alive, or no encoder is idle", room)
+		if picture.Value() != nil || writer.Value() != nil {
+			t.Errorf("room for %d B: the image or the writer is alive", room)
+		}
+		if idle := encoders[0].Stats().Idle; (idle == 1) != (room == 1<<20) { // none after a failed Write
+			t.Errorf("room for %d B: %d encoders are idle", room, idle)
 		}
 	}
 }

@@ -25,7 +25,7 @@ func init() {
 		pool := &encoders[i]
 		pool.Name = "poolio/png.Encoder"
 		pool.New = func() *encoder { return new(encoder) }
-		pool.Keep = func(e *encoder) bool { return e.widest <= maxWidth }
+		pool.Keep = func(e *encoder) bool { return e.widest <= maxWidth && !e.sink.Failed }
 		pool.Size = func(e *encoder) int { return e.size.Of(&e.buffer) }
 	}
 }
@@ -55,7 +55,7 @@ func encode(w io.Writer, m image.Image, level CompressionLevel) error {
 	if width := m.Bounds().Dx(); width > e.widest {
 		e.widest, e.size = width, codec.Size{}
 	}
-	e.forget(err != nil)
+	e.forget()
 	pool.Put(e)
 	return err
 }
@@ -63,15 +63,10 @@ func encode(w io.Writer, m image.Image, level CompressionLevel) error {
 var onePixel = image.NewGray(image.Rect(0, 0, 1, 1))
 
 // forget makes the buffer let go of the user's image and writer, in the only way
-// there is: by beginning another image. That stops at its first write, unless the
-// compressor may hold the user's error, and so must be reset too.
-func (e *encoder) forget(failed bool) {
-	e.sink = codec.Sink{}
-	var w io.Writer = refuser{}
-	if failed {
-		w = io.Discard
-	}
-	_ = e.standard.Encode(w, onePixel)
+// there is: by beginning another image. That stops at its first write.
+func (e *encoder) forget() {
+	e.sink.Dst = nil
+	_ = e.standard.Encode(refuser{}, onePixel)
 	e.standard.BufferPool = nil // or Size would count e twice
 }
 

@@ -15,8 +15,9 @@ var decompressors = (&codec.Decompressors{
 		z, _ := zlib.NewReader(src)
 		return z
 	},
-	Reset:         func(z io.ReadCloser, src io.Reader, dict []byte) error { return z.(Resetter).Reset(src, dict) },
-	EndAfterClose: io.ErrUnexpectedEOF, // the standard reader looks for a second checksum
+	Reset:           func(z io.ReadCloser, src io.Reader, dict []byte) error { return z.(Resetter).Reset(src, dict) },
+	NeedsDictionary: func(start [2]byte) bool { return start[1]&0x20 != 0 }, // FDICT, in RFC 1950
+	EndAfterClose:   io.ErrUnexpectedEOF,                                    // the standard reader looks for a second checksum
 }).Named("poolio/zlib.Reader")
 
 // NewReader reads a header from r, and returns a reader of what follows. Unless r is

@@ -45,6 +45,7 @@ func (cs *Compressors) Named(name string) *Compressors {
 			pool := &cs.pools[level][i]
 			pool.Name = name
 			pool.New = func() *compressor { return &compressor{home: pool} }
+			pool.Keep = func(c *compressor) bool { return !c.sink.Failed }
 			pool.Size = func(c *compressor) int { return c.size.Of(c.Compressor) }
 		}
 	}
@@ -76,13 +77,10 @@ func (cs *Compressors) get(dst io.Writer, level int, dict dictionary, header *gz
 // put makes c forget its user, and gives it back. Reset would do the first, but it
 // can clear 640 KiB, which is better done just before the next use.
 func (c *compressor) put() {
-	if c.sink.failed {
-		c.Reset(&c.sink) // it holds the user's error
-	}
 	if z, ok := c.Compressor.(*gzip.Writer); ok {
 		z.Header = gzip.Header{}
 	}
-	c.sink = Sink{}
+	c.sink.Dst = nil
 	c.home.Put(c)
 }
 

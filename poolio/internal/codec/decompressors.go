@@ -7,7 +7,6 @@ import (
 	"bytes"
 	"compress/flate"
 	"io"
-	"slices"
 	"strings"
 
 	"github.com/repool-go/repool"
@@ -23,6 +22,10 @@ type Decompressors struct {
 
 	// Reset calls the Reader's method of that name.
 	Reset func(r io.ReadCloser, src io.Reader, dict []byte) error
+
+	// NeedsDictionary, if it is set, reports whether a stream that starts with these
+	// bytes asks for a dictionary. If not, a new Reader must not use its own.
+	NeedsDictionary func(start [2]byte) bool
 
 	// EndAfterClose, if it is set, is the error of a Read that follows both the
 	// end of the stream and Close. From then on it is the error of Close too.
@@ -40,33 +43,42 @@ func (ds *Decompressors) Named(name string) *Decompressors {
 		d.ReadCloser = ds.New(&d.header)
 		return d
 	}
+	ds.pool.Keep = func(d *decompressor) bool { return !d.source.failed }
 	ds.pool.Size = func(d *decompressor) int { return d.size.Of(d.ReadCloser) + d.buffer.Size() }
 	return ds
 }
 
 type decompressor struct {
 	io.ReadCloser
-	source source
-	buffer bufio.Reader   // over source; it allocates at its first Reset
-	header strings.Reader // the input while there is no user
-	size   Size
-	home   *Decompressors
+	source   source
+	buffered bufferedSource
+	buffer   bufio.Reader   // over source; it allocates at its first Reset
+	header   strings.Reader // the input while there is no user
+	size     Size
+	home     *Decompressors
 }
 
 // open begins a stream. As in the standard packages, a src with ReadByte is read no
 // further than the end of the stream, and any other through a buffer.
-func (d *decompressor) open(src io.Reader, dict []byte) error {
+func (d *decompressor) open(src io.Reader, dict []byte, isNew bool) error {
 	switch r := src.(type) {
 	case *bytes.Reader, *bytes.Buffer, *strings.Reader: // they never look at what they are given
 	case *bufio.Reader:
-		src = bufferedSource{r}
+		d.source.Reader, d.buffered = r, bufferedSource{r, &d.source}
+		src = &d.buffered
 	case flate.Reader:
-		d.source = source{r, r}
+		d.source.Reader, d.source.ByteReader = r, r
 		src = &d.source
 	default:
-		d.source = source{Reader: r}
+		d.source.Reader = r
 		d.buffer.Reset(&d.source)
 		src = &d.buffer
+	}
+	if needs := d.home.NeedsDictionary; isNew && len(dict) > 0 && needs != nil {
+		start := readStart(src.(flate.Reader))
+		if src = start; !needs(start.bytes) {
+			dict = nil
+		}
 	}
 	return d.home.Reset(d.ReadCloser, src, dict)
 }
@@ -75,29 +87,10 @@ func (d *decompressor) open(src io.Reader, dict []byte) error {
 // Reset that succeeds does all of that.
 func (d *decompressor) put() {
 	d.header.Reset(d.home.Header)
-	_ = d.open(&d.header, nil)
-	d.source = source{}
+	_ = d.open(&d.header, nil, false)
+	d.source, d.buffered = source{failed: d.source.failed}, bufferedSource{}
 	if d.buffer.Size() > 0 {
 		d.buffer.Reset(nil)
 	}
 	d.home.pool.Put(d)
-}
-
-// A source stands between a pooled decoder and its user's reader.
-type source struct {
-	io.Reader
-	io.ByteReader // nil if the decoder reads through a buffer
-}
-
-func (s *source) Read(p []byte) (int, error) { return s.Reader.Read(cleaned(p)) }
-
-// A bufferedSource saves an indirect call for each byte, which is a tenth of the time.
-type bufferedSource struct{ *bufio.Reader }
-
-func (s bufferedSource) Read(p []byte) (int, error) { return s.Reader.Read(cleaned(p)) }
-
-// cleaned returns p without the bytes that an earlier user may have left in it.
-func cleaned(p []byte) []byte {
-	clear(p)
-	return slices.Clip(p)
 }

@@ -3,6 +3,7 @@
 package codec_test
 
 import (
+	"bufio"
 	"bytes"
 	"io"
 	"math"
@@ -62,6 +63,9 @@ func TestIdleValuesKeepNothingOfTheirUsers(t *testing.T) {
 				if extra := headerOf(z).Extra; extra != nil {
 					gone = append(gone, weak.Make(&extra[0]))
 				}
+				if fails == "" && (statsOf(name+".Writer").Idle == 0 || statsOf(name+".Reader").Idle == 0) {
+					t.Error("nothing is idle")
+				}
 				runtime.GC()
 				for _, p := range gone {
 					if p.Value() != nil {
@@ -70,8 +74,37 @@ func TestIdleValuesKeepNothingOfTheirUsers(t *testing.T) {
 				}
 			}
 		}
-		if statsOf(name+".Writer").Idle == 0 || statsOf(name+".Reader").Idle == 0 {
-			t.Error("nothing is idle")
+	})
+}
+
+// The call that failed may have left a goroutine that still uses their buffers.
+func TestNothingIsReusedAfterAFailedReadOrWrite(t *testing.T) {
+	eachFormat(t, func(t *testing.T, name string, ours, standard format) {
+		stream := standard.compress(t, text[:4000], 0, nil)
+		for _, fail := range []func([]byte) (int, error){
+			func([]byte) (int, error) { return 0, errBroken },
+			func([]byte) (int, error) { panic(errBroken) },
+		} {
+			before := statsOf(name + ".Writer").Rejected
+			w, _ := ours.newWriter(writerFunc(fail), 1, nil)
+			panics(func() { _ = w.Close() })
+			if w.Reset(nil); statsOf(name+".Writer").Rejected != before+1 {
+				t.Error("the compressor was kept")
+			}
+			for i, wrap := range []func(io.Reader) io.Reader{
+				func(r io.Reader) io.Reader { return r },
+				func(r io.Reader) io.Reader { return byteReader{r} },
+				func(r io.Reader) io.Reader { return bufio.NewReaderSize(r, 16) },
+			} {
+				before := statsOf(name + ".Reader").Rejected
+				z, err := ours.newReader(wrap(io.MultiReader(bytes.NewReader(stream[:100]), readerFunc(fail))), nil)
+				must(t, err)
+				panics(func() { _, _ = io.ReadAll(z) })
+				must(t, resetReader(z, bytes.NewReader(stream), nil))
+				if wantToRead(t, z, text[:4000]); statsOf(name+".Reader").Rejected != before+1 {
+					t.Errorf("source %d: the decompressor was kept", i)
+				}
+			}
 		}
 	})
 }

@@ -169,11 +169,6 @@ func TestReadersBehaveAsTheStandardOnes(t *testing.T) {
 				in, dict := bytes.NewReader(stream), [][]byte{nil, text[:5000], text[:5000]}[l.IntN(3)]
 				var err error
 				if z == nil {
-					if name == "zlib" && len(stream) > 1 && stream[1]&0x20 == 0 {
-						// A new reader of ours is a standard one after Reset. That lets
-						// a damaged stream refer to a dictionary that it did not ask for.
-						dict = nil
-					}
 					z, err = f.newReader(someSource(l.Rand, in), dict)
 					if l.note("new", err, in.Len()); err != nil {
 						z = nil
@@ -225,6 +220,36 @@ func TestZlibReadAfterTheEndAndClose(t *testing.T) {
 	}
 	if results[0] != results[1] {
 		t.Errorf("got %s, want %s", results[0], results[1])
+	}
+}
+
+// The stream was made with the dictionary, and its header has been changed to deny that.
+func TestZlibStreamThatAsksForNoDictionaryGetsNone(t *testing.T) {
+	secret, zlib := text[:100], formats["zlib"]
+	stream := append([]byte{0x78, 0x9c}, zlib.standard.compress(t, secret, 9, secret)[6:]...)
+	for _, f := range []format{zlib.standard, zlib.ours} {
+		z, err := f.newReader(bytes.NewReader(stream), secret)
+		must(t, err)
+		if got, err := io.ReadAll(z); err == nil || bytes.Equal(got, secret) {
+			t.Errorf("a %T read %q (%v)", z, got, err)
+		}
+	}
+}
+
+// A stringWriter takes strings in another way than bytes.
+type stringWriter struct{ bytes.Buffer }
+
+func (w *stringWriter) WriteString(s string) (int, error) { return fmt.Fprintf(&w.Buffer, "<%s>", s) }
+
+func TestGzipHeaderGoesToWriteString(t *testing.T) {
+	var out [2]stringWriter
+	for i, f := range []format{formats["gzip"].ours, formats["gzip"].standard} {
+		w, _ := f.newWriter(&out[i], 1, nil)
+		headerOf(w).Name = "name"
+		must(t, w.Close())
+	}
+	if out[0].String() != out[1].String() {
+		t.Errorf("got %q, want %q", out[0].String(), out[1].String())
 	}
 }
 

@@ -27,7 +27,7 @@ type readStream struct {
 
 // Reset begins a stream from src. Only gzip has a header, which Reset fills in.
 func (r *Reader) Reset(from *Decompressors, src io.Reader, dict []byte, header *gzip.Header) error {
-	s := r.stream
+	s, isNew := r.stream, r.stream == nil
 	if s == nil || !s.mu.TryLock() { // a call that is under way keeps the old one
 		s = new(readStream)
 		s.mu.Lock()
@@ -39,7 +39,7 @@ func (r *Reader) Reset(from *Decompressors, src io.Reader, dict []byte, header *
 		s.decompressor = from.pool.Get()
 	}
 	d := s.decompressor
-	err := d.open(src, dict)
+	err := d.open(src, dict, isNew)
 	if header != nil {
 		*header = d.ReadCloser.(*gzip.Reader).Header
 	}

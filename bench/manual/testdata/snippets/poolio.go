@@ -1,20 +1,22 @@
 package snippets
 
 import (
+	"context"
 	"io"
 	"net/http"
 
 	"github.com/repool-go/repool"
 	"github.com/repool-go/repool/poolio"
+	"github.com/repool-go/repool/poolio/httpreq"
 )
 
-func _(buf *poolio.Buffer, client *http.Client, url string) error {
-	length := buf.Len()
-	request, err := http.NewRequest(http.MethodPost, url, buf.Detach())
+func _(ctx context.Context, client *http.Client, url string) error {
+	var buf poolio.Buffer
+	request, release, err := httpreq.New(ctx, http.MethodPost, url, &buf)
 	if err != nil {
 		return err
 	}
-	request.ContentLength = int64(length)
+	defer release()
 	reply, err := client.Do(request)
 	if err != nil {
 		return err
