@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"runtime"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -14,6 +15,7 @@ import (
 
 	"github.com/repool-go/repool"
 	"github.com/repool-go/repool/internal/check"
+	"github.com/repool-go/repool/internal/proc/proctest"
 	"github.com/repool-go/repool/internal/race"
 )
 
@@ -161,6 +163,33 @@ func wantText(t *testing.T, text string, want []string) {
 		if !strings.Contains(text, s) {
 			t.Errorf("no %q in the report:\n%s", s, text)
 		}
+	}
+}
+
+func TestCheckedModeReportsTailsOfLargeArrays(t *testing.T) {
+	proctest.NeedNative(t)
+	s := new(repool.Slices[byte])
+	faults := faultsOf(func() {
+		b := s.Get(1 << 20)
+		giveBack(s.Put, b[len(b)-4096:])
+	})
+	if len(faults) != 1 || s.Stats().Idle != 0 {
+		t.Fatalf("%d slices are idle, after the faults %q", s.Stats().Idle, faults)
+	}
+	wantText(t, faults[0], []string{"pinned-memory", "4096 B keeps alive the 1044480 B", "giveBack"})
+
+	if faults := faultsOf(func() {
+		s.Put(make([]byte, 1<<20)[100<<10:]) // most of its array
+		s.Put(make([]byte, 8<<10)[7<<10:])   // a small array
+		s.Put(make([]byte, 1<<20)[1<<20-1:]) // too small to be kept
+		for piece := range slices.Chunk(make([]byte, 1<<20), 16<<10) {
+			s.Put(piece)
+		}
+		for range 100 {
+			s.Put(s.Get(16 << 10))
+		}
+	}); faults != nil {
+		t.Errorf("false alarms: %q", faults)
 	}
 }
 

@@ -129,11 +129,40 @@ func (s *Slices[E]) get(n int) (b []E, dirty bool) {
 	return value.SliceOf[E](array, n, k.capacity), hit && !s.wipe
 }
 
+// Append is append. When b must grow, the new array comes from the pool and b's goes back.
+// So nothing but b may refer to that array.
+func (s *Slices[E]) Append(b []E, values ...E) (longer []E) {
+	inline[E](func() {
+		if len(values) == 1 && len(b) < cap(b) {
+			longer = append(b, values[0])
+		} else {
+			longer = s.appendAny(b, values)
+		}
+	})
+	return longer
+}
+
+func (s *Slices[E]) appendAny(b, values []E) []E {
+	const leastPooled = 256 // bytes; the allocator is as fast below that
+	n := len(b) + len(values)
+	if n <= cap(b) || cap(b)*value.SizeOf[E]() < leastPooled {
+		return append(b, values...)
+	}
+	// It grows as append would: to twice the size at first, and later by a quarter.
+	longer, dirty := s.get(max(n, cap(b)+min(cap(b), cap(b)/4+192)))
+	if longer = append(append(longer[:0], b...), values...); dirty {
+		clear(longer[n:cap(longer)])
+	}
+	s.Put(b)
+	return longer
+}
+
 // Put offers b[:cap(b)] for reuse. The slice may come from anywhere. It goes to the
 // largest class that is not above its capacity. A nil slice is ignored.
 //
 // The pool sees only that part of b's array. If b is the tail of a larger array,
-// the whole array stays alive, and a Budget counts only the tail.
+// the whole array stays alive, and a Budget counts only the tail. The checked
+// mode reports that.
 func (s *Slices[E]) Put(b []E) {
 	inline[E](func() {
 		if uintptr(cap(b)-1) < atomic.LoadUintptr(&s.quickPut) {
@@ -250,7 +279,10 @@ func (s *Slices[E]) configOf(k *class) engine.Config[value.Array] {
 	size := k.capacity * value.SizeOf[E]()
 	checker := &engine.Checker[value.Array]{
 		Pool:    s.checked,
-		Inspect: func(array value.Array) check.Value { return check.Bytes(array, max(size, 1)) }, // class 0 knows only the first byte
+		Inspect: func(array value.Array) check.Value { return check.Array(array, size) },
+	}
+	if size == 0 { // class 0 keeps nothing, and knows only the first byte
+		checker.Inspect = func(array value.Array) check.Value { return check.Bytes(array, 1) }
 	}
 	if !s.wipe {
 		checker.Poison = func(array value.Array) { engine.Poison(value.SliceOf[byte](array, size, size)) }

@@ -116,13 +116,16 @@ func Put(p *Pool, v Value, alive func() bool, poison func()) *Fault {
 		idle = slices.Delete(idle, victim, victim+1)
 	}
 	explainRaces()
-	i, first := overlap(v)
-	if first != nil {
+	if _, first := overlap(v); first != nil {
 		return secondPut(first, record)
 	}
 	if record.get = takeBack(v.start()); record.get == nil {
 		trade(p)
 	}
+	if fault := pinned(v, record); fault != nil {
+		return fault
+	}
+	i, _ := overlap(v) // pinned may have removed records
 	poison()
 	record.sum = v.sum()
 	idle = slices.Insert(idle, i, record)

@@ -17,6 +17,7 @@ import (
 type Value struct {
 	own    span    // no two idle values may share a byte of it
 	layout *layout // of own; nil: all of it is plain bytes
+	whole  bool    // see Array
 }
 
 type span struct {
@@ -56,11 +57,11 @@ func Of[T any](v T) Value {
 	switch r := reflect.ValueOf(v); r.Kind() {
 	case reflect.Pointer:
 		t := r.Type().Elem()
-		return Value{span{r.UnsafePointer(), t.Size()}, layoutOf(t)}
+		return Value{own: span{r.UnsafePointer(), t.Size()}, layout: layoutOf(t)}
 	case reflect.Slice:
 		return Bytes(r.UnsafePointer(), extent(r.Len(), r.Cap())*int(r.Type().Elem().Size()))
 	case reflect.Map, reflect.Chan:
-		return Value{span{r.UnsafePointer(), 1}, &layout{mapHeader: r.Kind() == reflect.Map}}
+		return Value{own: span{r.UnsafePointer(), 1}, layout: &layout{mapHeader: r.Kind() == reflect.Map}}
 	}
 	return Value{}
 }
