@@ -26,7 +26,7 @@ var savings = map[string]func(string) string{
 }
 
 func allCases(t *testing.T) string {
-	return archives(t, "style", "moves", "stays") + "-- forms.go --\n" + everyForm()
+	return archives(t, "style", "moves", "stays", "seen") + "-- forms.go --\n" + everyForm()
 }
 
 func planned(t *testing.T) *session {
@@ -54,8 +54,13 @@ func TestCases(t *testing.T) {
 	checkComments(t, pools)
 
 	// A change to this number is fewer or more programs that can move.
-	if n := len(slices.DeleteFunc(slices.Clone(pools), func(p present.Pool) bool { return p.File != "forms.go" || !p.Moves })); n != 199 {
+	if n := len(slices.DeleteFunc(slices.Clone(pools), func(p present.Pool) bool { return p.File != "forms.go" || !p.Moves })); n != 205 {
 		t.Errorf("%d of the forms move", n)
+	}
+	for _, p := range pools {
+		if slices.Contains([]string{"app.compared.lines", "app/tested.Config.unnamed", "app.late"}, p.Declared) && p.Name != "" {
+			t.Errorf("%s got a Name, which could be seen", p.Declared)
+		}
 	}
 	if err := patchOf(t, s).Write(); err != nil {
 		t.Fatal(err)
@@ -93,6 +98,11 @@ func patchOf(t *testing.T, s *session) apply.Patch {
 		t.Fatal(err)
 	}
 	return p
+}
+
+func TestFinalizers(t *testing.T) {
+	enter(t, archives(t, "finalizers"))
+	checkComments(t, planned(t).result(nil, nil).Pools)
 }
 
 func TestOtherBuilds(t *testing.T) {

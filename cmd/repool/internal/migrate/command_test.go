@@ -1,7 +1,9 @@
 package migrate
 
 import (
+	"go/version"
 	"os"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -113,4 +115,48 @@ func TestDiffAndFix(t *testing.T) {
 	if again := migrated(t, "--fix"); again.Patch != nil || len(again.Pools) != 1 {
 		t.Errorf("a second run gave %+v", again)
 	}
+}
+
+func TestOldGoLine(t *testing.T) {
+	enter(t, `-- old/go.mod --
+module example.com/old
+
+go 1.17
+-- old/old.go --
+package old
+
+import "sync"
+
+var numbers = sync.Pool{New: func() interface{} { return 1 }} // stays: below 1.18
+`)
+	t.Chdir("old")
+	checkComments(t, migrated(t).Pools)
+}
+
+func TestPromotedNew(t *testing.T) {
+	if version.Compare(version.Lang(runtime.Version()), "go1.27") < 0 {
+		t.Skip("needs promoted names in literals")
+	}
+	enter(t, `-- new/go.mod --
+module example.com/new
+
+go 1.27
+-- new/new.go --
+package main
+
+import "sync"
+
+type base struct{ sync.Pool } // stays: its New is set by a promoted name
+
+type server struct{ base }
+
+func fresh[T any]() (v T) { return v }
+
+func main() {
+	s := &server{New: fresh}
+	_, _ = s.Get().(int)
+}
+`)
+	t.Chdir("new")
+	checkComments(t, migrated(t).Pools)
 }

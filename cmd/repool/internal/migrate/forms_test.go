@@ -18,7 +18,7 @@ var (
 	homes = []struct{ declaration, pool string }{
 		{"var X = sync.Pool{NEW}", "X"},
 		{"var X = [1]*sync.Pool{{NEW}}", "X[0]"},
-		{"var X = struct{ p sync.Pool }{}\nfunc init() { X.p = sync.Pool{NEW} }", "X.p"},
+		{"var X = struct{ pX sync.Pool }{}\nfunc init() { X.pX = sync.Pool{NEW} }", "X.pX"},
 	}
 	uses = []string{
 		"return P.Get().(T)",

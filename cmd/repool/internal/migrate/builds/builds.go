@@ -26,6 +26,7 @@ type Source struct {
 
 	tool   *gocmd.Go
 	others []*reading
+	codes  map[*gocmd.Program]*Code
 }
 
 // A reading is some packages in one more build.
@@ -41,7 +42,7 @@ func Read(ctx context.Context, g *gocmd.Go) (*Source, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &Source{Program: program, Files: filesOf(program), tool: g}
+	s := &Source{Program: program, Files: filesOf(program), tool: g, codes: map[*gocmd.Program]*Code{}}
 	// Nothing can be checked in a package that does not compile with its tests.
 	broken := map[string]bool{}
 	for _, p := range program.Packages {

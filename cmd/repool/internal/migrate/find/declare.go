@@ -189,6 +189,9 @@ func NameAt(n node) string {
 
 // noteLiteral notes a new pool, or a new struct that has one.
 func (s *search) noteLiteral(n node, literal *ast.CompositeLit) {
+	if array, ok := pools.Deref(n.Type()).Underlying().(*types.Array); ok && array.Len() > int64(len(literal.Elts)) {
+		s.noteBlank(n, n.Place(), array)
+	}
 	given := map[string]node{}
 	for _, element := range literal.Elts {
 		pair, ok := element.(*ast.KeyValueExpr)
@@ -209,12 +212,17 @@ func (s *search) noteNew(n node, given map[string]node) {
 		s.note(n.Place(), func(g *Group) { g.Literals = append(g.Literals, n) })
 		if value, ok := given["New"]; ok {
 			s.noteNewField(n.Place(), value)
+		} else {
+			s.noteBlank(n, n.Place(), made)
 		}
 		return
 	}
 	if fields, ok := made.Underlying().(*types.Struct); ok {
 		for field := range fields.Fields() {
-			if _, isGiven := given[field.Name()]; !isGiven && IsPool(field.Type()) {
+			if _, isGiven := given[field.Name()]; isGiven {
+				continue
+			}
+			if s.noteBlank(n, n.File.PlaceOf(field), field.Type()); IsPool(field.Type()) {
 				s.note(n.File.PlaceOf(field), func(g *Group) { g.Owners = append(g.Owners, Owner{n, field}) })
 			}
 		}
@@ -223,8 +231,15 @@ func (s *search) noteNew(n node, given map[string]node) {
 
 func (s *search) noteCall(n node, call *ast.CallExpr) {
 	if n.Builtin() == "new" && len(call.Args) == 1 && n.At(call.Args[0]).IsType() {
-		s.noteNew(n, nil)
+		if s.noteNew(n, nil); pools.Is[*types.Array](pools.Deref(n.Type())) {
+			s.noteBlank(n, n.Place(), pools.Deref(n.Type()))
+		}
 	}
+	if slice, ok := n.Type().Underlying().(*types.Slice); ok && n.Builtin() == "make" {
+		s.noteBlank(n, n.Place(), slice.Elem())
+	}
+	s.noteLayout(n, call)
+	s.notePrinting(n, call)
 	s.joinResults(n)
 	s.noteCollector(n, call)
 }

@@ -50,8 +50,8 @@ func embeddedPools(t types.Type, depth int, seen map[types.Type]bool) (all []emb
 	return all
 }
 
-// checkEmbedding blocks an embedded pool if the struct would get other members, or
-// fit other interfaces, in a way that the compiler does not report.
+// checkEmbedding blocks an embedded pool if the struct would get other members, in a
+// way that the compiler does not report.
 func (s *search) checkEmbedding(n node) {
 	t := n.Type()
 	if spec, ok := source.Is[*ast.TypeSpec](n.Parent()); ok {
@@ -67,37 +67,5 @@ func (s *search) checkEmbedding(n node) {
 		for _, name := range syncMembers {
 			s.noteWord(at, n, name, false)
 		}
-		s.note(at, func(g *Group) {
-			for _, wanted := range s.interfaces {
-				if lendsMethod(t, wanted) {
-					g.Obstacles = append(g.Obstacles, "it is embedded, and an interface asks for its methods ("+wanted.String()+")")
-				}
-			}
-		})
 	}
-}
-
-// noteInterface notes one that has the Get or the Put of sync.Pool.
-func (s *search) noteInterface(n node) {
-	if i, ok := n.Type().(*types.Interface); ok && slices.ContainsFunc(slices.Collect(i.Methods()), isLikeSyncs) {
-		s.interfaces = append(s.interfaces, n)
-	}
-}
-
-func isLikeSyncs(m *types.Func) bool {
-	in, out := m.Signature().Params(), m.Signature().Results()
-	return m.Name() == "Get" && in.Len() == 0 && out.Len() == 1 && IsAny(out.At(0).Type()) ||
-		m.Name() == "Put" && in.Len() == 1 && out.Len() == 0 && IsAny(in.At(0).Type())
-}
-
-// lendsMethod reports whether t may implement an interface with a method of its embedded pool.
-func lendsMethod(t types.Type, wanted node) (lends bool) {
-	for m := range wanted.Type().(*types.Interface).Methods() {
-		has, _, _ := types.LookupFieldOrMethod(t, true, m.Pkg(), m.Name())
-		if has == nil {
-			return false
-		}
-		lends = lends || isLikeSyncs(m) && isMember(has, m.Name())
-	}
-	return lends
 }

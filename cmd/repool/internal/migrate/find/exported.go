@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/repool-go/repool/cmd/repool/internal/gocmd"
+	"github.com/repool-go/repool/cmd/repool/internal/lifetime"
 	"github.com/repool-go/repool/cmd/repool/internal/source"
 )
 
@@ -16,7 +17,7 @@ func (s *search) findExported(f *source.File) {
 		return
 	}
 	s.packages[pkg] = true
-	walk := &apiWalk{search: s, file: f, entered: map[*types.Named]bool{}}
+	walk := &apiWalk{search: s, file: f, entered: map[*types.Named]bool{}, exposed: map[*types.Struct]bool{}}
 	for _, name := range pkg.Scope().Names() {
 		if object := pkg.Scope().Lookup(name); object.Exported() {
 			walk.from = pkg.Name() + "." + name
@@ -32,6 +33,7 @@ type apiWalk struct {
 	file    *source.File
 	from    string
 	entered map[*types.Named]bool
+	exposed map[*types.Struct]bool
 }
 
 func (w *apiWalk) reach(object types.Object) {
@@ -78,6 +80,7 @@ func (w *apiWalk) enter(t types.Type) {
 				w.reach(field)
 			}
 		}
+		w.expose(t)
 	case *types.Interface:
 		for m := range t.Methods() {
 			if m.Exported() {
@@ -94,4 +97,22 @@ func (w *apiWalk) enter(t types.Type) {
 	case interface{ Elem() types.Type }:
 		w.enter(t.Elem())
 	}
+}
+
+// expose notes the pools that other modules can look at with reflection, through a struct that they have.
+func (w *apiWalk) expose(t *types.Struct) {
+	for _, field := range placesOf(w.file, fieldsWithPools(t)) {
+		w.note(field, func(g *Group) { g.isExported = true })
+	}
+	lifetime.Holds(t, func(t types.Type) bool {
+		if fields, ok := t.Underlying().(*types.Struct); ok && !w.exposed[fields] {
+			w.exposed[fields] = true
+			for field := range fields.Fields() {
+				if w.leadsToPool(field.Type()) {
+					w.note(w.file.PlaceOf(field), func(g *Group) { g.Watched = true })
+				}
+			}
+		}
+		return false // so that it visits all
+	})
 }

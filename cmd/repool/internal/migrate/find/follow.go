@@ -296,8 +296,26 @@ func (s *search) noteFunction(name node) {
 		s.noteName(name.File.PlaceOf(v), name, f)
 	}
 	if receiver := f.Signature().Recv(); receiver != nil {
+		if pkg := askerOf(name.File.Program, f); pkg != nil && len(all) > 0 {
+			s.block(name.File.PlaceOf(all[0]), name, "it is in a method that an interface of %s may ask for", pkg.PkgPath)
+		}
 		s.methods[f.Name()] = append(s.methods[f.Name()], method{name, all, types.IsInterface(receiver.Type())})
 	}
+}
+
+// askerOf returns a package of another module whose interface has a method like m, or nil.
+func askerOf(program *gocmd.Program, m *types.Func) *packages.Package {
+	for _, pkg := range program.Packages {
+		if gocmd.IsOwn(pkg) || pkg.Imports["sync"] == nil || !m.Exported() {
+			continue
+		}
+		for _, object := range pkg.TypesInfo.Defs {
+			if f, ok := object.(*types.Func); ok && f.Name() == m.Name() && types.Identical(f.Type(), m.Type()) {
+				return pkg
+			}
+		}
+	}
+	return nil
 }
 
 // joinMethods joins the methods of an interface with all that may implement them.

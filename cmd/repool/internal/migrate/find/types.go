@@ -64,7 +64,7 @@ func (s *search) poolsOf(signature *types.Signature) []*types.Var {
 	return slices.DeleteFunc(all, func(v *types.Var) bool { return !s.leadsToPool(v.Type()) })
 }
 
-// fieldsWithPools returns the fields whose pools are copied with a t.
+// fieldsWithPools returns the fields whose pools are a part of a t.
 func fieldsWithPools(t types.Type) (all []*types.Var) {
 	switch u := t.Underlying().(type) {
 	case *types.Array:

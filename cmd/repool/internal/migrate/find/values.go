@@ -5,6 +5,7 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
+	"strings"
 
 	"golang.org/x/tools/go/ast/edge"
 
@@ -29,6 +30,9 @@ type Maker struct {
 
 	// Uses are all the references to a declared function.
 	Uses func() []node
+
+	// MayImplement is set for a method that an interface may ask for.
+	MayImplement bool
 }
 
 // noteSelector notes a use of Get, Put or New.
@@ -195,11 +199,11 @@ func (s *search) noteNewField(pool place, value node) {
 	}
 	m := &Maker{Value: value, Function: value}
 	if _, isLiteral := source.Is[*ast.FuncLit](value); !isLiteral {
-		name := value
-		if instance, ok := source.Is[*ast.IndexExpr](value); ok {
-			name = value.At(instance.X)
+		f, ok := value.Object().(*types.Func)
+		if ok && f.Signature().TypeParams().Len() > 0 {
+			s.block(pool, value, "its New is a generic function")
+			return
 		}
-		f, ok := name.Object().(*types.Func)
 		if !ok {
 			s.block(pool, value, "its New is a function value, and nothing shows what that returns")
 			return
@@ -209,10 +213,16 @@ func (s *search) noteNewField(pool place, value node) {
 			s.block(pool, value, "its New is %s, whose source is not in your modules", value.Text())
 			return
 		}
+		m.MayImplement = f.Signature().Recv() != nil && (f.Exported() || s.abstract[f.Name()])
 		m.Uses = func() []node { return s.references[declared] }
 		s.noteName(pool, m.Function.At(m.Function.Node().(*ast.FuncDecl).Name), f)
 	}
 	for n := range m.Function.Inside() {
+		if deferred, ok := source.Is[*ast.DeferStmt](n); ok && !strings.HasPrefix(n.File.Callee(deferred.Call), "(*sync.") {
+			if in, _ := n.Function(); in == m.Function {
+				s.block(pool, n, "its New defers a call, which may recover and so return nothing")
+			}
+		}
 		if statement, ok := source.Is[*ast.ReturnStmt](n); ok {
 			if in, _ := n.Function(); in != m.Function {
 				continue

@@ -43,13 +43,13 @@ func (p *planner) rewriteCommaOK(assertion, value node, v *find.Variable, result
 	case find.IsInterface(p.Element): // the assertion still compiles, and means the same
 	case v == nil && p.nilMeansNoValue() && p.testResult(assertion, result, ok):
 		p.unassert(assertion)
-	case p.alwaysGives() && (v == nil || len(v.Assigned) == 1 && !v.Type.Valid()):
+	case p.isPresent(value):
 		p.unassert(assertion)
-		p.after(assertion.Parent(), ", true")
+		p.after(assertion.Parent(), ", "+p.builtin(assertion, "true"))
 	case v != nil:
 		p.checkNilTest(value, v)
 		p.unassert(assertion)
-		p.after(assertion.Parent(), ", "+value.Text()+" != nil")
+		p.after(assertion.Parent(), ", "+value.Text()+" != "+p.builtin(assertion, "nil"))
 	default:
 		p.checkNilTest(value, nil)
 		p.refuse(assertion, "an assertion asks whether Get gave a value, in a form that repool does not rewrite")
@@ -69,6 +69,7 @@ func (p *planner) testResult(assertion, result, ok node) bool {
 	if !isAssign || !isName || !okIsName || x.Name == "_" || !p.isElement(result, result.Type()) {
 		return false
 	}
+	p.builtin(statement, "nil")
 	operator := func(name *ast.Ident) string {
 		if statement.Info().Defs[name] != nil {
 			return ":="

@@ -59,7 +59,7 @@ func (p *planner) chooseElement() {
 }
 
 func (p *planner) evidence() (all []evidence) {
-	for _, value := range p.values() {
+	for _, value := range p.Values() {
 		for _, typ := range assertedTypes(value) {
 			all = append(all, evidence{typ, typ.Type(), true})
 		}
@@ -68,15 +68,6 @@ func (p *planner) evidence() (all []evidence) {
 		if !source.IsNil() {
 			all = append(all, evidence{source, types.Default(source.Type()), false})
 		}
-	}
-	return all
-}
-
-// values returns the expressions that have type any now, and will have type T.
-func (p *planner) values() []node {
-	all := slices.Clone(p.Gets)
-	for _, v := range p.Variables {
-		all = append(all, v.Reads...)
 	}
 	return all
 }
@@ -111,9 +102,14 @@ func (p *planner) fits(e evidence) bool {
 	if e.asserted && find.IsInterface(e.typ) {
 		return true
 	}
-	// Packages are checked once for each build, so the signatures are left to the compiler.
-	for m := range p.element.typ.Underlying().(*types.Interface).Methods() {
-		if has, _, _ := types.LookupFieldOrMethod(e.typ, false, m.Pkg(), m.Name()); has == nil {
+	return hasMethodsOf(e.typ, p.element.typ)
+}
+
+// hasMethodsOf reports whether t may implement an interface. Packages are checked once for
+// each build, so it goes only by the methods' names.
+func hasMethodsOf(t, wanted types.Type) bool {
+	for m := range wanted.Underlying().(*types.Interface).Methods() {
+		if has, _, _ := types.LookupFieldOrMethod(t, false, m.Pkg(), m.Name()); has == nil {
 			return false
 		}
 	}
@@ -122,7 +118,7 @@ func (p *planner) fits(e evidence) bool {
 
 // isElement reports whether t, which is used at n, is T.
 func (p *planner) isElement(n node, t types.Type) bool {
-	return p.key(p.element.typ, p.renaming(n)) == p.key(t, nil)
+	return p.key(p.element.at, p.element.typ, p.renaming(n)) == p.key(n, t, nil)
 }
 
 // describe lists the first place of each type.

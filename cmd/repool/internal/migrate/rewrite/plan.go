@@ -2,9 +2,8 @@
 // It gives up, and says why, unless the program surely behaves as before.
 //
 // One difference needs care everywhere. The nil that sync.Pool's Get returns is an
-// empty interface, and the one that repool's returns is T's zero value. They stand
-// for each other only if no nil T comes out of the pool. Put ignores those, which a
-// sync.Pool may do too. So only New has to be looked at.
+// empty interface, and the one that repool's returns is T's zero value. nils.go says
+// where they stand for each other. values.go lists the uses of a Get that are allowed.
 package rewrite
 
 import (
@@ -25,7 +24,7 @@ type (
 // A Plan is how a group moves, or why it stays.
 type Plan struct {
 	*find.Group
-	Reason string // why it stays, as in "it is copied (a.go:12)"; empty if it moves
+	Reason string // why it stays, as in "it holds several types"; empty if it moves
 
 	Element  types.Type // nil if the group has no one type
 	Spelling string     // of Element, for people
@@ -51,7 +50,7 @@ func New(inventory *find.Inventory, g *find.Group) *Plan {
 		p.Reason = g.Obstacles[0]
 	}
 	p.chooseElement()
-	for _, step := range []func(){p.checkFinalizers, p.rewriteMentions, p.rewriteMakers, p.rewriteValues, p.addSettings} {
+	for _, step := range []func(){p.checkFinalizers, p.rewriteMentions, p.checkPuts, p.rewriteMakers, p.rewriteValues, p.addSettings} {
 		if p.Reason == "" {
 			step()
 		}
@@ -88,14 +87,6 @@ func (p *planner) refuse(at node, format string, args ...any) {
 	}
 }
 
-func (p *planner) checkFinalizers() {
-	for _, value := range p.inventory.Finalized {
-		if p.isElement(value, value.Type()) {
-			p.refuse(value, "its values have a finalizer, and collections would no longer let them go")
-		}
-	}
-}
-
 func (p *planner) rewriteMentions() {
 	for _, mention := range p.Mentions {
 		if !find.IsSplit(mention) {
@@ -112,6 +103,9 @@ func (p *planner) rewriteMentions() {
 
 // poolType spells repool.Pool[T] for a place.
 func (p *planner) poolType(at node) string {
+	if !at.File.HasLanguage(source.Generics) {
+		p.refuse(at, "its module's go line is below 1.18, where a generic type cannot be named")
+	}
 	return p.editor(at).Import(at.Node().Pos(), source.Library) + "Pool[" + p.spell(at) + "]"
 }
 
@@ -119,6 +113,14 @@ func (p *planner) poolType(at node) string {
 func (p *planner) edit(n node, start, end token.Pos, text string) {
 	p.checkEditable(n)
 	p.editor(n).Replace(start, end, text)
+}
+
+// builtin returns a word such as any or true, for a place where it has its usual meaning.
+func (p *planner) builtin(at node, word string) string {
+	if !at.File.IsBuiltin(word, at.Node().Pos()) || word == "any" && !at.File.HasLanguage(source.Generics) {
+		p.refuse(at, "its change needs the built-in %s", word)
+	}
+	return word
 }
 
 func (p *planner) editor(n node) source.Editor { return n.File.EditIn(&p.change) }

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strconv"
 
+	"golang.org/x/tools/go/ast/edge"
+
 	"github.com/repool-go/repool/cmd/repool/internal/migrate/find"
 	"github.com/repool-go/repool/cmd/repool/internal/source"
 	"github.com/repool-go/repool/cmd/repool/internal/vet/pools"
@@ -18,16 +20,22 @@ type setting struct{ field, value string }
 
 // addSettings gives each pool its Name and Size, at the first of these that it has:
 // its literal, its variable, the assignment of its New, or the literals of its struct.
+//
+// Where code may compare the pool's struct or test it for zero, a pool that was zero must
+// stay so. There the settings go only beside a New, which makes it differ from any other.
 func (p *planner) addSettings() {
+	if p.Watched && slices.ContainsFunc(p.News, node.IsNil) {
+		return
+	}
 	named := map[place]bool{}
 	for _, literal := range p.Literals {
-		if p.wantsSettings(literal) {
+		if p.wantsSettings(literal) && (!p.Watched || !slices.Contains(p.Blanks, literal)) {
 			p.addKeys(literal, p.settings(literal, find.TargetOf(literal)))
 			named[find.TargetOf(literal)] = true
 		}
 	}
 	for _, name := range p.Declared {
-		if p.wantsSettings(name) && !named[name.Place()] && p.initialize(name) {
+		if p.wantsSettings(name) && !p.Watched && !named[name.Place()] && p.initialize(name) {
 			named[name.Place()] = true
 		}
 	}
@@ -39,7 +47,7 @@ func (p *planner) addSettings() {
 		}
 		pool := field.At(field.Node().(*ast.SelectorExpr).X)
 		target := find.RootOf(pool)
-		if !named[target] && (before == 0 || p.isPool(target)) && isPlain(pool) && !hasMember(pool, "Name") && !hasMember(pool, "Size") {
+		if !named[target] && (before == 0 || p.isPool(target)) && isPlain(pool) && p.isUnused(pool) && !hasMember(pool, "Name") && !hasMember(pool, "Size") {
 			for _, s := range p.settings(value, target) {
 				p.addLine(statement, pool.Text()+"."+s.field+" = "+s.value)
 			}
@@ -47,7 +55,7 @@ func (p *planner) addSettings() {
 		}
 	}
 	for _, pool := range p.Declared {
-		if !named[pool.Place()] && !assigned[pool.Place()] {
+		if !p.Watched && !named[pool.Place()] && !assigned[pool.Place()] {
 			p.addToOwners(pool)
 		}
 	}
@@ -82,6 +90,42 @@ func (p *planner) wantsSettings(at node) bool {
 
 func (p *planner) isPool(target place) bool {
 	return slices.ContainsFunc(p.Pools, func(pool find.Pool) bool { return pool.At.Place() == target })
+}
+
+// isUnused reports whether a pool is still being set up at its place. The settings must come
+// before its first use, and New need not. That holds in an init function, and for a variable that
+// the function has just made, if no earlier statement there may have used the pool.
+func (p *planner) isUnused(pool node) bool {
+	function, _ := pool.Function()
+	root := pool
+	for inner, ok := root.FirstChild(); ok; inner, ok = root.FirstChild() {
+		root = node{Cursor: inner, File: pool.File}
+	}
+	v, ok := root.Object().(*types.Var)
+	decl, isDeclared := source.Is[*ast.FuncDecl](function)
+	isInit := isDeclared && decl.Recv == nil && decl.Name.Name == "init"
+	if !isInit && (!ok || v.Kind() != types.LocalVar && v.Kind() != types.ResultVar || v.Pos() < function.Node().Pos()) {
+		return false
+	}
+	for n := range function.Inside() {
+		if n.Node().Pos() >= pool.Node().Pos() {
+			break
+		}
+		to := find.AssignedTo(n)
+		if find.IsGet(n) || find.IsPut(n) || n.ParentEdgeKind() == edge.RangeStmt_Value && n.Object() == root.Object() || to.Valid() && to.Object() == root.Object() && !isMade(n) {
+			return false
+		}
+	}
+	return true
+}
+
+// isMade reports whether n is a literal, its address, or a call of new or make.
+func isMade(n node) bool {
+	if address, ok := source.Is[*ast.UnaryExpr](n); ok {
+		n = n.At(address.X)
+	}
+	_, isLiteral := source.Is[*ast.CompositeLit](n)
+	return isLiteral || n.Builtin() == "new" || n.Builtin() == "make"
 }
 
 // isPlain reports whether an expression can be written twice.

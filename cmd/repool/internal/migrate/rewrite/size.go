@@ -18,7 +18,7 @@ var capacities = map[string]string{"bytes.Buffer": "Cap", "strings.Builder": "Ca
 // work of filling a buffer, but not beside that of filling a small struct.
 func (p *planner) size(at node) string {
 	for _, builtin := range []string{"int", "len", "cap"} {
-		if at.File.Lookup(builtin, at.Node().Pos()) != types.Universe.Lookup(builtin) {
+		if !at.File.IsBuiltin(builtin, at.Node().Pos()) {
 			return ""
 		}
 	}

@@ -1,6 +1,7 @@
 package rewrite
 
 import (
+	"fmt"
 	"go/types"
 	"slices"
 	"strconv"
@@ -9,11 +10,14 @@ import (
 	"github.com/repool-go/repool/cmd/repool/internal/source"
 )
 
-// key writes a type so that it is the same in every package and build.
-func (p *planner) key(t types.Type, r renaming) string {
+// key writes a type of at's build so that it is the same in every package and build.
+func (p *planner) key(at node, t types.Type, r renaming) string {
 	return r.print(t, source.Printer{Name: func(object types.Object) string {
 		if object.Pkg() == nil {
 			return object.Name()
+		}
+		if object.Parent() != object.Pkg().Scope() { // two functions may each have a type of one name
+			return fmt.Sprint(at.File.PlaceOf(object))
 		}
 		return object.Pkg().Path() + "." + object.Name()
 	}})

@@ -1,6 +1,7 @@
 package rewrite
 
 import (
+	"cmp"
 	"go/ast"
 	"go/token"
 	"go/types"
@@ -32,7 +33,7 @@ func (p *planner) rewriteValues() {
 	}
 }
 
-// rewriteValue adapts the use of a call of Get, or of the variable v.
+// rewriteValue adapts the use of a call of Get, or of the variable v. Its cases are all the uses that are allowed.
 func (p *planner) rewriteValue(value node, v *find.Variable) {
 	parent, field, _ := value.Up()
 	to := find.AssignedTo(value)
@@ -40,7 +41,7 @@ func (p *planner) rewriteValue(value node, v *find.Variable) {
 	case field == edge.ExprStmt_X, field == edge.GoStmt_Call, field == edge.DeferStmt_Call, to.Valid() && to.Text() == "_":
 	case to.Valid() && p.isVariable(to):
 	case field == edge.CallExpr_Args && find.IsPut(parent):
-		if !p.canBeNil() && !p.alwaysGives() && (v == nil || len(v.Assigned) == 1) {
+		if !p.canBeNil() && !p.isPresent(value) {
 			p.refuse(value, "what Get returns is Put, even if there was no value")
 		}
 	case isNilTest(value):
@@ -48,8 +49,8 @@ func (p *planner) rewriteValue(value node, v *find.Variable) {
 	case field == edge.TypeAssertExpr_X && parent.Node().(*ast.TypeAssertExpr).Type != nil:
 		p.rewriteAssertion(parent, value, v)
 	case field == edge.TypeAssertExpr_X && find.IsInterface(p.Element): // a type switch
-	case find.IsInterface(p.Element), p.alwaysGives() && p.fitsInterface():
-		p.before(value, "any(")
+	case find.IsInterface(p.Element), p.fitsInterface() && p.isPresent(value):
+		p.before(value, p.builtin(value, "any")+"(")
 		p.after(value, ")")
 	case field == edge.TypeAssertExpr_X:
 		p.refuse(value, "what Get returns is used in a type switch")
@@ -79,29 +80,9 @@ func (p *planner) checkNilTest(value node, v *find.Variable) {
 		p.refuse(value, "what Get returns is tested for nil, and a %s cannot be nil", p.Spelling)
 	case !p.nilMeansNoValue():
 		p.refuse(value, "what Get returns is tested, and New may return a nil %s, which that test takes for a value", p.Spelling)
-	case v != nil && !find.IsInterface(p.Element):
-		for _, assigned := range v.Assigned {
-			if !find.IsGet(assigned) && !assigned.IsNil() && !p.isVariable(assigned) && !isNeverNil(assigned) && mayPrecede(assigned, value, v) {
-				p.refuse(value, "%s is tested, and may hold a nil %s, which that test takes for a value", v.Name.Text(), p.Spelling)
-			}
-		}
+	case v != nil && !find.IsInterface(p.Element) && !p.ask(value, false).NeverHolds(value):
+		p.refuse(value, "%s is tested, and may hold a nil %s, which that test takes for a value", v.Name.Text(), p.Spelling)
 	}
-}
-
-// mayPrecede reports whether a may run before b in one life of a variable.
-func mayPrecede(a, b node, v *find.Variable) bool {
-	for _, n := range []node{a, b} {
-		for outer := range n.Around() {
-			if outer.Node().Pos() < v.Name.Node().Pos() {
-				break
-			}
-			switch outer.Node().(type) {
-			case *ast.ForStmt, *ast.RangeStmt, *ast.FuncLit, *ast.LabeledStmt:
-				return true
-			}
-		}
-	}
-	return a.Node().Pos() < b.Node().Pos()
 }
 
 // rewriteAsTryGet applies where no pool has a New, and the if that follows tests for nil.
@@ -122,7 +103,7 @@ func (p *planner) rewriteAsTryGet(v *find.Variable) bool {
 		return false
 	}
 	hit := source.FirstFree("ok", func(name string) bool {
-		return statement.File.Lookup(name, statement.Node().Pos()) != nil || mentions(statement.Parent(), name)
+		return statement.File.Lookup(name, statement.Node().Pos()) != nil || source.Mentions(statement.Parent().Node(), name)
 	})
 	p.after(v.Name, ", "+hit)
 	p.try(get)
@@ -158,15 +139,6 @@ func isInBlock(statement node) bool {
 	return slices.Contains([]edge.Kind{edge.BlockStmt_List, edge.CaseClause_Body, edge.CommClause_Body}, statement.ParentEdgeKind())
 }
 
-func mentions(n node, name string) bool {
-	for inner := range n.Inside() {
-		if id, ok := source.Is[*ast.Ident](inner); ok && id.Name == name {
-			return true
-		}
-	}
-	return false
-}
-
 func selectorOf(get node) *ast.SelectorExpr {
 	return ast.Unparen(get.Node().(*ast.CallExpr).Fun).(*ast.SelectorExpr)
 }
@@ -195,18 +167,14 @@ func (p *planner) rewriteAssertion(assertion, value node, v *find.Variable) {
 		p.rewriteCommaOK(assertion, value, v, result, ok)
 		return
 	}
-	isTested := v != nil && slices.ContainsFunc(v.Reads, func(read node) bool {
-		_, ok := commaOK(read.Parent())
-		return isNilTest(read) || ok.Valid()
-	})
-	switch {
-	case isTested:
-	case !p.hasNew():
-		p.refuse(assertion, "it has no New, so an assertion on Get panics when the pool is empty, and a typed Get would not")
-	case p.newGivesNil().Valid():
-		p.refuse(assertion, "its New may return nil, which makes an assertion on Get panic, and a typed Get would not")
+	// The assertion panics if there is no value, and a typed Get would not.
+	switch why := p.whyEmpty(); {
+	case p.ask(value, why == "").IsNever(value):
+		p.unassert(assertion)
+	case find.IsInterface(p.Element): // the assertion still compiles, and means the same
+	default:
+		p.refuse(assertion, "%s, so an assertion on Get may panic, and a typed Get would not", cmp.Or(why, "its variable may be nil"))
 	}
-	p.unassert(assertion)
 }
 
 // unassert leaves the value of an assertion.
