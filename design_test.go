@@ -77,7 +77,7 @@ func TestHotPathsCallOnlyPinAndSlowPaths(t *testing.T) {
 	if bits.UintSize < 64 || !proc.Native {
 		t.Skip("tuned for 64-bit machines with pinning")
 	}
-	slow := regexp.MustCompile(`engine\.|Slices.*\.(get|put)\(|\.(start|started|reject|putSlow|hasNil|stillNeeded)\(`)
+	slow := regexp.MustCompile(`engine\.|Slices.*\.(get|put)\(|\.(start|started|reject|putSlow|hasNil|refill|stillNeeded)\(`)
 	for program, want := range map[string]struct{ functions, pins int }{"hot": {5, 8}, "wrapped": {1, 3}} {
 		binary := filepath.Join(t.TempDir(), program)
 		if out, err := goTool(t, "build", "-o", binary, "./testdata/"+program); err != nil {
@@ -98,7 +98,7 @@ func TestHotPathsCallOnlyPinAndSlowPaths(t *testing.T) {
 
 // Go 1.26's compiler crashes on some uses of a generic method's result.
 func TestResultsThatPointToArraysCompile(t *testing.T) {
-	for _, flag := range []string{"-gcflags=", "-gcflags=-N -l", "-cover", "-coverpkg=./testdata/..."} {
+	for _, flag := range []string{"-gcflags=", "-gcflags=-N -l", "-cover", "-coverpkg=./testdata/...,./..."} {
 		if out, err := goTool(t, "test", flag, "./testdata/arrays"); err != nil {
 			t.Errorf("with %s: %s", flag, out)
 		}

@@ -33,9 +33,8 @@ type Local[T any] struct {
 	size     func(T) int
 	nilable  bool
 
-	// The slow paths, as values: the compiler inlines a function that calls a
+	// Put's slow path, as a value: the compiler inlines a function that calls a
 	// parameter, but not one of this size that calls a method.
-	onEmpty func() T
 	onLimit func(T)
 
 	_ noCopy
@@ -46,7 +45,7 @@ const maxLocal = 128 // most values in a Local
 // Local returns a new, empty Local in front of p.
 func (p *Pool[T]) Local() *Local[T] {
 	l := &Local[T]{values: make([]T, 0, min(cache.MaxSlots[T](), maxLocal)), pool: p, engine: p.started()}
-	l.onEmpty, l.onLimit, l.nilable = l.refill, l.putSlow, p.nilable
+	l.onLimit, l.nilable = l.putSlow, p.nilable
 	l.readHooks()
 	return l
 }
@@ -76,16 +75,16 @@ func (l *Local[T]) setLimit() {
 }
 
 // Get returns one of l's values, or else one from the Pool.
-func (l *Local[T]) Get() T { return popOr(&l.values, l.onEmpty) }
-
-func popOr[T any](values *[]T, slow func() T) (v T) {
-	last := len(*values) - 1
-	if last < 0 {
-		return slow()
-	}
-	v, (*values)[last] = (*values)[last], v
-	*values = (*values)[:last]
-	return
+func (l *Local[T]) Get() T {
+	return func(f func() T) T { return f() }(func() (v T) { // as in Pool.Get
+		last := len(l.values) - 1
+		if last < 0 {
+			return l.refill()
+		}
+		v, l.values[last] = l.values[last], v
+		l.values = l.values[:last]
+		return v
+	})
 }
 
 // refill takes the value that is needed, and up to half a load of spare ones.

@@ -76,9 +76,12 @@ type Pool[T any] struct {
 // Get returns an idle value, or else a new one. It never waits.
 func (p *Pool[T]) Get() T {
 	// This must stay small enough to be inlined. Go 1.26 gives the result of a real
-	// call the type *uint8 for any pointer, and then crashes on p.Get()[:0].
-	v, _ := p.get(&p.New)
-	return v
+	// call the type *uint8 for any pointer, and then crashes on p.Get()[:0]. With
+	// counters of coverage, a named function in place of the first literal is too large.
+	return func(f func() T) T { return f() }(func() T {
+		v, _ := p.get(&p.New)
+		return v
+	})
 }
 
 // TryGet returns an idle value, if it finds one. It never calls New.

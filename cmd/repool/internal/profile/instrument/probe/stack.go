@@ -37,7 +37,9 @@ func (s *stack) firstOfProgram() frame {
 // poolFrames returns how many of the first frames are the pool's own.
 func (s *stack) poolFrames() (n int) {
 	// What repool.inline calls is the pool's, though it is named after the program's function.
-	for n < len(s) && (roleOf(s[n]) != roleProgram || n+1 < len(s) && roleOf(s[n+1]) == roleInline) {
+	// So are the two function literals in Get.
+	is := func(i int, role uint64) bool { return i < len(s) && roleOf(s[i]) == role }
+	for n < len(s) && (!is(n, roleProgram) || is(n+1, roleInline) || is(n+1, roleGet) || is(n+2, roleGet)) {
 		n++
 	}
 	return n
@@ -47,6 +49,7 @@ const (
 	roleProgram = iota + 1
 	rolePool
 	roleInline
+	roleGet
 )
 
 // roles remembers addresses and their roles, since looking one up may allocate.
@@ -54,16 +57,18 @@ var roles [2048]atomic.Uint64
 
 func roleOf(pc uintptr) uint64 {
 	slot := &roles[scatter(pc, len(roles))]
-	if known := slot.Load(); known>>2 == uint64(pc) && known != 0 {
-		return known & 3
+	if known := slot.Load(); known>>3 == uint64(pc) && known != 0 {
+		return known & 7
 	}
 	role := uint64(roleProgram)
 	if f := frameAt(pc); strings.HasPrefix(f.function, "github.com/repool-go/repool.inline") {
 		role = roleInline
+	} else if f.function == "github.com/repool-go/repool.(*Pool[...]).Get" || f.function == "github.com/repool-go/repool.(*Local[...]).Get" {
+		role = roleGet
 	} else if f.inPool() {
 		role = rolePool
 	}
-	slot.Store(uint64(pc)<<2 | role)
+	slot.Store(uint64(pc)<<3 | role)
 	return role
 }
 
