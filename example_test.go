@@ -121,3 +121,21 @@ func ExampleReleaseToOS() {
 	// Once, in main. After a burst, resident memory now falls within seconds.
 	repool.ReleaseToOS(true)
 }
+
+func ExampleScope() {
+	var numbers repool.Slices[int]
+	squares := func(scope *repool.Scope, n int) []int {
+		all := numbers.MakeIn(scope, n)
+		for i := range all {
+			all[i] = i * i
+		}
+		return all
+	}
+
+	kept := squares(nil, 3) // this one is not pooled
+
+	var scope repool.Scope
+	defer scope.Release()
+	fmt.Println(kept, squares(&scope, 5))
+	// Output: [0 1 4] [0 1 4 9 16]
+}

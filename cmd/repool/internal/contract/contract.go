@@ -23,6 +23,7 @@ const (
 	Streams  // calls Write on a writer, until it returns
 	Drains   // calls Read on a reader, until it returns
 	Prints   // formats it by reflection, until it returns
+	Compares // compares it by reflection, and calls none of its methods
 	Takes    // returns what was given to the same sync.Pool, or what its New makes
 	Recycles // gives it to a pool
 	Keeps    // returns a first result that goes on using it
@@ -56,7 +57,7 @@ const Library = "github.com/repool-go/repool"
 var Functions = table(map[Row]string{
 	{Reads, EveryArg, ""}: `crypto/internal/fips140/alias.AnyOverlap crypto/internal/fips140/alias.InexactOverlap
 		hash/crc32.update hash/crc32.ChecksumIEEE hash/maphash.Bytes`,
-	{Reads, 1, ""}: `(*internal/poll.FD).Write (*internal/poll.FD).Pwrite (*io.pipe).write (*hash/maphash.Hash).Write`,
+	{Reads, 1, ""}: `(*internal/poll.FD).Write (*internal/poll.FD).Pwrite (*io.pipe).write (*net.pipe).write (*hash/maphash.Hash).Write`,
 
 	{Fills, EveryArg, ""}: `crypto/rand.Read crypto/internal/fips140/subtle.XORBytes`,
 	{Fills, 1, ""}:        `(*internal/poll.FD).Read (*internal/poll.FD).Pread (*crypto/rand.reader).Read`,
@@ -69,6 +70,8 @@ var Functions = table(map[Row]string{
 	{Prints, 0, ""}: `fmt.Print fmt.Println fmt.Sprint fmt.Sprintln`,
 	{Prints, 1, ""}: `fmt.Append fmt.Appendln fmt.Errorf fmt.Fprint fmt.Fprintln fmt.Printf fmt.Sprintf`,
 	{Prints, 2, ""}: `fmt.Appendf fmt.Fprintf`,
+
+	{Compares, EveryArg, ""}: `reflect.DeepEqual`,
 
 	{Takes, 0, ""}:    `(*sync.Pool).Get`,
 	{Recycles, 1, ""}: `(*sync.Pool).Put (*` + Library + `.Pool[T]).Put (*` + Library + `.Slices[E]).Put (*` + Library + `.Buffers).Put`,

@@ -11,6 +11,9 @@ type Handle struct {
 	// Lends has the methods that lend the memory to their first argument, and the method
 	// of that argument which gets it.
 	Lends map[string]string
+
+	Stream string   // the method of its constructor's first argument that it lends the memory to, or ""
+	Views  []string // the methods whose first result is a slice of the memory
 }
 
 // Buffer is bytes.Buffer.

@@ -38,11 +38,14 @@ func (t *tracker) callValue(c site, p *path) {
 			return
 		}
 		if callee := t.method(p.typ, c.Method); callee != nil {
-			t.pass(c, callee, false, 0, p.rest)
+			t.pass(c, entry{fn: callee}, 0, p.rest)
 			return
 		}
+	case p == nil && t.handle != nil && c.IsInvoke():
+		t.use(c, c.Method.Name())
+		return
 	case p.is(viaClosure) && !c.IsInvoke():
-		t.enter(c, p.closure, false, p.closure.FreeVars[p.index], p.rest)
+		t.enter(c, entry{fn: p.closure}, p.closure.FreeVars[p.index], p.rest)
 		return
 	}
 	t.escape(c.frame, c.pos, Escape{Way: Passed, Name: calleeName(c.CallCommon)})
@@ -51,13 +54,27 @@ func (t *tracker) callValue(c site, p *path) {
 // callWith follows the memory into parameter i of each function that c may call. A
 // receiver is parameter 0.
 func (t *tracker) callWith(c site, i int, p *path) {
-	callees := t.calleesOf(c)
+	callees := callees{unseen: true}
+	// Unseen code has given this object, and is trusted for the streams that it holds too.
+	if !c.frame.isSupposed || !c.IsInvoke() || !contract.Of(c.Method).Covers(i) {
+		callees = t.calleesOf(c)
+	}
 	if callees.unknown || callees.unseen && !t.passToUnseen(c, i, p) {
 		t.escape(c.frame, c.pos, Escape{Way: Passed, Name: calleeName(c.CallCommon)})
 	}
 	for _, callee := range callees.all {
-		t.pass(c, callee, callees.coarse || callees.unseen, i, p)
+		t.pass(c, entry{callee, callees.coarse, false}, i, p)
 	}
+	for _, callee := range callees.supposed {
+		t.pass(c, entry{callee, true, true}, i, p)
+	}
+}
+
+// An entry is a function that a call may reach, and how sure that is.
+type entry struct {
+	fn         *ssa.Function
+	isCoarse   bool // it is one of many, so a frame for each chain of calls would be too many
+	isSupposed bool // only unseen code can make the call reach it
 }
 
 // passToUnseen reports whether a contract says what unseen code does with parameter i.
@@ -74,15 +91,16 @@ func (t *tracker) passToUnseen(c site, i int, p *path) bool {
 	return t.handOut(p)
 }
 
-// pass follows the memory into parameter i of callee.
-func (t *tracker) pass(c site, callee *ssa.Function, coarse bool, i int, p *path) {
+// pass follows the memory into parameter i of a function.
+func (t *tracker) pass(c site, e entry, i int, p *path) {
+	callee := e.fn
 	object, _ := callee.Object().(*types.Func)
 	if isWrapper := callee.Syntax() == nil && callee.Blocks != nil; object != nil && !isWrapper {
 		if row := contract.Of(object); row.Covers(i) && t.byContract(c, row, functionName(callee), p) {
 			return
 		}
 		switch isMethod := callee.Signature.Recv() != nil; {
-		case isMethod && i == 0 && p == nil && t.handle != nil:
+		case isMethod && i == 0 && p == nil && t.isHandle(callee.Signature.Recv().Type()):
 			t.use(c, object.Name())
 			return
 		case isReflection(callee):
@@ -94,7 +112,7 @@ func (t *tracker) pass(c site, callee *ssa.Function, coarse bool, i int, p *path
 	}
 	switch {
 	case callee.Blocks != nil && !t.variesByBuild(callee, c.frame.fn):
-		t.enter(c, callee, coarse, callee.Params[i], p)
+		t.enter(c, e, callee.Params[i], p)
 	case callee.Blocks == nil && isNoEscape(callee) && t.byContract(c, contract.Row{Effect: t.effectOfAssembly(callee)}, "", p):
 	default:
 		t.escape(c.frame, c.pos, Escape{Way: Passed, Name: functionName(callee)})
@@ -125,7 +143,7 @@ func (t *tracker) effectOfAssembly(f *ssa.Function) contract.Effect {
 func (t *tracker) byContract(c site, row contract.Row, name string, p *path) bool {
 	switch row.Effect {
 	case contract.Reads, contract.Fills, contract.Appends:
-		if p != nil || t.handle != nil || t.forWrites {
+		if p != nil || t.forWrites {
 			return false
 		}
 		t.touch(c.instr, c.frame, nil)
@@ -150,8 +168,13 @@ func (t *tracker) byContract(c site, row contract.Row, name string, p *path) boo
 		if !p.is(viaPointer) || !p.rest.is(viaInterface) || p.rest.rest != nil || !isPlainSlice(p.rest.typ) || t.boxOnly {
 			t.escape(c.frame, c.pos, Escape{Way: Reflected, Name: name})
 		}
+		t.note(&t.NilTested, c.pos, c.frame)
 		t.touch(c.instr, c.frame, nil)
 		return true
+	case contract.Compares:
+		t.note(&t.NilTested, c.pos, c.frame)
+		t.touch(c.instr, c.frame, nil)
+		return t.handle == nil && !t.boxOnly
 	case contract.Recycles:
 		return t.deep
 	}
@@ -195,6 +218,13 @@ func (c site) implied(stream ssa.Value, method string) site {
 // use notes a call of a method of the handle, and follows what that lends or returns.
 func (t *tracker) use(c site, method string) {
 	t.Uses = append(t.Uses, Use{method, t.posOutsideStandard(c.pos, c.frame), t.momentOf(c.instr, c.frame)})
+	if result, ok := c.result(); ok && slices.Contains(t.handle.Views, method) {
+		if is[*types.Tuple](result.Type()) {
+			t.add(result, t.inResult(0, nil))
+		} else {
+			t.add(result, nil)
+		}
+	}
 	if lent, ok := t.handle.Lends[method]; ok {
 		if stream, ok := c.argument(1); ok {
 			t.lend(c.implied(stream, lent))
@@ -213,13 +243,14 @@ func (t *tracker) lend(c site) {
 	t.escaped = t.escaped || lent.escaped
 }
 
-// enter follows the memory to a parameter or a free variable of callee.
-func (t *tracker) enter(c site, callee *ssa.Function, coarse bool, inside ssa.Value, p *path) {
-	f := t.calledFrame(c, callee)
-	if f == nil || coarse {
-		if f = t.merged[callee]; f == nil {
-			f = &frame{fn: callee, call: c.CallCommon, pos: c.pos, merge: &merge{owner: t, first: c.frame}}
-			t.merged[callee] = f
+// enter follows the memory to a parameter or a free variable of a function.
+func (t *tracker) enter(c site, e entry, inside ssa.Value, p *path) {
+	f := t.calledFrame(c, e.fn)
+	if f == nil || e.isCoarse {
+		e.isCoarse, e.isSupposed = true, e.isSupposed || c.frame.isSupposed
+		if f = t.merged[e]; f == nil {
+			f = &frame{fn: e.fn, isSupposed: e.isSupposed, call: c.CallCommon, pos: c.pos, merge: &merge{owner: t, first: c.frame}}
+			t.merged[e] = f
 		}
 		call, hasResult := c.result()
 		if c.instr == nil {
@@ -242,7 +273,7 @@ func (t *tracker) builtin(c site, name string, v ssa.Value, p *path) {
 	case "cap":
 		t.note(&t.Extended, c.pos, c.frame)
 	case "clear", "delete":
-		if c.Args[0] != v {
+		if c.Args[0] != v || name == "delete" && c.Args[1] == v {
 			t.note(&t.Compared, c.pos, c.frame)
 		} else if p == nil {
 			t.written(c.instr, write{value: at{ssa.NewConst(nil, v.Type()), c.frame}, isSlice: true, cell: cellOf(v.Type())})
@@ -252,7 +283,9 @@ func (t *tracker) builtin(c site, name string, v ssa.Value, p *path) {
 			t.written(c.instr, write{value: at{c.Args[1], c.frame}, isSlice: true, cell: cellOf(v.Type())})
 		}
 		if c.Args[0] == v && name == "append" && hasResult {
-			if t.add(result, p); p == nil {
+			if t.add(result, p); p == nil && replaces(result.Value.(*ssa.Call)) && !t.isStandard(c.frame.fn) {
+				t.note(&t.Regrown, c.pos, c.frame)
+			} else if p == nil {
 				t.note(&t.Extended, c.pos, c.frame)
 			}
 		}

@@ -10,11 +10,14 @@ import (
 
 // callees are the functions that a call may reach.
 type callees struct {
-	all     []*ssa.Function
-	coarse  bool // all has every function that the types allow
-	unseen  bool // or unseen code
-	unknown bool // or anything at all
+	all      []*ssa.Function
+	supposed []*ssa.Function // methods of the user's types, which unseen code could pass back
+	coarse   bool            // all has every function that the types allow
+	unseen   bool            // or unseen code
+	unknown  bool            // or anything at all
 }
+
+func (c callees) isOne() bool { return len(c.all) == 1 && !c.coarse && !c.unseen && !c.unknown }
 
 func (s *search) calleesOf(c site) (found callees) {
 	if callee := c.StaticCallee(); callee != nil {
@@ -63,10 +66,14 @@ func (s *search) calleesOf(c site) (found callees) {
 		for _, t := range s.implementersOf(methods) {
 			offer(t)
 		}
-	case from.unseen: // which can pass the user's own types back
+	case from.unseen:
+		seen := len(found.all)
 		for _, t := range s.ownTypes() {
-			offer(t)
+			if slices.ContainsFunc(from.unseenAs, func(as types.Type) bool { return as == nil || types.AssignableTo(t, as) }) {
+				offer(t)
+			}
 		}
+		found.all, found.supposed = found.all[:seen], found.all[seen:]
 	}
 	return found
 }

@@ -29,6 +29,8 @@ type question struct {
 	forWrites bool             // it is for a trace, which needs only the writes
 	boxOnly   bool             // the memory is an interface's word, and ends where that is unboxed
 	deep      bool             // all that the memory points to is a part of it
+	isLast    bool             // it is released after all that the start frame defers
+	byType    bool             // a slice that is stored is followed from all loads that may give it
 	handle    *contract.Handle // its methods are not read
 
 	cut func(ssa.Instruction) bool // instructions of the start frame that are left out
@@ -42,12 +44,13 @@ type tracker struct {
 	origin at
 	start  *frame // nil if the search begins in a shared frame
 
-	lending  *ssa.CallCommon // in place of a start frame: the call that has the memory until it returns
-	inMemory map[at]bool     // see isInMemory
+	chain    []ssa.Instruction // the calls from the start frame to the origin's
+	lending  *ssa.CallCommon   // in place of a start frame: the call that has the memory until it returns
+	inMemory map[at]bool       // see isInMemory
 
 	known  map[fact]bool
 	todo   []fact
-	merged map[*ssa.Function]*frame
+	merged map[entry]*frame
 
 	escaped   bool
 	handedOut bool // unseen code may get it
@@ -65,12 +68,15 @@ type write struct {
 }
 
 func (s *search) newTracker(q question, start *frame, fate *Fate) *tracker {
-	return &tracker{search: s, Fate: fate, question: q, start: start, known: map[fact]bool{}, merged: map[*ssa.Function]*frame{}, inMemory: map[at]bool{}}
+	return &tracker{search: s, Fate: fate, question: q, start: start, known: map[fact]bool{}, merged: map[entry]*frame{}, inMemory: map[at]bool{}}
 }
 
 // begin takes what v points to for the memory. Of several results it takes the first.
 func (t *tracker) begin(v at) {
 	t.origin, t.inMemory[v] = v, true
+	if call, ok := v.Value.(*ssa.Call); ok && t.handle != nil && t.handle.Stream != "" {
+		t.lend(siteOf(call, v.frame).implied(call.Call.Args[0], t.handle.Stream))
+	}
 	if is[*types.Tuple](v.Type()) {
 		t.add(v, t.inResult(0, nil))
 	} else {
@@ -102,6 +108,10 @@ func (t *tracker) add(v at, p *path) {
 	}
 	switch f := (fact{v, p}); {
 	case t.known[f]:
+	case p.is(viaCycle):
+		for _, next := range p.cycle.next {
+			t.add(v, next)
+		}
 	case len(t.known) >= most || t.steps >= maxSteps || p.isTooLong():
 		t.escape(v.frame, v.Pos(), Escape{Way: Untracked})
 	default:
@@ -123,6 +133,8 @@ func (t *tracker) apply(instr ssa.Instruction, v at, p *path) {
 	case *ssa.BinOp: // which can only compare it
 		if (p == nil || p.is(viaInterface) && p.rest == nil) && !isConstant(instr.X) && !isConstant(instr.Y) {
 			t.note(&t.Compared, instr.Pos(), v.frame)
+		} else if p == nil {
+			t.note(&t.NilTested, instr.Pos(), v.frame)
 		}
 		return
 	case *ssa.Slice:
@@ -136,7 +148,7 @@ func (t *tracker) apply(instr ssa.Instruction, v at, p *path) {
 		return
 	case *ssa.FieldAddr:
 		switch {
-		case p == nil && t.handle == nil:
+		case p == nil && !t.isHandle(v.Type()):
 			t.add(to, nil)
 			return
 		case p.is(viaPointer) && p.rest.is(viaField):
@@ -156,7 +168,7 @@ func (t *tracker) apply(instr ssa.Instruction, v at, p *path) {
 	case *ssa.UnOp:
 		switch {
 		case instr.Op != token.MUL:
-		case p == nil && t.handle == nil:
+		case p == nil && !t.isHandle(v.Type()):
 			t.read(instr, v.frame, instr.Type())
 			return
 		case p.is(viaPointer):
@@ -183,6 +195,10 @@ func (t *tracker) apply(instr ssa.Instruction, v at, p *path) {
 		}
 		e.Way = Unsafe
 	case *ssa.MakeInterface:
+		if t.byType && p == nil && is[*types.Slice](v.Type()) && t.ssa.MethodSets.MethodSet(v.Type()).Len() == 0 {
+			t.followLoads(v.Type(), nil)
+			return
+		}
 		t.add(to, t.prepend(step{kind: viaInterface, typ: v.Type()}, p))
 		return
 	case *ssa.TypeAssert:
@@ -211,6 +227,10 @@ func (t *tracker) apply(instr ssa.Instruction, v at, p *path) {
 			t.note(&t.Written, instr.Pos(), v.frame)
 			return
 		}
+		if t.byType && p == nil && is[*types.Slice](v.Type()) {
+			t.followLoads(v.Type(), nil)
+			return
+		}
 		e = Escape{Way: Stored, Name: "a map"}
 	case *ssa.Return:
 		if t.forEver || v.frame != t.start {
@@ -225,7 +245,7 @@ func (t *tracker) apply(instr ssa.Instruction, v at, p *path) {
 		t.call(siteOf(instr, v.frame), v.Value, p)
 		t.defers = t.defers || v.frame == t.start
 		// In the body of a loop over a function, a defer is that of the function around it.
-		if t.forEver || instr.DeferStack == nil && (v.frame != t.start || t.followsOrigin(instr)) {
+		if t.forEver || instr.DeferStack == nil && (v.frame != t.start || t.isLast || t.followsOrigin(instr)) {
 			return
 		}
 		e.Way = Deferred
@@ -244,6 +264,12 @@ func (t *tracker) apply(instr ssa.Instruction, v at, p *path) {
 		e.Way = Panicked
 	}
 	t.escape(v.frame, instr.Pos(), e)
+}
+
+// isHandle reports whether a value that points into the memory is the handle, and not a
+// slice of bytes that one of its methods has returned.
+func (t *tracker) isHandle(value types.Type) bool {
+	return t.handle != nil && (cellOf(value) == nil || !isPlain(cellOf(value)))
 }
 
 func isConstant(v ssa.Value) bool {
@@ -306,7 +332,7 @@ func (t *tracker) written(instr ssa.Instruction, w write) {
 
 func (t *tracker) assert(instr *ssa.TypeAssert, f *frame, p *path) bool {
 	switch {
-	case p == nil && t.deep:
+	case p == nil && (t.deep || t.handle != nil): // it is an interface whose type is not known
 	case !p.is(viaInterface) || isGeneric(f.fn): // a type parameter could be any type
 		return false
 	default:
@@ -400,22 +426,4 @@ func (t *tracker) handOut(p *path) bool {
 		p = p.rest
 	}
 	return t.forEver && (t.forWrites || t.boxOnly || p == nil || p.is(viaInterface) && p.rest == nil && isPlainSlice(p.typ))
-}
-
-// receive follows a value that is sent to all that receive its type. It reports whether it did.
-func (t *tracker) receive(sent types.Type, p *path) bool {
-	if !t.forEver || t.forWrites || t.boxOnly || t.hasLibrary && !t.handOut(p) {
-		return false
-	}
-	for _, r := range t.receives {
-		if !mayBeIdentical(r.elem, sent) {
-			continue
-		}
-		if to := (at{r.value, t.sharedFrame(r.value.Parent())}); is[*types.Tuple](r.value.Type()) {
-			t.add(to, t.inResult(r.result, p))
-		} else {
-			t.add(to, p)
-		}
-	}
-	return true
 }

@@ -14,8 +14,9 @@ import (
 //     where a frame for each would be too many. Its caller is not known.
 //   - A shared frame is every call of the function.
 type frame struct {
-	fn    *ssa.Function
-	depth int
+	fn         *ssa.Function
+	depth      int
+	isSupposed bool // only unseen code can lead to it
 
 	// Of a called frame. A merged frame has those of the first call that led to it.
 	caller *frame
@@ -76,6 +77,7 @@ type search struct {
 
 	frames   map[frameKey]*frame
 	paths    map[path]*path
+	cycles   []*path
 	traced   map[at]*trace
 	contents map[at]*tracker
 	implied  map[ssa.Value]*ssa.CallCommon
@@ -102,7 +104,7 @@ func (s *search) calledFrame(c site, fn *ssa.Function) *frame {
 			return nil
 		}
 	}
-	return s.intern(frame{fn: fn, depth: c.frame.depth + 1, caller: c.frame, call: c.CallCommon, instr: c.instr, pos: c.pos})
+	return s.intern(frame{fn: fn, depth: c.frame.depth + 1, isSupposed: c.frame.isSupposed, caller: c.frame, call: c.CallCommon, instr: c.instr, pos: c.pos})
 }
 
 func (s *search) intern(f frame) *frame {

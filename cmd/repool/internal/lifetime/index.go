@@ -25,18 +25,20 @@ type index struct {
 	ssa      *ssa.Program
 	packages map[*types.Package]*packages.Package
 
-	inFile    map[*token.File][]*ssa.Function
-	calls     map[*ssa.Function][]ssa.CallInstruction // static ones, by the generic callee
-	invokes   map[string][]ssa.CallInstruction        // through interfaces, by the method's Id
-	dynamic   map[arity][]ssa.CallInstruction         // of func values
-	isValue   map[*ssa.Function]bool                  // it is used as a value
-	closures  map[*ssa.Function][]*ssa.MakeClosure
-	globals   map[*ssa.Global][]ssa.Instruction
-	stores    map[fieldKey][]*ssa.Store
-	aliased   map[fieldKey]bool      // the field's address is used for more than a load or a store
-	boxes     [][]*ssa.MakeInterface // grouped by the type that is put in
-	receives  []receive
-	typeTests []*ssa.TypeAssert
+	inFile     map[*token.File][]*ssa.Function
+	functions  []*ssa.Function
+	calls      map[*ssa.Function][]ssa.CallInstruction // static ones, by the generic callee
+	invokes    map[string][]ssa.CallInstruction        // through interfaces, by the method's Id
+	dynamic    map[arity][]ssa.CallInstruction         // of func values
+	isValue    map[*ssa.Function]bool                  // it is used as a value
+	closures   map[*ssa.Function][]*ssa.MakeClosure
+	globals    map[*ssa.Global][]ssa.Instruction
+	stores     map[fieldKey][]*ssa.Store
+	aliased    map[fieldKey]bool      // the field's address is used for more than a load or a store
+	boxes      [][]*ssa.MakeInterface // grouped by the type that is put in
+	receives   []load
+	sliceLoads []load
+	typeTests  []*ssa.TypeAssert
 
 	elsewhere  map[string]bool // the names in the user's files that this build leaves out
 	hasLibrary bool            // some package of the user's can be imported by others
@@ -44,13 +46,6 @@ type index struct {
 
 	runtimeTypes func() []types.Type // that an interface may hold, also through reflection
 	implementers map[*types.Interface][]types.Type
-}
-
-// A receive gives a value from a channel, perhaps as one of several results.
-type receive struct {
-	value  ssa.Value
-	result int
-	elem   types.Type
 }
 
 type arity struct{ params, results int }
@@ -119,6 +114,15 @@ func (x *index) isOpen(object types.Object) bool {
 	}
 	isMember := object.Parent() == nil // a library may hand out a value of an internal type
 	return x.elsewhere[object.Name()] || object.Exported() && (isLibrary(x.packages[object.Pkg()]) || isMember && x.hasLibrary)
+}
+
+// isOfTest reports whether a type, or what it points to, is declared in a test.
+func (x *index) isOfTest(t types.Type) bool {
+	if pointer, ok := t.(*types.Pointer); ok {
+		t = pointer.Elem()
+	}
+	named, ok := t.(*types.Named)
+	return ok && strings.HasSuffix(x.loaded.Fset.Position(named.Obj().Pos()).Filename, "_test.go")
 }
 
 func (x *index) isOwn(pkg *types.Package) bool {
@@ -197,6 +201,7 @@ func (r *reader) reach(f *ssa.Function) {
 }
 
 func (r *reader) readFunction(f *ssa.Function) {
+	r.functions = append(r.functions, f)
 	if f.Syntax() != nil {
 		file := r.loaded.Fset.File(f.Syntax().Pos())
 		r.inFile[file] = append(r.inFile[file], f)
@@ -230,6 +235,7 @@ func (r *reader) readFunction(f *ssa.Function) {
 
 // readInstruction returns the operand of instr that names a function without making it a value.
 func (r *reader) readInstruction(instr ssa.Instruction) *ssa.Value {
+	r.readLoad(instr)
 	switch instr := instr.(type) {
 	case ssa.CallInstruction:
 		r.readCall(instr)
@@ -240,14 +246,6 @@ func (r *reader) readInstruction(instr ssa.Instruction) *ssa.Value {
 		return &instr.Fn
 	case *ssa.FieldAddr:
 		r.readField(instr)
-	case *ssa.UnOp:
-		if instr.Op == token.ARROW {
-			r.receives = append(r.receives, receive{instr, 0, resultOf(instr.Type(), 0)})
-		}
-	case *ssa.Select:
-		for i := 2; i < instr.Type().(*types.Tuple).Len(); i++ { // after the case's index, and ok
-			r.receives = append(r.receives, receive{instr, i, resultOf(instr.Type(), i)})
-		}
 	case *ssa.TypeAssert:
 		r.typeTests = append(r.typeTests, instr)
 	case *ssa.MakeInterface:

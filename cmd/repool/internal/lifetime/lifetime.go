@@ -19,7 +19,8 @@
 //     grows coarser: all that is ever stored in the field, or else every type in the build.
 //
 // Only two things are trusted. One is package contract. The other is that unsafe and
-// reflect do not write to an unexported field whose address is never taken.
+// reflect do not write to an unexported field whose address is never taken, and do not use
+// the spare capacity of a slice that they find in a struct.
 //
 // A library has callers that are not in the build, and so has code that other platforms
 // mention. That code is called unseen. It is taken to keep the contracts of package io,
@@ -51,9 +52,12 @@ func New(loaded *gocmd.Program) *Program {
 type Fate struct {
 	Escape *Escape
 
-	Written  token.Pos // where it may be changed
-	Compared token.Pos // where its address is compared with another
-	Extended token.Pos // where the capacity of a slice of it makes a difference
+	Written   token.Pos // where it may be changed
+	Compared  token.Pos // where its address is compared with another
+	NilTested token.Pos // where a nil in its place would make a difference
+	Extended  token.Pos // where the capacity of a slice of it makes a difference
+	Regrown   token.Pos // where a slice of it is appended to, and replaced by the result
+	HandedOut bool      // unseen code may get it
 
 	Streams []Stream   // the Read and Write methods that are given it
 	Tests   []TypeTest // of interfaces that hold it
@@ -91,21 +95,60 @@ func (p *Program) HandleInCall(n ast.Node, h *contract.Handle) Fate {
 	return p.follow(n, question{handle: h})
 }
 
+// InCaller is InCall for memory that is released when a caller of n's function has returned,
+// and has run what it deferred. The calls lead from that caller to n's function, innermost
+// first. With none, the caller is n's function itself. The handle may be nil.
+func (p *Program) InCaller(n ast.Node, calls []*ast.CallExpr, h *contract.Handle) Fate {
+	if len(calls) == 0 {
+		return p.follow(n, question{handle: h, isLast: true})
+	}
+	x := p.index()
+	return p.ask(x.valuesAt(calls[len(calls)-1]), question{handle: h, isLast: true}, func(t *tracker, v at) {
+		for i := len(calls) - 1; i >= 0 && v.Value != nil; i-- {
+			next := n
+			if i > 0 {
+				next = calls[i-1]
+			}
+			t.chain = append(t.chain, v.Value.(ssa.Instruction))
+			v = t.valueIn(siteOf(v.Value.(*ssa.Call), v.frame), next)
+		}
+		if v.Value == nil {
+			t.escape(nil, token.NoPos, Escape{Way: Untracked})
+		} else {
+			t.begin(v)
+		}
+	})
+}
+
 // ForEver follows the memory that n makes into callers, variables and goroutines too. It
-// escapes only where it cannot be followed.
-func (p *Program) ForEver(n ast.Node) Fate { return p.follow(n, question{forEver: true}) }
+// escapes only where it cannot be followed. The handle may be nil.
+func (p *Program) ForEver(n ast.Node, h *contract.Handle) Fate {
+	return p.follow(n, question{forEver: true, handle: h})
+}
+
+// Capacity is ForEver for a question about the capacity of a slice, and about nothing else.
+// So where it cannot follow an object that the slice is stored in, it goes on from every
+// place that loads such a field or such an element.
+func (p *Program) Capacity(n ast.Node) Fate {
+	fate := p.ForEver(n, nil)
+	if fate.Escape != nil && !fate.Extended.IsValid() {
+		fate = p.follow(n, question{forEver: true, byType: true})
+	}
+	return fate
+}
 
 func (p *Program) follow(n ast.Node, q question) Fate {
-	return p.ask(p.index().valuesAt(n), q, func(t *tracker, v at) { t.begin(v) })
+	return p.ask(p.index().valuesAt(n), q, (*tracker).begin)
 }
 
 // Lent follows a slice that a call lends to the Read or Write method of its argument i.
-// The slice escapes if that method may keep it.
+// A receiver is argument 0. The slice escapes if that method may keep it.
 func (p *Program) Lent(call *ast.CallExpr, i int, method string) Fate {
 	return p.ask(p.index().valuesAt(call), question{}, func(t *tracker, v at) {
 		t.origin = v
 		c := siteOf(v.Value.(*ssa.Call), v.frame)
-		t.lend(c.implied(c.Args[i], method))
+		stream, _ := c.argument(i)
+		t.lend(c.implied(stream, method))
 	})
 }
 
@@ -120,7 +163,7 @@ func (p *Program) ask(values []ssa.Value, q question, begin func(*tracker, at)) 
 		t := s.newTracker(q, start, &fate)
 		begin(t, at{v, start})
 		t.run()
-		fate.runs = append(fate.runs, t)
+		fate.runs, fate.HandedOut = append(fate.runs, t), fate.HandedOut || t.handedOut
 	}
 	return fate
 }

@@ -2,6 +2,7 @@ package lifetime
 
 import (
 	"go/types"
+	"slices"
 
 	"golang.org/x/tools/go/ssa"
 )
@@ -84,7 +85,7 @@ func (q *query) giveUp(p *path) {
 		return
 	}
 	if q.isOpen(field.field()) {
-		q.lose(&q.unseen)
+		q.giveToUnseen(nil)
 	}
 	for _, store := range q.stores[field.key()] {
 		q.add(at{store.Val, q.sharedFrame(store.Parent())}, field.rest)
@@ -97,8 +98,16 @@ func (q *query) fromUnseen(p *path) {
 	if q.lastClosedField(p) != nil {
 		q.giveUp(p)
 	} else {
-		q.lose(&q.unseen)
+		q.giveToUnseen(nil)
 	}
+}
+
+// giveToUnseen notes that unseen code may make the value, as one of type t if that is not nil.
+func (q *query) giveToUnseen(t types.Type) {
+	if !slices.Contains(q.unseenAs, t) {
+		q.unseenAs = append(q.unseenAs, t)
+	}
+	q.lose(&q.unseen)
 }
 
 // lastClosedField returns the last part of p that begins at a field whose stores are all known.

@@ -41,6 +41,12 @@ func (t *tracker) touch(instr ssa.Instruction, f *frame, cell types.Type) {
 // follows itself if it is in a loop.
 func (u Use) MayFollow(earlier Use) bool { return u.run == earlier.run && u.mayFollow(earlier.moment) }
 
+// IsDeferred reports whether u is made by a call that the outermost function defers.
+func (u Use) IsDeferred() bool {
+	_, ok := u.during.(*ssa.Defer)
+	return ok
+}
+
 func (m moment) mayFollow(earlier moment) bool {
 	_, isDeferred := m.during.(*ssa.Defer)
 	_, wasDeferred := earlier.during.(*ssa.Defer)
@@ -50,8 +56,7 @@ func (m moment) mayFollow(earlier moment) bool {
 	case isDeferred || wasDeferred:
 		return isDeferred
 	}
-	origin, _ := m.run.origin.Value.(ssa.Instruction)
-	return reaches(earlier.during, m.during, origin)
+	return reaches(earlier.during, m.during, m.run.first())
 }
 
 // dominates reports whether a has always run when b runs.
@@ -81,15 +86,32 @@ func reaches(a, b, barrier ssa.Instruction) bool {
 	return search(a.Block(), slices.Index(a.Block().Instrs, a)+1)
 }
 
-func (t *tracker) followsOrigin(instr ssa.Instruction) bool {
-	origin, ok := t.origin.Value.(ssa.Instruction)
-	return !ok || dominates(origin, instr) // a parameter is there from the start
+// first returns the instruction of the start frame that makes the memory. It is nil for a parameter.
+func (t *tracker) first() ssa.Instruction {
+	if t.chain != nil {
+		return t.chain[0]
+	}
+	origin, _ := t.origin.Value.(ssa.Instruction)
+	return origin
 }
 
-// Repeats reports whether one call of the function may make the memory several times.
+func (t *tracker) followsOrigin(instr ssa.Instruction) bool {
+	return t.first() == nil || dominates(t.first(), instr)
+}
+
+// Repeats reports whether one call of the outermost function may run the instruction that
+// leads to the memory several times.
 func (f Fate) Repeats() bool {
+	return slices.ContainsFunc(f.runs, func(t *tracker) bool { return isRepeated(t.first()) })
+}
+
+// RepeatsInside is Repeats for the functions that the outermost calls on the way to the memory.
+func (f Fate) RepeatsInside() bool {
 	return slices.ContainsFunc(f.runs, func(t *tracker) bool {
-		origin := t.origin.Value.(ssa.Instruction)
-		return reaches(origin, origin, nil) || origin.Parent().Synthetic == "range-over-func yield"
+		return t.chain != nil && (isRepeated(t.origin.Value.(ssa.Instruction)) || slices.ContainsFunc(t.chain[1:], isRepeated))
 	})
+}
+
+func isRepeated(instr ssa.Instruction) bool {
+	return reaches(instr, instr, nil) || instr.Parent().Synthetic == "range-over-func yield"
 }

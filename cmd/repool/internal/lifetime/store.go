@@ -11,6 +11,10 @@ import (
 // store follows a value with the path p to each object that it may be stored in. All
 // that leads to such an object is followed from then on.
 func (t *tracker) store(instr ssa.Instruction, address at, p *path) {
+	if store, ok := instr.(*ssa.Store); ok && t.byType && p == nil && is[*types.Slice](store.Val.Type()) && !isPrivate(store.Addr) {
+		t.followLoads(store.Val.Type(), keyAt(store.Addr))
+		return
+	}
 	e := Escape{Way: Stored}
 	switch address := address.Value.(type) {
 	case *ssa.FieldAddr:
@@ -47,7 +51,7 @@ func (t *tracker) storeAt(address at, p *path, seen map[fact]bool) bool {
 		switch field, isField := object.Value.(*ssa.FieldAddr); {
 		case t.deep && t.isInMemory(object):
 		case isField:
-			if !t.storeAt(at{field.X, object.frame}, t.inField(structOf(field), field.Field, p), seen) {
+			if !t.storeAt(at{field.X, object.frame}, t.storedIn(structOf(field), field.Field, p), seen) {
 				return false
 			}
 		case !t.forEver && !t.isInside(object.frame):

@@ -47,6 +47,18 @@ func (x *index) valuesAt(n ast.Node) (values []ssa.Value) {
 	return values
 }
 
+// valueIn returns the value of n in the function that c calls. It has none if that is not sure.
+func (s *search) valueIn(c site, n ast.Node) at {
+	if callees := s.calleesOf(c); callees.isOne() {
+		for _, v := range s.valuesAt(n) {
+			if f := s.calledFrame(c, callees.all[0]); f != nil && v.Parent() == f.fn {
+				return at{v, f}
+			}
+		}
+	}
+	return at{}
+}
+
 // posOf returns the position that the value of n has in SSA form, if it has one.
 func posOf(n ast.Node) token.Pos {
 	switch n := n.(type) {

@@ -18,6 +18,8 @@ type trace struct {
 
 	unseen  bool // or unseen code may make it
 	unknown bool // or anything at all
+
+	unseenAs []types.Type // the types that unseen code gives it as; nil stands for any
 }
 
 const (
@@ -86,17 +88,20 @@ func (t *tracer) queryOf(v at) *query {
 // await calls found for each source of v. Where those are not all known, q takes p to begin
 // at an unknown value.
 func (q *query) await(v at, p *path, found func(source at)) {
-	other := q.queryOf(v)
-	l := listener{found, func(other *query) {
+	q.listen(v, listener{found, func(other *query) {
 		if other.unknown {
 			q.giveUp(p)
 		} else {
 			q.fromUnseen(p)
 		}
-	}}
+	}})
+}
+
+func (q *query) listen(v at, l listener) {
+	other := q.queryOf(v)
 	other.waiting = append(other.waiting, l)
 	for _, source := range other.sources {
-		q.todo = append(q.todo, func() { found(source) })
+		q.todo = append(q.todo, func() { l.found(source) })
 	}
 	if other.unknown || other.unseen {
 		l.lost(other)
@@ -207,13 +212,22 @@ func (q *query) stepBack(v at, p *path) {
 
 // unbox traces what an interface holds, where that is of type t.
 func (q *query) unbox(v at, t types.Type, p *path) {
-	q.await(v, p, func(source at) {
+	found := func(source at) {
 		if box, ok := source.Value.(*ssa.MakeInterface); !ok {
 			q.giveUp(p)
 		} else if mayBeIdentical(t, box.X.Type()) {
 			q.add(at{box.X, source.frame}, p)
 		}
-	})
+	}
+	if !q.isOfTest(t) {
+		q.await(v, p, found)
+		return
+	}
+	q.listen(v, listener{found, func(other *query) { // unseen code has no value of a test's type
+		if other.unknown {
+			q.giveUp(p)
+		}
+	}})
 }
 
 // fromCallers traces a parameter of a frame.
@@ -230,7 +244,9 @@ func (q *query) fromCallers(f *frame, param *ssa.Parameter, p *path) {
 		q.giveUp(p)
 		return
 	}
-	if unseen {
+	if unseen && p == nil {
+		q.giveToUnseen(param.Type())
+	} else if unseen {
 		q.fromUnseen(p)
 	}
 	for _, call := range calls {

@@ -34,7 +34,7 @@ func buffer(s *Site) *Candidate {
 	if !ok || strings.TrimPrefix(s.Type().String(), "*") != "bytes.Buffer" {
 		return nil
 	}
-	c := &Candidate{Cure: "poolio.Buffer", Saves: 1,
+	c := &Candidate{Cure: "poolio.Buffer", Saves: 1, Pools: true,
 		ByHand: "Make it a poolio.Buffer, and call Reset where its last user is done. If you forget, its memory is only garbage.",
 		Advice: fmt.Sprintf("The bytes.Buffer %s starts empty, and allocates again each time it grows. A poolio.Buffer takes its memory from a pool.", name.Name)}
 	copies := s.callsBytes(name) != nil
@@ -81,7 +81,7 @@ func (s *Site) poolBuffer(name *ast.Ident) (c source.Change, err error) {
 		return c, err
 	}
 	if memory.Repeats() {
-		err = e.releaseEachTurn(l, memory, name.Name+".Reset()")
+		err = e.releaseVariable(l, memory, name.Name+".Reset()")
 	} else {
 		e.AddLines(l.stmt.End(), "defer "+name.Name+".Reset()")
 	}
@@ -246,7 +246,7 @@ func (s *Site) checkBytes(name *ast.Ident, memory lifetime.Fate) error {
 		}
 	}
 	for _, call := range calls {
-		if err := s.checkCapacity("the result of Bytes", s.Lifetime.ForEver(call)); err != nil {
+		if err := s.checkCapacity("the result of Bytes", s.Lifetime.Capacity(call)); err != nil {
 			return err
 		}
 	}
@@ -255,7 +255,7 @@ func (s *Site) checkBytes(name *ast.Ident, memory lifetime.Fate) error {
 
 // checkCapacity refuses a slice that a program could tell from one with another capacity.
 func (b *Build) checkCapacity(subject string, fate lifetime.Fate) error {
-	switch {
+	switch fate.Extended = cmp.Or(fate.Extended, fate.Regrown); {
 	case fate.Extended.IsValid():
 		return fmt.Errorf("%s would have another capacity, and it is appended to, or sliced with no check of its length (%s)", subject, b.Where(fate.Extended))
 	case fate.Escape != nil:

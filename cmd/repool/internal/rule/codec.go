@@ -1,6 +1,7 @@
 package rule
 
 import (
+	"cmp"
 	"fmt"
 	"go/ast"
 	"go/token"
@@ -12,8 +13,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-
-	"golang.org/x/tools/go/types/typeutil"
 
 	"github.com/repool-go/repool/cmd/repool/internal/contract"
 	"github.com/repool-go/repool/cmd/repool/internal/lifetime"
@@ -35,21 +34,25 @@ type swap struct {
 //
 // If the file shares a Writer or a Reader with other files of its package, they change too.
 func compressor(s *Site) *Candidate {
-	call, ok := source.Is[*ast.CallExpr](s.Node)
-	if !ok || s.Beneath {
-		return nil
-	}
-	callee := typeutil.StaticCallee(s.Info(), call)
-	if callee == nil || callee.Pkg() == nil || contract.Codecs[callee.Pkg().Path()] == nil || !strings.HasPrefix(callee.Name(), "New") && callee.Name() != "Encode" {
+	callee := s.callee(s.value())
+	if s.Beneath || callee == nil || callee.Pkg() == nil || contract.Codecs[callee.Pkg().Path()] == nil || !strings.HasPrefix(callee.Name(), "New") && callee.Name() != "Encode" {
 		return nil
 	}
 	standard := callee.Pkg().Path()
 	name := "poolio/" + path.Base(standard)
 	return &Candidate{
-		Cure: name, Saves: 1,
+		Cure: name, Saves: 1, Pools: true, HasTwins: standard != "image/png",
 		Advice: fmt.Sprintf("Each call builds about %s of state for %s. %s has the same API, and reuses that state.", unit.Size(s.PerCall), standard, name),
-		Fix:    func() (source.Change, error) { return s.swapImport(s.File, standard) },
+		Fix:    func() (source.Change, error) { return s.swapImport(s.fileThatNames(), standard) },
 	}
+}
+
+// fileThatNames returns the site's file, or that of the func variable which it calls.
+func (s *Site) fileThatNames() *source.File {
+	if variable, ok := s.value().At(s.value().Node().(*ast.CallExpr).Fun).Object().(*types.Var); ok {
+		return cmp.Or(source.FileAt(s.Files, variable.Pos()), s.File)
+	}
+	return s.File
 }
 
 func (b *Build) swapImport(f *source.File, standard string) (source.Change, error) {

@@ -21,7 +21,7 @@ func readAll(s *Site) *Candidate {
 		return nil
 	}
 	return &Candidate{
-		Cure: "poolio.ReadAll", Saves: 0.5,
+		Cure: "poolio.ReadAll", Saves: 0.5, Pools: true,
 		Advice: "io.ReadAll allocates the data about twice: in pieces, and then whole. poolio.ReadAll reuses the pieces.",
 		Fix:    func() (source.Change, error) { return s.lendFromPool(call, "Read") },
 	}
@@ -37,16 +37,44 @@ func copying(s *Site) *Candidate {
 	}
 	name := "poolio" + path.Ext(s.File.Callee(call))
 	return &Candidate{
-		Cure: name, Saves: 1,
+		Cure: name, Saves: 1, Pools: true,
 		Advice: fmt.Sprintf("Each copy allocates a buffer of about %s. %s reuses one.", unit.Size(s.PerCall), name),
 		Fix:    func() (source.Change, error) { return s.lendFromPool(call, "Write", "Read") },
 	}
 }
 
-// call returns the site's syntax, if it calls one of the named functions.
-func (s *Site) call(names ...string) (*ast.CallExpr, bool) {
-	call, ok := source.Is[*ast.CallExpr](s.Node)
-	return call, ok && slices.Contains(names, s.File.Callee(call))
+// copyBuffer rewrites a call of io.CopyBuffer from a file. The file's WriteTo takes over, and
+// allocates a buffer of its own.
+//
+//	io.CopyBuffer(h, file, make([]byte, 4096))    →    poolio.Copy(h, file)
+func copyBuffer(s *Site) *Candidate {
+	call, ok := s.call("io.CopyBuffer")
+	if !ok || s.Beneath || len(call.Args) != 3 || s.value().At(call.Args[1]).Type().String() != "*os.File" {
+		return nil
+	}
+	return &Candidate{
+		Cure: "poolio.Copy", Saves: 1, Pools: true,
+		Advice: "A copy from a file ignores the buffer that it is given, and allocates another. poolio.Copy reuses one.",
+		Fix: func() (source.Change, error) {
+			given := s.value().At(call.Args[2])
+			l, made := declarationOf(given), given
+			if l != nil && l.value != nil && !slices.ContainsFunc(usesOf(l.variable, topOf(given)), mayChange) {
+				made = s.File.Root().At(l.value)
+			}
+			if size, ok := callOf(made, "make"); !made.IsNil() && (!ok || !isConstant(made.At(size.Args[1])) || isEmpty(s.File, size) || len(size.Args) > 2) {
+				return source.Change{}, errors.New("its buffer may be empty, and io.CopyBuffer then panics")
+			}
+			change, err := s.lendFromPool(call, "Write", "Read")
+			e := s.File.EditIn(&change)
+			if function, ok := call.Fun.(*ast.SelectorExpr); ok {
+				e.ReplaceNode(function.Sel, "Copy")
+			}
+			if e.Replace(call.Args[1].End(), call.Args[2].End(), ""); made != given && len(usesOf(l.variable, topOf(given))) == 1 {
+				e.RemoveStatement(l.stmt)
+			}
+			return change, err
+		},
+	}
 }
 
 // lendFromPool calls poolio's function of the same name. That lends pooled memory to the

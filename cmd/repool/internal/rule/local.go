@@ -13,14 +13,6 @@ import (
 	"github.com/repool-go/repool/cmd/repool/internal/source"
 )
 
-// An editor collects the edits of one change in one file.
-type editor struct {
-	*Build
-	source.Editor
-}
-
-func (s *Site) edit() editor { return editor{s.Build, s.File.Edit()} }
-
 // A local is a statement of its own that gives one local variable its value.
 type local struct {
 	stmt     ast.Stmt
@@ -87,20 +79,21 @@ func (l *local) decl() ast.Node { return l.around[len(l.around)-2] }
 // releaseEachTurn adds a statement wherever a loop's turn is done with l. A defer
 // there would hold the memory of every turn. A way out that has no release, such
 // as a return, only makes garbage.
-func (e editor) releaseEachTurn(l *local, memory lifetime.Fate, release string) error {
-	last := l.rest[len(l.rest)-1]
-	if !l.declares || !memory.DiesWithin(l.rest, e.Pkg.TypesInfo) {
-		return errors.New("it is made in a loop, and may be used after its turn")
+func (e editor) releaseEachTurn(rest []ast.Stmt, memory lifetime.Fate, release string, canRelease func(token.Pos) bool) error {
+	last := rest[len(rest)-1]
+	if !memory.DiesWithin(rest, e.Pkg.TypesInfo) {
+		return errOutlivesTurn
 	}
-	before := len(e.Change.Edits)
-	for _, stmt := range l.rest {
+	released := false
+	for _, stmt := range rest {
 		ast.Inspect(stmt, func(n ast.Node) bool {
 			switch n := n.(type) {
 			case *ast.ForStmt, *ast.RangeStmt, *ast.FuncLit:
 				return false
 			case *ast.BranchStmt:
-				if n.Tok == token.CONTINUE && n.Label == nil && e.Lookup(l.name.Name, n.Pos()) == l.variable {
+				if n.Tok == token.CONTINUE && n.Label == nil && canRelease(n.Pos()) {
 					e.Replace(n.Pos(), n.Pos(), release+"\n")
+					released = true
 				}
 			}
 			return true
@@ -110,9 +103,20 @@ func (e editor) releaseEachTurn(l *local, memory lifetime.Fate, release string) 
 	case *ast.BranchStmt, *ast.ReturnStmt:
 	default:
 		e.AddLines(last.End(), release)
+		released = true
 	}
-	if len(e.Change.Edits) == before {
+	if !released {
 		return errors.New("it is made in a loop, which has no one place where a turn ends")
 	}
 	return nil
+}
+
+var errOutlivesTurn = errors.New("it is made in a loop, and may be used after its turn")
+
+// releaseVariable is releaseEachTurn for the memory of l, by a statement that names it.
+func (e editor) releaseVariable(l *local, memory lifetime.Fate, release string) error {
+	if !l.declares {
+		return errOutlivesTurn
+	}
+	return e.releaseEachTurn(l.rest, memory, release, func(pos token.Pos) bool { return e.Lookup(l.name.Name, pos) == l.variable })
 }

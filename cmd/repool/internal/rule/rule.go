@@ -4,11 +4,15 @@
 package rule
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"go/ast"
 	"go/token"
 	"path/filepath"
+	"strings"
 
+	"github.com/repool-go/repool/cmd/repool/internal/contract"
 	"github.com/repool-go/repool/cmd/repool/internal/gocmd"
 	"github.com/repool-go/repool/cmd/repool/internal/lifetime"
 	"github.com/repool-go/repool/cmd/repool/internal/source"
@@ -22,12 +26,29 @@ type Rule struct {
 
 // All has the rules. Where several match, an earlier one is the better cure.
 var All = []Rule{
+	// These add no dependency.
+	{"build-once", buildOnce},
+	{"per-turn", perTurn},
+	{"presize-slice", presizeSlice},
+	{"presize-map", presizeMap},
+	{"concat", concat},
+	{"sprintf", sprintf},
+
 	{"compressor", compressor},
+	{"zip", zipWriter},
+	{"resettable", resettable},
 	{"read-all", readAll},
 	{"copy", copying},
+	{"copy-buffer", copyBuffer},
 	{"buffer", buffer},
 	{"scratch", scratch},
+	{"lent-slice", lentSlice},
+	{"large", large},
+	{"grow-field", growField},
 }
+
+// SmallBytes is the size below which a Get, a Put and the clearing cost about what they save.
+const SmallBytes = 512
 
 // A Site is a piece of syntax that allocates, and what a profile says of it.
 type Site struct {
@@ -37,6 +58,14 @@ type Site struct {
 	PerCall int64 // bytes
 	OneSize bool  // nearly all the bytes are in values of one size
 	Beneath bool  // it is a call, and what allocates is something that it was given
+	IsMinor bool  // its values are too small or too few for a pool to pay
+	Callers []Chain
+}
+
+// A Chain is calls that lead to a site's function, innermost first, and their share of its bytes.
+type Chain struct {
+	Calls []source.Node
+	Share float64
 }
 
 // A Candidate is what a rule would do about a site.
@@ -45,6 +74,9 @@ type Candidate struct {
 	Advice string  // what the cost is, and how the cure removes it
 	ByHand string  // how to make the change if Fix cannot, where Advice does not say
 	Saves  float64 // the share of the site's garbage that would go
+
+	Pools    bool // the cure is a pool, which pays only for large values
+	HasTwins bool // it pays for any such site, so those in other branches of the function change too
 
 	// Fix proves the change and returns it. The error is a clause that says, in the
 	// user's words, what stands in the way. It may be an *Escapes.
@@ -56,19 +88,23 @@ type Build struct {
 	Lifetime *lifetime.Program
 	Files    []*source.File
 
-	fset  *token.FileSet
-	pools []*slicePool    // that its changes declare
-	names map[string]bool // that its changes have taken
+	fset   *token.FileSet
+	pools  []*slicePool      // that its changes declare
+	names  map[naming]string // that its changes have given
+	taken  map[string]bool   // those names, each after its package or function
+	scopes scopes
 }
 
 // NewBuild returns the Build of loaded source, whose files are from [source.FilesOf].
 func NewBuild(program *gocmd.Program, files []*source.File) *Build {
-	return &Build{Lifetime: lifetime.New(program), Files: files, fset: program.Fset, names: map[string]bool{}}
+	return &Build{Lifetime: lifetime.New(program), Files: files, fset: program.Fset,
+		names: map[naming]string{}, taken: map[string]bool{},
+		scopes: scopes{map[*ast.FuncDecl][]loan{}, map[*ast.FuncDecl][]handOver{}, map[ast.Node]bool{}}}
 }
 
 // An Outcome is a Candidate that has been tried.
 type Outcome struct {
-	Candidate
+	*Candidate
 	Rule   string
 	Change source.Change
 	Err    error // why there is no Change
@@ -76,15 +112,39 @@ type Outcome struct {
 
 // Try returns the first rule that can change the site, or else the first that matches.
 // It returns nil if none does.
-func (s *Site) Try() (first *Outcome) {
+func (s *Site) Try() *Outcome {
+	o := s.best()
+	function, ok := s.Function()
+	if o == nil || o.Err != nil || !o.HasTwins || !ok {
+		return o
+	}
+	for n := range function.Inside() {
+		if twin := (&Site{Node: n, Build: s.Build}); n != s.value() && isCodec(n) {
+			if other := twin.best(); other != nil && other.Err == nil {
+				o.Change.Add(other.Change)
+			}
+		}
+	}
+	return o
+}
+
+// isCodec reports whether n makes a compressor or a decompressor.
+func isCodec(n source.Node) bool {
+	call, ok := source.Is[*ast.CallExpr](n)
+	if !ok {
+		return false
+	}
+	row := contract.ResettableOf(n.File.Callee(call))
+	return row != nil && row.Module != "" || strings.HasPrefix(n.File.Callee(call), "compress/")
+}
+
+func (s *Site) best() (first *Outcome) {
 	for _, r := range All {
 		o := s.try(r)
 		if o != nil && o.Err == nil {
 			return o
 		}
-		if first == nil {
-			first = o
-		}
+		first = cmp.Or(first, o)
 	}
 	return first
 }
@@ -97,8 +157,8 @@ func (s *Site) try(r Rule) (o *Outcome) {
 		}
 	}()
 	defer recoverAs(&err)
-	if c := r.Match(s); c != nil {
-		o = &Outcome{Candidate: *c, Rule: r.Name}
+	if c := r.Match(s); c != nil && (!c.Pools || !s.IsMinor) {
+		o = &Outcome{Candidate: c, Rule: r.Name}
 		if o.Change, err = c.Fix(); err == nil {
 			err = s.checkEditable(o.Change)
 		}

@@ -1,11 +1,14 @@
 package rule
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"go/ast"
 	"go/constant"
+	"go/token"
 	"go/types"
+	"strings"
 
 	"github.com/repool-go/repool/cmd/repool/internal/lifetime"
 	"github.com/repool-go/repool/cmd/repool/internal/source"
@@ -22,12 +25,12 @@ import (
 // In a loop, the Put comes at the end of each turn.
 func scratch(s *Site) *Candidate {
 	call, ok := s.call("make")
-	if !ok || !isSlice(s.Type()) {
+	if !ok || !isSlice(s.value().Type()) {
 		return nil
 	}
-	pool := "repool.Slices[" + s.TypeName(elemOf(s.Type())) + "]"
+	pool := "repool.Slices[" + s.TypeName(elemOf(s.value().Type())) + "]"
 	return &Candidate{
-		Cure: pool, Saves: 1,
+		Cure: pool, Saves: 1, Pools: true,
 		Advice: fmt.Sprintf("Each call makes a slice of about %s that nothing uses afterwards, so it can come from a %s.", unit.Size(s.PerCall), pool),
 		Fix:    func() (source.Change, error) { return s.poolMake(call) },
 	}
@@ -45,31 +48,20 @@ func (s *Site) poolMake(call *ast.CallExpr) (source.Change, error) {
 	if err := checkEditable(f); err != nil { // or a pool that others need would be declared in it
 		return source.Change{}, err
 	}
-	e, l, made := s.edit(), localAt(f, call), s.Type()
+	e, l, made := s.edit(), localAt(f, call), s.value().Type()
 	if l == nil || !types.Identical(l.variable.Type(), made) {
 		return source.Change{}, errors.New("it is not given to a variable, in a statement of its own")
 	}
-	if err := e.checkMake(l, call, memory); err != nil {
+	if err := cmp.Or(e.checkMake(call, memory), checkLen(l)); err != nil {
 		return source.Change{}, err
 	}
-	pool, err := e.poolFor(l, elemOf(made))
+	pool, err := e.poolFor(s.value(), elemOf(made))
 	if err != nil {
 		return source.Change{}, err
 	}
 
-	size := call.Args[len(call.Args)-1]
-	open, closing := pool+".Make(", ""
-	if t := f.Pkg.TypesInfo.TypeOf(size); !isInt(t) {
-		open, closing = open+"int(", ")"
-	}
-	if _, isLiteral := call.Args[0].(*ast.ArrayType); !isLiteral {
-		open, closing = e.Text(call.Args[0])+"("+open, closing+")"
-	}
-	if closing != "" {
-		e.Replace(size.End(), size.End(), closing)
-	}
 	if !memory.Repeats() {
-		e.Replace(call.Pos(), size.Pos(), open)
+		e.replaceMake(call, call.Pos(), pool+".Make(")
 		e.AddLines(l.stmt.End(), fmt.Sprintf("defer %s.Put(%s)", pool, l.name.Name), l.name.Name+" = "+e.clip(call, l, l.name.Name))
 		return *e.Change, nil
 	}
@@ -77,14 +69,35 @@ func (s *Site) poolMake(call *ast.CallExpr) (source.Change, error) {
 		return source.Change{}, errors.New("a comment is in the way")
 	}
 	whole := source.FreshLocal("pooled"+upperInitial(l.name.Name), l.decl())
-	e.Replace(l.stmt.Pos(), size.Pos(), whole+" := "+open)
+	e.replaceMake(call, l.stmt.Pos(), pool+".Make(", whole+" := ")
 	e.AddLines(l.stmt.End(), l.name.Name+" := "+e.clip(call, l, whole))
-	err = e.releaseEachTurn(l, memory, fmt.Sprintf("%s.Put(%s)", pool, whole))
+	err = e.releaseVariable(l, memory, fmt.Sprintf("%s.Put(%s)", pool, whole))
 	return *e.Change, err
 }
 
+// replaceMake replaces the text from start to the last size of a make. The new text is what
+// is before, and then open, which begins a call.
+func (e editor) replaceMake(call *ast.CallExpr, start token.Pos, open string, before ...string) {
+	size, closing := call.Args[len(call.Args)-1], ""
+	if !isInt(e.Pkg.TypesInfo.TypeOf(size)) {
+		open, closing = open+"int(", ")"
+	}
+	if !is[*ast.ArrayType](call.Args[0]) {
+		open, closing = e.Text(call.Args[0])+"("+open, closing+")"
+	}
+	e.Replace(start, size.Pos(), strings.Join(before, "")+open)
+	e.Insert(size.End(), closing)
+}
+
+func checkLen(l *local) error {
+	if l.name.Name == "len" {
+		return errors.New("len has another meaning there")
+	}
+	return nil
+}
+
 // checkMake refuses a make that Slices.Make would not repeat exactly.
-func (e editor) checkMake(l *local, call *ast.CallExpr, memory lifetime.Fate) error {
+func (e editor) checkMake(call *ast.CallExpr, memory lifetime.Fate) error {
 	info, size := e.Pkg.TypesInfo, call.Args[len(call.Args)-1]
 	sizeType, ok := info.TypeOf(size).Underlying().(*types.Basic)
 	switch {
@@ -94,7 +107,7 @@ func (e editor) checkMake(l *local, call *ast.CallExpr, memory lifetime.Fate) er
 		return errors.New("its size has 64 bits, and on a 32-bit system make would panic where a conversion to int would not")
 	case e.HasComment(call.Pos(), size.Pos()):
 		return errors.New("a comment is in the way")
-	case !e.IsBuiltin("len", call.Pos()) || !e.IsBuiltin("int", call.Pos()) || l.name.Name == "len":
+	case !e.IsBuiltin("len", call.Pos()) || !e.IsBuiltin("int", call.Pos()):
 		return errors.New("len or int has another meaning there")
 	case len(call.Args) == 2:
 		return nil

@@ -2,6 +2,7 @@ package rule
 
 import (
 	"go/types"
+	"slices"
 	"unicode"
 )
 
@@ -15,9 +16,25 @@ func (s *Site) TypeName(t types.Type) string {
 	})
 }
 
-func isSlice(t types.Type) bool {
-	_, ok := t.Underlying().(*types.Slice)
+// is reports whether a type or a piece of syntax is a T.
+func is[T any](v any) bool {
+	_, ok := v.(T)
 	return ok
+}
+
+func isSlice(t types.Type) bool { return is[*types.Slice](t.Underlying()) }
+
+// isPlainData reports whether t has only numbers, bools and strings. A copy shares nothing that can change.
+func isPlainData(t types.Type) bool {
+	switch t := t.Underlying().(type) {
+	case *types.Basic:
+		return t.Kind() != types.UnsafePointer
+	case *types.Array:
+		return isPlainData(t.Elem())
+	case *types.Struct:
+		return !slices.ContainsFunc(slices.Collect(t.Fields()), func(f *types.Var) bool { return !isPlainData(f.Type()) })
+	}
+	return false
 }
 
 func elemOf(slice types.Type) types.Type { return slice.Underlying().(*types.Slice).Elem() }

@@ -50,13 +50,15 @@ func (c *Change) Add(other Change) bool {
 }
 
 func (e Edit) collides(f Edit) bool {
-	if e.File != f.File || e.addsLines() && f.addsLines() {
+	if e.File != f.File || e.addsLines() && f.addsLines() || e.Start == f.Start && (e.addsLinesBefore() || f.addsLinesBefore()) {
 		return false
 	}
 	return e.Start == f.Start || e.Start < f.End && f.Start < e.End
 }
 
 func (e Edit) addsLines() bool { return e.Start == e.End && strings.HasPrefix(e.New, "\n") }
+
+func (e Edit) addsLinesBefore() bool { return e.Start == e.End && strings.HasSuffix(e.New, "\n") }
 
 // Files returns the names of the files that c changes, sorted.
 func (c Change) Files() (names []string) {

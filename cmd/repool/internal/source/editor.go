@@ -36,7 +36,7 @@ func (f *File) EditIn(c *Change) Editor {
 // already is not made again.
 func (e Editor) Replace(start, end token.Pos, text string) {
 	edit := Edit{e.Name, int(start - e.FileStart), int(end - e.FileStart), text}
-	if !slices.Contains(e.Change.Edits, edit) {
+	if !slices.Contains(e.Change.Edits, edit) && (start < end || text != "") {
 		e.Change.Edits = append(e.Change.Edits, edit)
 	}
 }

@@ -64,7 +64,7 @@ func lineEndAt(src []byte, offset int) []byte {
 func splice(src []byte, edits ...Edit) []byte {
 	var text []byte
 	done := 0
-	for _, e := range slices.SortedStableFunc(slices.Values(edits), func(a, b Edit) int { return cmp.Compare(a.Start, b.Start) }) {
+	for _, e := range slices.SortedStableFunc(slices.Values(edits), func(a, b Edit) int { return cmp.Or(a.Start-b.Start, a.End-b.End) }) {
 		start := max(done, outsideLineEnd(src, e.Start))
 		text = append(append(text, src[done:start]...), layOut(src, start, e.New)...)
 		done = max(start, outsideLineEnd(src, e.End))

@@ -3,28 +3,30 @@ package advise
 import (
 	"fmt"
 	"go/ast"
-	"go/token"
 	"go/types"
 
 	"github.com/repool-go/repool/cmd/repool/internal/source"
-	"github.com/repool-go/repool/cmd/repool/internal/suggest/locate"
 	"github.com/repool-go/repool/internal/lab/unit"
 )
 
-// cureAllocation answers for a line that allocates by itself.
-func (a *advisor) cureAllocation(s *Site, t *tally) {
-	info := t.File.Pkg.TypesInfo
-	var value ast.Expr // that points to the memory, or is the variable
-	switch n := t.node.(type) {
+// valueOf returns the expression that points to what n allocates, or is the variable. It may be nil.
+func valueOf(n ast.Node) ast.Expr {
+	switch n := n.(type) {
 	case *ast.IncDecStmt:
-		value = n.X
+		return n.X
 	case *ast.AssignStmt:
-		value = n.Lhs[0]
+		return n.Lhs[0]
 	case *ast.ValueSpec:
-		value = n.Names[0]
+		return n.Names[0]
 	case ast.Expr:
-		value = n
+		return n
 	}
+	return nil
+}
+
+// cureAllocation answers for a line that allocates by itself, and that no rule matches.
+func (a *advisor) cureAllocation(s *Site, t *tally) {
+	info, value := t.File.Pkg.TypesInfo, valueOf(t.node)
 	if value == nil || info.TypeOf(value) == nil {
 		s.say(ByHand, "repool.Pool", fmt.Sprintf("This line moves a value of about %s to the heap. Keep such values in a repool.Pool, and pass pointers to them.", unit.Size(s.PerCall())))
 		return
@@ -37,13 +39,10 @@ func (a *advisor) cureAllocation(s *Site, t *tally) {
 	slice, isSlice := made.Underlying().(*types.Slice)
 	_, isVariable := value.(*ast.Ident)
 	switch {
-	case locate.IsMapElement(info, value):
-		s.say(NotAPool, "a size for the map", "The map allocates again each time it grows. Make it with the number of entries that you expect, or clear it and use it again.")
-		s.saves(0.5)
 	case types.Identical(made.Underlying(), types.Typ[types.String]):
-		cureString(s, t.node)
+		s.say(NotAPool, "avoid the string", "This line copies its data into a new string, and a string cannot be reused. Keep the data as bytes, or write the parts to their destination.")
 	case callee == "append" && !isClone(t.File, call):
-		s.say(NotAPool, "a capacity for append", fmt.Sprintf("The slice %s allocates again each time it grows. Make it with the capacity that you expect, or keep it and cut it to [:0].", types.ExprString(call.Args[0])))
+		s.say(NotAPool, "a capacity for append", fmt.Sprintf("The slice %s allocates again each time it grows. Make it with the capacity that you expect.", types.ExprString(call.Args[0])))
 		s.saves(0.5)
 	case isSlice:
 		a.byHand(s, t, value, made, "repool.Slices["+typeName(t.File, slice.Elem())+"]")
@@ -74,15 +73,6 @@ func isClone(f *source.File, call *ast.CallExpr) bool {
 		return f.Pkg.TypesInfo.Types[first.Fun].IsType()
 	}
 	return false
-}
-
-func cureString(s *Site, n ast.Node) {
-	if assign, ok := n.(*ast.AssignStmt); ok && assign.Tok == token.ADD_ASSIGN {
-		s.say(NotAPool, "strings.Builder", "Each += copies the whole string. Use a strings.Builder.")
-		s.saves(0.5)
-		return
-	}
-	s.say(NotAPool, "avoid the string", "This line copies its data into a new string, and a string cannot be reused. Keep the data as bytes, or write the parts to their destination.")
 }
 
 // byHand answers for a value that there is no rewrite for.

@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/repool-go/repool/cmd/repool/internal/rule"
 	"github.com/repool-go/repool/internal/lab/unit"
 )
 
@@ -84,7 +85,7 @@ func (a *advisor) cureCall(s *Site, t *tally, call *ast.CallExpr) {
 // Reset method, and says how to pool that. The call may be nil.
 func (a *advisor) reuseByReset(s *Site, t *tally, call *ast.CallExpr) bool {
 	l := t.heaviest()
-	if call == nil || l.bytes/max(l.objects, 1) < smallBytes || s.Calls < fewCalls {
+	if call == nil || l.bytes/max(l.objects, 1) < rule.SmallBytes || s.Calls < fewCalls {
 		return false
 	}
 	info := t.File.Pkg.TypesInfo

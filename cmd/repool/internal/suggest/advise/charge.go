@@ -13,10 +13,9 @@ import (
 // A subject is the piece of source that a sample is charged to.
 type subject struct {
 	locate.Place
-	kind     kind
-	node     ast.Node // nil if only the line is known
-	standard string   // the package of a codec
-	missing  bool     // the source does not have it
+	kind    kind
+	node    ast.Node // nil if only the line is known
+	missing bool     // the source does not have it
 }
 
 type kind int
@@ -115,6 +114,9 @@ func (a *advisor) subjectOf(stack []locate.Place, size int64) (s subject, at int
 			s, at = subject{Place: stack[0], missing: true}, 0
 		}
 	}()
+	if s, at, ok := a.resettableOf(stack); ok {
+		return s, at
+	}
 	first := slices.IndexFunc(stack, func(p locate.Place) bool { return p.Owner != locate.Standard })
 	if first <= 0 {
 		s := subject{Place: stack[0], kind: direct, missing: true}
@@ -137,7 +139,7 @@ func (a *advisor) subjectOf(stack []locate.Place, size int64) (s subject, at int
 		switch callee := s.File.Callee(call); {
 		case isOwn && (callee == "io.ReadAll" || callee == "io/ioutil.ReadAll"):
 			s.kind = readAll
-		case (callee == "io.Copy" || callee == "io.CopyN") && stack[0].Frame.Function == "io.copyBuffer" && (isOwn || copiesFile(stack[:first])):
+		case strings.HasPrefix(callee, "io.Copy") && stack[0].Frame.Function == "io.copyBuffer" && (isOwn || copiesFile(stack[:first])):
 			s.kind = copying
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/repool-go/repool/cmd/repool/internal/lifetime"
+	"github.com/repool-go/repool/cmd/repool/internal/rule"
 	"github.com/repool-go/repool/internal/lab/unit"
 )
 
@@ -16,6 +17,11 @@ func (a *advisor) explainEscape(s *Site, t *tally, e *lifetime.Escape, made type
 	s.say(ByHand, pool, fmt.Sprintf("Each value has about %s, and it %s.", unit.Size(s.PerCall()), e.Explain(a.Where)))
 	s.saves(1)
 	switch {
+	case e.Way == lifetime.Returned && a.isHandedOut(t):
+		s.say(NotAPool, "let the caller give the memory", fmt.Sprintf("Each value has about %s. It is a result that belongs to the caller, so no pool can take it back.", unit.Size(s.PerCall())),
+			"Add a function that appends to a slice of the caller's, or that writes to an io.Writer.")
+		s.saves(0)
+		return
 	case e.Way == lifetime.Returned:
 		s.Advice = append(s.Advice, "Take it from a "+pool+". Each caller must Put it back where its last user is done. A caller that does not only makes garbage, so start with the largest.")
 		s.Advice = append(s.Advice, a.followCallers(t, made)...)
@@ -33,6 +39,25 @@ func (a *advisor) explainEscape(s *Site, t *tally, e *lifetime.Escape, made type
 		care = "Make zeroes it, and Get does not. Put the whole slice once, when no part of it is in use any more."
 	}
 	s.Advice = append(s.Advice, care+" Test that with REPOOL_CHECK=1 and -race.")
+}
+
+// isHandedOut reports whether most of what a subject returns leaves the user's modules as it
+// is: each caller returns it too, up to an exported function that only tests call.
+func (a *advisor) isHandedOut(t *tally) bool {
+	if t.File.Pkg.Name == "main" {
+		return false
+	}
+	chains := t.chains(a)
+	var calls []*ast.CallExpr
+	function := t.Func
+	for _, call := range slices.Concat(chains, []rule.Chain{{}})[0].Calls {
+		calls = append(calls, call.Node().(*ast.CallExpr))
+		around, _ := call.Function()
+		function = around.Node()
+	}
+	declared, ok := function.(*ast.FuncDecl)
+	e := a.Lifetime.InCaller(valueOf(t.node), calls, nil).Escape
+	return ok && declared.Name.IsExported() && e != nil && e.Way == lifetime.Returned
 }
 
 // followCallers says what the largest callers do with a value that is returned to them.

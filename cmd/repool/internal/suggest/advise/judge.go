@@ -16,9 +16,6 @@ import (
 )
 
 const (
-	// Below this size, a Get, a Put and the clearing cost about what they save.
-	smallBytes = 512
-
 	// A pool needs a few calls to fill before it saves anything.
 	fewCalls = 8
 
@@ -65,11 +62,11 @@ func (a *advisor) leave(s *Site, t *tally) bool {
 	switch {
 	case t.Owner == locate.User && t.File.IsTest():
 		s.say(LeaveIt, "it is in a test", "The test allocates this itself, so it costs the real program nothing.")
-	case t.mostly(named("runtime.doInit", "sync.(*Once).", "sync.OnceValue", "sync.OnceFunc")):
+	case t.mostly(named("runtime.doInit")), s.Calls < fewCalls && t.mostly(named("sync.(*Once).", "sync.OnceValue", "sync.OnceFunc")):
 		s.say(LeaveIt, "it runs once", "It is part of the program's start.")
 	case t.mostly(named(source.Library+".", source.Library+"/poolio")):
 		s.say(LeaveIt, "it is pooled", "repool serves this call already. What is left is the result that you keep, and what fills the pool.")
-	case t.mostly(named("sync.(*Pool).Get")) || isInNew(t.subject):
+	case t.mostly(named("sync.(*Pool).Get")) && t.kind != codec || isInNew(t.subject):
 		s.say(LeaveIt, "it is pooled", "These values fill a sync.Pool. Run repool profile to see why that pool misses.")
 	case t.mostly(named("bytes.growSlice", "slices.Grow")) && t.mostly(named("encoding/json.(*encodeState)")):
 		s.say(LeaveIt, "it is pooled", "This fills the pool of encoding/json, which each collection empties. It shrinks when the other sites do.")
@@ -95,50 +92,57 @@ func isInNew(s subject) bool {
 	return false
 }
 
-// isMinor reports whether the values are too small or too few for a pool, and says so.
-func isMinor(s *Site, t *tally) bool {
-	size := s.PerCall()
+// valueSize returns the bytes that a pool would hand out at once.
+func valueSize(s *Site, t *tally) int64 {
 	if l := t.heaviest(); !t.grows() && t.kind != codec {
-		size = l.bytes / max(l.objects, 1)
+		return l.bytes / max(l.objects, 1)
 	}
-	switch {
-	case size < smallBytes:
-		s.say(LeaveIt, "the values are small", fmt.Sprintf("The values have about %s each. Go allocates those about as fast as a pool would hand them out.", unit.Size(size)))
-	case s.Calls < fewCalls:
+	return s.PerCall()
+}
+
+// isMinor reports whether the values are too small or too few for a pool.
+func isMinor(s *Site, t *tally) bool { return valueSize(s, t) < rule.SmallBytes || s.Calls < fewCalls }
+
+// withoutPool answers for a minor site that has no other cure than a pool.
+func withoutPool(s *Site, t *tally) {
+	s.Removable = 0
+	if s.Calls < fewCalls {
 		s.say(LeaveIt, "it seldom runs", fmt.Sprintf("It ran about %s, so there is little to reuse.", unit.Plural(s.Calls, "time")))
-	default:
-		return false
+		return
 	}
-	return true
+	s.say(NotAPool, "make fewer values", fmt.Sprintf("The values have about %s each. Go allocates those about as fast as a pool would hand them out, so their number is the cost.", unit.Size(valueSize(s, t))),
+		"Keep them by value in what holds them, or take many from one slice, or make them only when they are needed.")
 }
 
 // cure finds the answer for code that could be changed.
 func (a *advisor) cure(s *Site, t *tally) {
 	call, _ := t.node.(*ast.CallExpr)
-	if t.kind == library && call != nil && a.hoist(s, t, call) {
+	switch inner := t.inDependencies(); {
+	case a.byRule(s, t), t.kind == library && call != nil && a.hoist(s, t, call):
 		return
-	}
-	if inner := t.inDependencies(); inner != nil && !a.reuseByReset(s, t, call) {
+	case inner != nil && !a.reuseByReset(s, t, call):
 		a.throughDependency(s, inner)
-	}
-	if s.Answer != "" || isMinor(s, t) {
 		return
-	}
-	switch {
-	case a.byRule(s, t):
+	case inner != nil:
+		return
 	case t.kind == direct:
 		a.cureAllocation(s, t)
 	default:
 		a.cureCall(s, t, call)
 	}
+	if isMinor(s, t) && (s.Answer != NotAPool || s.Calls < fewCalls) && s.Answer != LeaveIt {
+		s.Dependency = nil
+		withoutPool(s, t)
+	}
 }
 
 // byRule reports whether a rule matches the subject, and gives its answer.
 func (a *advisor) byRule(s *Site, t *tally) bool {
-	if t.node == nil {
+	if t.node == nil || s.Calls < fewCalls && !t.grows() {
 		return false
 	}
-	site := rule.Site{Node: t.File.Root().At(t.node), Build: a.Build, PerCall: s.PerCall(), OneSize: t.hasOneSize(), Beneath: t.kind == library}
+	site := rule.Site{Node: t.File.Root().At(t.node), Build: a.Build, PerCall: s.PerCall(), OneSize: t.hasOneSize(), Beneath: t.kind == library,
+		IsMinor: isMinor(s, t), Callers: t.chains(a)}
 	o := site.Try()
 	if o == nil {
 		return false
@@ -148,12 +152,15 @@ func (a *advisor) byRule(s *Site, t *tally) bool {
 	escapes, _ := errors.AsType[*rule.Escapes](o.Err)
 	switch s.Change = o.Change; {
 	case escapes != nil && t.kind == direct:
-		a.explainEscape(s, t, escapes.Escape, site.Type(), o.Cure)
+		a.explainEscape(s, t, escapes.Escape, t.File.Pkg.TypesInfo.TypeOf(valueOf(t.node)), o.Cure)
 		s.Change = source.Change{}
 	case o.Err != nil:
 		s.Withdraw(o.Err.Error())
 		if o.ByHand != "" {
 			s.Advice = append(s.Advice, o.ByHand)
+		}
+		if !o.Pools {
+			s.Answer = NotAPool
 		}
 	}
 	return true
@@ -202,7 +209,9 @@ func (a *advisor) inDependency(s *Site, t *tally) {
 	switch {
 	case t.Owner == locate.Dependency && !t.missing:
 		a.cure(s, t)
-	case !isMinor(s, t):
+	case isMinor(s, t):
+		withoutPool(s, t)
+	default:
 		s.say(InDependency, "no cure is known")
 	}
 	if s.Answer != LeaveIt && s.Dependency == nil {

@@ -10,6 +10,8 @@ import (
 
 	"golang.org/x/tools/go/packages"
 
+	"github.com/repool-go/repool/cmd/repool/internal/contract"
+	"github.com/repool-go/repool/cmd/repool/internal/gocmd"
 	"github.com/repool-go/repool/cmd/repool/internal/source"
 	"github.com/repool-go/repool/cmd/repool/internal/suggest/allocs"
 	"github.com/repool-go/repool/cmd/repool/internal/suggest/locate"
@@ -38,19 +40,58 @@ func (a *advisor) codecOf(stack []locate.Place, first int) (s subject, at int, o
 	}
 	if at == first && at > inner && stack[at-1].Frame.Package() == "image/png" {
 		s = a.callAt(stack[first], stack[first-1].Frame)
-		s.kind, s.standard = codec, "image/png"
+		s.kind = codec
 		call, _ := s.node.(*ast.CallExpr)
 		return s, first, call != nil && strings.HasSuffix(s.File.Callee(call), ".Encode") && strings.Contains(s.File.Callee(call), "image/png.")
+	}
+	if outermost >= inner && slices.ContainsFunc(stack[outermost:first], func(p locate.Place) bool {
+		return p.Frame.Function == "archive/zip.newFlateWriter" || p.Frame.Function == "archive/zip.(*pooledFlateWriter).Write"
+	}) {
+		return a.nearestConstructor(stack, first, "archive/zip.NewWriter")
 	}
 	if outermost < inner || slices.ContainsFunc(stack[outermost:first], makesItsOwnCodec) {
 		return s, 0, false
 	}
 
 	standard, name := stack[outermost].Frame.Split()
-	key := constructorsKey{standard: standard, prefix: "NewReader"}
 	if strings.Contains(name, "Writer") {
-		key.prefix = "NewWriter"
+		return a.nearestConstructor(stack, first, standard+".NewWriter "+standard+".NewWriterLevel "+standard+".NewWriterDict "+standard+".NewWriterLevelDict")
 	}
+	return a.nearestConstructor(stack, first, standard+".NewReader "+standard+".NewReaderDict")
+}
+
+// resettableOf is codecOf for the compressors of other modules.
+func (a *advisor) resettableOf(stack []locate.Place) (s subject, at int, ok bool) {
+	var names []string
+	for ; at < len(stack); at++ {
+		frame := stack[at].Frame
+		isInside, found := stack[at].Owner == locate.Standard, []string(nil)
+		for _, row := range contract.Resettables {
+			if row.Module == "" || stack[at].Owner != locate.Dependency || !strings.HasPrefix(frame.Package()+"/", row.Module+"/") {
+				continue
+			}
+			dot := strings.LastIndexByte(row.Type, '.')
+			if isInside = true; contract.Lists(row.New, frame.Function) || strings.HasPrefix(frame.Function, row.Type[1:dot]+".(*"+row.Type[dot+1:]+").") {
+				found = append(found, row.New)
+			}
+		}
+		if found != nil {
+			names = found
+		}
+		if !isInside {
+			break
+		}
+	}
+	if names == nil {
+		return s, 0, false
+	}
+	return a.nearestConstructor(stack, min(at, len(stack)-1), strings.Join(names, " "))
+}
+
+// nearestConstructor finds a call of one of the named functions, in or near those of a stack from
+// the frame first outward.
+func (a *advisor) nearestConstructor(stack []locate.Place, first int, names string) (s subject, at int, ok bool) {
+	key := constructorsKey{names: names}
 	for _, isNear := range []func(made subject, p locate.Place) bool{
 		func(made subject, p locate.Place) bool {
 			return made.Func == p.Func && a.Line(made.node.Pos()) <= p.Line
@@ -62,7 +103,7 @@ func (a *advisor) codecOf(stack []locate.Place, first int) (s subject, at int, o
 		func(made subject, _ locate.Place) bool { return !made.File.IsTest() },
 	} {
 		for at, p := range stack {
-			if p.Owner == locate.Standard || p.File == nil {
+			if at < first || p.Owner == locate.Standard || p.File == nil {
 				continue
 			}
 			key.pkg = p.File.Pkg
@@ -73,7 +114,7 @@ func (a *advisor) codecOf(stack []locate.Place, first int) (s subject, at int, o
 			}
 		}
 	}
-	if stack[first].Owner != locate.User {
+	if stack[first].Owner != locate.User && first < len(stack)-1 { // a compressor's own goroutine has no caller
 		return s, 0, false
 	}
 	return a.onlyConstructor(key, first)
@@ -87,7 +128,7 @@ func makesItsOwnCodec(p locate.Place) bool {
 func (a *advisor) onlyConstructor(key constructorsKey, at int) (subject, int, bool) {
 	var all []subject
 	for _, pkg := range a.Packages {
-		if key.pkg = pkg; pkg.ForTest == "" && pkg.Module != nil && pkg.Module.Main {
+		if key.pkg = pkg; pkg.ForTest == "" && gocmd.IsOwn(pkg) {
 			all = append(all, a.constructorsOf(key)...)
 		}
 	}
@@ -98,8 +139,8 @@ func (a *advisor) onlyConstructor(key constructorsKey, at int) (subject, int, bo
 }
 
 type constructorsKey struct {
-	pkg              *packages.Package
-	standard, prefix string
+	pkg   *packages.Package
+	names string
 }
 
 // constructorsOf returns a package's calls of such functions as gzip.NewWriterLevel.
@@ -110,8 +151,8 @@ func (a *advisor) constructorsOf(key constructorsKey) []subject {
 	}
 	for _, f := range a.FilesOf(key.pkg) {
 		ast.PreorderStack(f.File, nil, func(n ast.Node, around []ast.Node) bool {
-			if call, ok := n.(*ast.CallExpr); ok && strings.HasPrefix(f.Callee(call), key.standard+"."+key.prefix) {
-				all = append(all, subject{Place: a.PlaceOf(f, around), kind: codec, node: call, standard: key.standard})
+			if call, ok := n.(*ast.CallExpr); ok && contract.Lists(key.names, a.CalleeName(f.Root().At(call))) {
+				all = append(all, subject{Place: a.PlaceOf(f, around), kind: codec, node: call})
 			}
 			return true
 		})

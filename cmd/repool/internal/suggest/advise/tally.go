@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/repool-go/repool/cmd/repool/internal/rule"
+	"github.com/repool-go/repool/cmd/repool/internal/source"
 	"github.com/repool-go/repool/cmd/repool/internal/suggest/allocs"
 	"github.com/repool-go/repool/cmd/repool/internal/suggest/locate"
 )
@@ -72,7 +74,7 @@ func (t *tally) heaviest() *leaf {
 	for _, c := range t.charges {
 		var way strings.Builder
 		for _, p := range c.inner {
-			if !grows {
+			if !grows && (t.kind != codec || way.Len() == 0) { // a compressor is built once, in whichever call comes first
 				fmt.Fprintln(&way, p.Frame.Function, p.Frame.Line)
 			}
 		}
@@ -147,4 +149,26 @@ func (t *tally) callers(a *advisor) []*tally {
 	}
 	all := slices.DeleteFunc(largestFirst(ts.all), func(caller *tally) bool { return caller.bytes < t.bytes/leastPart })
 	return all[:min(len(all), most)]
+}
+
+// chains returns the ways in which the user's code, outside tests, calls the subject's function.
+func (t *tally) chains(a *advisor) (chains []rule.Chain) {
+	const most, longest = 6, 5
+	for _, c := range t.charges {
+		var calls []source.Node
+		for i := 1; i < len(c.outer) && i <= longest && c.outer[i].Owner == t.Owner && c.outer[0].Func == t.Func; i++ {
+			call := a.callAt(c.outer[i], c.outer[i-1].Frame)
+			if call.node == nil || call.File.IsTest() {
+				break
+			}
+			calls = append(calls, call.File.Root().At(call.node))
+		}
+		at := slices.IndexFunc(chains, func(known rule.Chain) bool { return slices.Equal(known.Calls, calls) })
+		if at < 0 {
+			at, chains = len(chains), append(chains, rule.Chain{Calls: calls})
+		}
+		chains[at].Share += float64(c.Bytes) / float64(max(t.bytes, 1))
+	}
+	slices.SortStableFunc(chains, func(a, b rule.Chain) int { return cmp.Compare(b.Share, a.Share) })
+	return chains[:min(len(chains), most)]
 }

@@ -72,6 +72,9 @@ func (x *Index) Allocation(p Place, size int64) (ast.Node, bool) {
 	var best ast.Node
 	bestDistance, bestRank := 0, 0
 	for n := range p.Nodes() {
+		if literal, ok := n.(*ast.CompositeLit); ok && isMap(p.File.Pkg.TypesInfo.TypeOf(literal)) && x.Line(n.Pos()) < x.Line(n.End()) && x.Line(n.Pos()) <= p.Line && p.Line <= x.Line(n.End()) && !hasCall(literal) {
+			return n, true // each entry is added at its own line
+		}
 		pos, rank := allocates(p.File, n)
 		d := x.distance(p, pos)
 		if rank > 0 && (d == 0 || rank > 1) && (best == nil || d < bestDistance || d == bestDistance && rank > bestRank) {
@@ -111,14 +114,14 @@ func allocates(f *source.File, n ast.Node) (pos token.Pos, rank int) {
 			return n.OpPos, 2
 		}
 	case *ast.AssignStmt:
-		if IsMapElement(info, n.Lhs[0]) || n.Tok == token.ADD_ASSIGN && isString(info.TypeOf(n.Lhs[0])) {
+		if isMapElement(info, n.Lhs[0]) || n.Tok == token.ADD_ASSIGN && isString(info.TypeOf(n.Lhs[0])) {
 			return n.TokPos, 2
 		}
 		if n.Tok == token.DEFINE {
 			return n.Pos(), 1
 		}
 	case *ast.IncDecStmt:
-		if IsMapElement(info, n.X) {
+		if isMapElement(info, n.X) {
 			return n.TokPos, 2
 		}
 	case *ast.CompositeLit:
@@ -129,13 +132,26 @@ func allocates(f *source.File, n ast.Node) (pos token.Pos, rank int) {
 	return token.NoPos, 0
 }
 
-// IsMapElement reports whether e is of the form m[key].
-func IsMapElement(info *types.Info, e ast.Expr) bool {
+func isMapElement(info *types.Info, e ast.Expr) bool {
 	index, ok := ast.Unparen(e).(*ast.IndexExpr)
-	if ok && info.TypeOf(index.X) != nil {
-		_, ok = info.TypeOf(index.X).Underlying().(*types.Map)
+	return ok && isMap(info.TypeOf(index.X))
+}
+
+func isMap(t types.Type) bool {
+	if t == nil {
+		return false
 	}
+	_, ok := t.Underlying().(*types.Map)
 	return ok
+}
+
+func hasCall(n ast.Node) bool {
+	for inner := range ast.Preorder(n) {
+		if _, ok := inner.(*ast.CallExpr); ok {
+			return true
+		}
+	}
+	return false
 }
 
 func isString(t types.Type) bool {

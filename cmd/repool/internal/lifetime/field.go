@@ -1,0 +1,186 @@
+package lifetime
+
+import (
+	"cmp"
+	"go/ast"
+	"go/token"
+	"go/types"
+	"slices"
+
+	"golang.org/x/tools/go/ssa"
+)
+
+// A Shared is where the array of a field may have a second reference, or may not be the field's own.
+type Shared struct {
+	Pos    token.Pos
+	Why    string  // words that can follow "it"
+	Escape *Escape // in place of those
+}
+
+// SoleInField proves that when a call such as x.f = append(x.f, v) outgrows an array, nothing else
+// refers to that array, and that its capacity makes no difference. It returns nil if that is so.
+func (p *Program) SoleInField(grow *ast.CallExpr) *Shared {
+	x := p.index()
+	values := x.valuesAt(grow)
+	for _, v := range values {
+		old, _ := v.(*ssa.Call).Call.Args[0].(*ssa.UnOp)
+		if old == nil || keyAt(old.X) == nil || !replaces(v.(*ssa.Call)) || isGeneric(v.Parent()) || v.Parent().TypeArgs() != nil {
+			return &Shared{Pos: grow.Pos(), Why: "is not a plain field"}
+		}
+		address := old.X.(*ssa.FieldAddr)
+		f := field{x, *keyAt(address), structOf(address)}
+		if declared := f.of.Field(address.Field); declared.Exported() || x.aliased[f.key] || x.isOpen(declared) {
+			return &Shared{Pos: declared.Pos(), Why: "is in a field that other code can reach"}
+		}
+		for _, check := range []func() *Shared{f.checkStores, f.checkLoads, f.checkCopies} {
+			if shared := check(); shared != nil {
+				return shared
+			}
+		}
+	}
+	if values == nil {
+		return &Shared{Pos: grow.Pos(), Why: "is used in a way that repool cannot follow"}
+	}
+	return nil
+}
+
+type field struct {
+	*index
+	key fieldKey
+	of  *types.Struct
+}
+
+// checkStores sees that the field gets only new arrays, and its own from its start.
+func (f field) checkStores() *Shared {
+	for _, store := range f.stores[f.key] {
+		if !isOwnArray(store.Val, store) {
+			return &Shared{Pos: store.Pos(), Why: "may be given an array from elsewhere"}
+		}
+	}
+	return nil
+}
+
+func isOwnArray(v ssa.Value, store *ssa.Store) bool {
+	if isConstant(v) {
+		return true
+	}
+	if load, ok := v.(*ssa.UnOp); ok { // nothing may run in between that makes the address another
+		return isSameBase(load.X, store.Addr)
+	}
+	if v.Referrers() == nil || len(*v.Referrers()) != 1 {
+		return false
+	}
+	switch v := v.(type) {
+	case *ssa.MakeSlice, *ssa.Alloc:
+		return true
+	case *ssa.Slice:
+		return v.Low == nil && v.Max == nil && isOwnArray(v.X, store)
+	case *ssa.Call:
+		return isBuiltin(v, "append") && isOwnArray(v.Call.Args[0], store)
+	}
+	return false
+}
+
+// isSameBase is isSameAddress, where nothing is called between the loads that the two are made with.
+func isSameBase(a, b ssa.Value) bool {
+	first, isLoad := base(a).(*ssa.UnOp)
+	second, _ := base(b).(*ssa.UnOp)
+	if !isSameAddress(a, b) || !isLoad || first == second {
+		return isSameAddress(a, b)
+	}
+	from, to := slices.Index(first.Block().Instrs, ssa.Instruction(first)), slices.Index(first.Block().Instrs, ssa.Instruction(second))
+	return to >= 0 && isSameBase(first.X, second.X) && !slices.ContainsFunc(first.Block().Instrs[min(from, to):max(from, to)], func(instr ssa.Instruction) bool {
+		store, isStore := instr.(*ssa.Store)
+		call, isCall := instr.(*ssa.Call)
+		return isStore && types.Identical(store.Val.Type(), first.Type()) || isCall && !isBuiltin(call, "append", "len")
+	})
+}
+
+// checkLoads sees that what is loaded from the field is dead before the field can grow.
+func (f field) checkLoads() *Shared {
+	isStore := func(instr ssa.Instruction) bool {
+		store, ok := instr.(*ssa.Store)
+		return ok && keyAt(store.Addr) != nil && *keyAt(store.Addr) == f.key
+	}
+	for _, l := range f.sliceLoads {
+		if l.field == nil || *l.field != f.key {
+			continue
+		}
+		var fate Fate
+		start := &frame{fn: l.value.Parent()}
+		t := newSearch(f.index).newTracker(question{cut: isStore}, start, &fate)
+		t.begin(at{l.value, start})
+		switch t.run(); {
+		case fate.Escape != nil:
+			return &Shared{Escape: fate.Escape}
+		case fate.Extended.IsValid():
+			return &Shared{Pos: fate.Extended, Why: "is used up to its capacity"}
+		case t.defers || t.isLiveAcross(isStore):
+			return &Shared{Pos: t.posOutsideStandard(l.value.Pos(), start), Why: "may still be in use when it grows"}
+		}
+	}
+	return nil
+}
+
+// isLiveAcross reports whether the memory may be used during or after an instruction that matches,
+// or a call that may lead to one, with no new run of the origin in between.
+func (t *tracker) isLiveAcross(matches func(ssa.Instruction) bool) bool {
+	origin := t.first()
+	var users []ssa.Instruction
+	for known := range t.known {
+		if known.frame != t.start {
+			continue
+		}
+		if _, isCarried := known.Value.(*ssa.Phi); isCarried || !t.followsOrigin(known.Value.(ssa.Instruction)) {
+			return true // it may last from one run of the origin to the next
+		}
+		users = append(users, *known.Referrers()...)
+	}
+	for _, block := range t.start.fn.Blocks {
+		for _, instr := range block.Instrs {
+			isDuring := slices.Contains(users, instr) && !matches(instr)
+			isBefore := func(user ssa.Instruction) bool { return reaches(instr, user, origin) }
+			if instr != origin && reaches(origin, instr, origin) && (isDuring || slices.ContainsFunc(users, isBefore)) && mayRunInto(instr, map[*ssa.Function]bool{}, matches) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// checkCopies sees that the struct is never copied, which would give its array a second reference.
+func (f field) checkCopies() *Shared {
+	known := map[types.Type]bool{}
+	var has func(types.Type) bool
+	has = func(t types.Type) bool {
+		answer, ok := known[t]
+		if of, isStruct := withoutArrays(t).Underlying().(*types.Struct); !ok && isStruct {
+			answer = types.IdenticalIgnoreTags(of, f.of) || slices.ContainsFunc(slices.Collect(of.Fields()), func(v *types.Var) bool { return has(v.Type()) })
+			known[t] = answer
+		}
+		return answer
+	}
+	for _, fn := range f.functions {
+		for _, block := range fn.Blocks {
+			for _, instr := range block.Instrs {
+				switch instr := instr.(type) {
+				case *ssa.UnOp:
+					if literal, ok := instr.X.(*ssa.Alloc); has(instr.Type()) && (!ok || literal.Comment != "complit" || literal.Heap || !isOnlyStored(instr)) {
+						return &Shared{Pos: cmp.Or(instr.Pos(), fn.Pos()), Why: "is in a struct that is copied"}
+					}
+				case *ssa.Call:
+					if isBuiltin(instr, "append", "copy") && cellOf(instr.Call.Args[0].Type()) != nil && has(cellOf(instr.Call.Args[0].Type())) {
+						return &Shared{Pos: instr.Pos(), Why: "is in a struct that is copied"}
+					}
+				}
+			}
+		}
+	}
+	return nil
+}
+
+func isOnlyStored(v ssa.Value) bool {
+	users := *v.Referrers()
+	_, isStore := users[0].(*ssa.Store)
+	return len(users) == 1 && isStore && users[0].Block() == v.(ssa.Instruction).Block()
+}

@@ -1,0 +1,84 @@
+package rule
+
+import (
+	"fmt"
+	"go/ast"
+	"go/token"
+	"go/types"
+
+	"github.com/repool-go/repool/cmd/repool/internal/lifetime"
+	"github.com/repool-go/repool/cmd/repool/internal/source"
+)
+
+// checkInitialization refuses a new variable that the site's function could need before it is
+// set. Go sets a package's variables in the order in which their functions name each other, and
+// does not see a method that is called through an interface.
+func (s *Site) checkInitialization() error {
+	declarations := map[token.Pos]source.Node{} // by the position of each name, which test variants share
+	var initializers []source.Node
+	for _, f := range s.Files {
+		if f.Pkg.PkgPath != s.File.Pkg.PkgPath {
+			continue
+		}
+		for _, decl := range f.Decls {
+			switch decl := decl.(type) {
+			case *ast.FuncDecl:
+				declarations[decl.Name.Pos()] = f.Root().At(decl)
+			case *ast.GenDecl:
+				for _, spec := range decl.Specs {
+					spec, ok := spec.(*ast.ValueSpec)
+					if !ok {
+						continue
+					}
+					n := f.Root().At(spec)
+					for _, name := range spec.Names {
+						declarations[name.Pos()] = n
+					}
+					isEarlier := f.Name < s.File.Name || f == s.File && spec.Pos() < s.Node.Node().Pos()
+					if isEarlier && has(n, func(call *ast.CallExpr) bool { return !n.At(call.Fun).IsType() }) {
+						initializers = append(initializers, n)
+					}
+				}
+			}
+		}
+	}
+	for _, n := range initializers {
+		if target := topOf(s.Node).Node(); refers(n, target, declarations, true) && !refers(n, target, declarations, false) {
+			return fmt.Errorf("the variable at %s may call its function before a new variable is set", n)
+		}
+	}
+	return nil
+}
+
+// refers reports whether from leads to target through the names that it uses, and perhaps
+// through the methods of each type that it has a value of.
+func refers(from source.Node, target ast.Node, declarations map[token.Pos]source.Node, throughMethods bool) bool {
+	seen, todo := map[token.Pos]bool{}, []source.Node{from}
+	reach := func(object types.Object) {
+		if n, ok := declarations[object.Pos()]; ok && !seen[object.Pos()] {
+			seen[object.Pos()], todo = true, append(todo, n)
+		}
+	}
+	reachMethods := func(t types.Type) bool {
+		if named, ok := t.(*types.Named); ok {
+			for method := range named.Methods() {
+				reach(method)
+			}
+		}
+		return false
+	}
+	for ; len(todo) > 0; todo = todo[1:] {
+		if topOf(todo[0]).Node() == target && todo[0] != from {
+			return true
+		}
+		for n := range todo[0].Inside() {
+			if object := n.Object(); object != nil {
+				if reach(object); throughMethods && object.Pkg() != nil && object.Pkg().Path() == from.File.Pkg.PkgPath && !seen[-object.Pos()] {
+					seen[-object.Pos()] = true
+					lifetime.Holds(object.Type(), reachMethods)
+				}
+			}
+		}
+	}
+	return false
+}
