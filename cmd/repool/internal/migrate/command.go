@@ -97,6 +97,7 @@ func (s *session) plan(ctx context.Context, patterns []string) (err error) {
 			s.progress("%s does not compile, so the pools that it may use must stay: %s", p.ID, report.Printable(p.Errors[0].Error()))
 		}
 	}
+	defer s.source.DropCode()
 	inventory, err := find.Pools(ctx, s.source)
 	if err != nil {
 		return err

@@ -10,7 +10,6 @@ import (
 	"github.com/repool-go/repool/cmd/repool/internal/migrate/find"
 	"github.com/repool-go/repool/cmd/repool/internal/migrate/rewrite"
 	"github.com/repool-go/repool/cmd/repool/internal/source"
-	"github.com/repool-go/repool/cmd/repool/internal/vet/pools"
 )
 
 const (
@@ -49,11 +48,11 @@ func Pool(p *rewrite.Plan, all []*rewrite.Plan) string {
 // heldBy returns what a plan's values are, or point to. A pool that stays may hold several types.
 func heldBy(p *rewrite.Plan) (all []types.Type) {
 	if p.Element != nil {
-		all = append(all, pools.Deref(p.Element))
+		all = append(all, source.Deref(p.Element))
 	}
-	for _, source := range p.Sources {
-		if !source.IsNil() {
-			all = append(all, pools.Deref(source.Type()))
+	for _, value := range p.Sources {
+		if !value.IsNil() {
+			all = append(all, source.Deref(value.Type()))
 		}
 	}
 	return all
@@ -67,7 +66,7 @@ func isLadder(p *rewrite.Plan, held []types.Type, all []*rewrite.Plan) bool {
 	if len(held) == 0 {
 		return false
 	}
-	if isList && !pools.Is[*types.Pointer](at.Type()) && find.IsPool(pools.Deref(list.Elem())) {
+	if isList && !source.IsKind[*types.Pointer](at.Type()) && find.IsPool(source.Deref(list.Elem())) {
 		return isBuffer(held[0])
 	}
 	array, ok := held[0].Underlying().(*types.Array)
@@ -83,10 +82,10 @@ func isLadder(p *rewrite.Plan, held []types.Type, all []*rewrite.Plan) bool {
 func isBuffer(t types.Type) bool {
 	fields, ok := t.Underlying().(*types.Struct)
 	if !ok {
-		return pools.Is[*types.Slice](t) || pools.Is[*types.Array](t)
+		return source.IsKind[*types.Slice](t) || source.IsKind[*types.Array](t)
 	}
-	rest := slices.DeleteFunc(slices.Collect(fields.Fields()), func(f *types.Var) bool { return pools.IsScalar(f.Type()) })
-	return len(rest) == 1 && pools.IsBytes(rest[0].Type())
+	rest := slices.DeleteFunc(slices.Collect(fields.Fields()), func(f *types.Var) bool { return source.IsKind[*types.Basic](f.Type()) })
+	return len(rest) == 1 && types.Identical(rest[0].Type().Underlying(), types.NewSlice(types.Typ[types.Byte]))
 }
 
 const forSlices = "repool.Slices[byte] does this job, with counts and limits."

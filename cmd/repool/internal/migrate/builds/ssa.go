@@ -30,6 +30,9 @@ func (s *Source) CodeOf(f *source.File) *Code {
 	return s.codes[f.Program]
 }
 
+// DropCode frees the SSA form, which is large. CodeOf would make it again.
+func (s *Source) DropCode() { clear(s.codes) }
+
 func newCode(program *gocmd.Program, files []*source.File) *Code {
 	c := &Code{Program: program, refs: map[ast.Expr]*ssa.DebugRef{}, calls: map[token.Pos][]ssa.CallInstruction{}}
 	all, _ := ssautil.AllPackages(program.Packages, 0)

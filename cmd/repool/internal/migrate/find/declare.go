@@ -10,7 +10,7 @@ import (
 
 	"golang.org/x/tools/go/ast/edge"
 
-	"github.com/repool-go/repool/cmd/repool/internal/vet/pools"
+	"github.com/repool-go/repool/cmd/repool/internal/source"
 )
 
 func (s *search) noteDeclaration(n node, object types.Object) {
@@ -66,7 +66,7 @@ func (g *Group) findPools() (all []Pool) {
 	for _, name := range g.Declared {
 		v := name.Info().Defs[name.Node().(*ast.Ident)].(*types.Var)
 		switch _, isPointer := v.Type().Underlying().(*types.Pointer); {
-		case !v.IsField() && v.Kind() != types.PackageVar, pools.Is[*types.Signature](v.Type()):
+		case !v.IsField() && v.Kind() != types.PackageVar, source.IsKind[*types.Signature](v.Type()):
 		case isPointer && !slices.ContainsFunc(g.Literals, func(literal node) bool { return TargetOf(literal) == name.Place() }):
 			pointers = append(pointers, name) // to a pool that is made elsewhere
 		default:
@@ -106,12 +106,12 @@ func TargetOf(n node) place {
 	case *ast.UnaryExpr:
 		return TargetOf(parent)
 	case *ast.CompositeLit:
-		if fields, ok := pools.Deref(parent.Type()).Underlying().(*types.Struct); ok {
+		if fields, ok := source.Deref(parent.Type()).Underlying().(*types.Struct); ok {
 			return n.File.PlaceOf(fields.Field(i))
 		}
 		return TargetOf(parent)
 	case *ast.KeyValueExpr:
-		if pools.Is[*types.Struct](pools.Deref(parent.Parent().Type())) {
+		if source.IsKind[*types.Struct](source.Deref(parent.Parent().Type())) {
 			return RootOf(parent.At(syntax.Key))
 		}
 		return TargetOf(parent.Parent())
@@ -168,7 +168,7 @@ func NameAt(n node) string {
 		case *ast.FuncDecl:
 			names = []*ast.Ident{syntax.Name}
 			if f, ok := n.Info().Defs[syntax.Name].(*types.Func); ok && f.Signature().Recv() != nil {
-				if receiver, ok := types.Unalias(pools.Deref(f.Signature().Recv().Type())).(*types.Named); ok {
+				if receiver, ok := types.Unalias(source.Deref(f.Signature().Recv().Type())).(*types.Named); ok {
 					names = []*ast.Ident{ast.NewIdent(receiver.Obj().Name() + "." + syntax.Name.Name)}
 				}
 			}
@@ -189,7 +189,7 @@ func NameAt(n node) string {
 
 // noteLiteral notes a new pool, or a new struct that has one.
 func (s *search) noteLiteral(n node, literal *ast.CompositeLit) {
-	if array, ok := pools.Deref(n.Type()).Underlying().(*types.Array); ok && array.Len() > int64(len(literal.Elts)) {
+	if array, ok := source.Deref(n.Type()).Underlying().(*types.Array); ok && array.Len() > int64(len(literal.Elts)) {
 		s.noteBlank(n, n.Place(), array)
 	}
 	given := map[string]node{}
@@ -207,7 +207,7 @@ func (s *search) noteLiteral(n node, literal *ast.CompositeLit) {
 
 // noteNew notes a literal or a call of new, with the fields that it sets.
 func (s *search) noteNew(n node, given map[string]node) {
-	made := pools.Deref(n.Type())
+	made := source.Deref(n.Type())
 	if IsPool(made) {
 		s.note(n.Place(), func(g *Group) { g.Literals = append(g.Literals, n) })
 		if value, ok := given["New"]; ok {
@@ -231,8 +231,8 @@ func (s *search) noteNew(n node, given map[string]node) {
 
 func (s *search) noteCall(n node, call *ast.CallExpr) {
 	if n.Builtin() == "new" && len(call.Args) == 1 && n.At(call.Args[0]).IsType() {
-		if s.noteNew(n, nil); pools.Is[*types.Array](pools.Deref(n.Type())) {
-			s.noteBlank(n, n.Place(), pools.Deref(n.Type()))
+		if s.noteNew(n, nil); source.IsKind[*types.Array](source.Deref(n.Type())) {
+			s.noteBlank(n, n.Place(), source.Deref(n.Type()))
 		}
 	}
 	if slice, ok := n.Type().Underlying().(*types.Slice); ok && n.Builtin() == "make" {

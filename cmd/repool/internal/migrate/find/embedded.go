@@ -9,7 +9,6 @@ import (
 
 	"github.com/repool-go/repool"
 	"github.com/repool-go/repool/cmd/repool/internal/source"
-	"github.com/repool-go/repool/cmd/repool/internal/vet/pools"
 )
 
 var syncMembers = []string{"New", "Get", "Put"}
@@ -33,7 +32,7 @@ type embedding struct {
 }
 
 func embeddedPools(t types.Type, depth int, seen map[types.Type]bool) (all []embedding) {
-	fields, ok := pools.Deref(t).Underlying().(*types.Struct)
+	fields, ok := source.Deref(t).Underlying().(*types.Struct)
 	if !ok || seen[fields] {
 		return nil
 	}
@@ -41,7 +40,7 @@ func embeddedPools(t types.Type, depth int, seen map[types.Type]bool) (all []emb
 	for field := range fields.Fields() {
 		switch {
 		case !field.Embedded():
-		case IsPool(pools.Deref(field.Type())):
+		case IsPool(source.Deref(field.Type())):
 			all = append(all, embedding{field, depth})
 		default:
 			all = append(all, embeddedPools(field.Type(), depth+1, seen)...)

@@ -10,7 +10,6 @@ import (
 
 	"github.com/repool-go/repool/cmd/repool/internal/gocmd"
 	"github.com/repool-go/repool/cmd/repool/internal/source"
-	"github.com/repool-go/repool/cmd/repool/internal/vet/pools"
 )
 
 // follow joins an expression that leads to a pool with where it comes from, and
@@ -59,7 +58,7 @@ func (s *search) joinOrigin(n node) {
 	}
 	switch object := n.Object().(type) {
 	case *types.TypeName:
-		if object.IsAlias() || pools.FamilyOf(object.Type()) != pools.Sync {
+		if object.IsAlias() || !IsSyncPool(object.Type()) {
 			s.joinObject(n, object)
 		} else if !IsSplit(n) { // which each of its names has for itself
 			s.note(n.Place(), func(g *Group) { g.Mentions = append(g.Mentions, n) })
@@ -157,13 +156,13 @@ func (s *search) joinDestination(n node) {
 		s.joinWith(n, parent.At(syntax.X))
 		s.joinWith(n, parent.At(syntax.Y))
 	case *ast.KeyValueExpr:
-		if v, ok := parent.At(syntax.Key).Object().(*types.Var); ok && v.IsField() && pools.Is[*types.Struct](pools.Deref(parent.Parent().Type())) {
+		if v, ok := parent.At(syntax.Key).Object().(*types.Var); ok && v.IsField() && source.IsKind[*types.Struct](source.Deref(parent.Parent().Type())) {
 			s.joinObject(n, v)
 		} else {
 			s.joinWith(n, parent.Parent())
 		}
 	case *ast.CompositeLit:
-		if fields, ok := pools.Deref(parent.Type()).Underlying().(*types.Struct); ok && field == edge.CompositeLit_Elts {
+		if fields, ok := source.Deref(parent.Type()).Underlying().(*types.Struct); ok && field == edge.CompositeLit_Elts {
 			s.joinObject(n, fields.Field(i))
 		} else {
 			s.joinWith(n, parent)
@@ -224,7 +223,7 @@ func (s *search) joinCall(n, call node, syntax *ast.CallExpr) {
 	case isCall, builtin == "len", builtin == "cap", builtin == "clear", builtin == "close":
 	case builtin == "copy", builtin == "delete":
 		s.joinWith(n, call.At(syntax.Args[0]))
-	case builtin != "" || !pools.Is[*types.Basic](call.Type()):
+	case builtin != "" || !source.IsKind[*types.Basic](call.Type()):
 		s.joinWith(n, call)
 	default:
 		s.block(n.Place(), n, "it is used through package unsafe")

@@ -18,7 +18,6 @@ import (
 	"github.com/repool-go/repool/cmd/repool/internal/lifetime"
 	"github.com/repool-go/repool/cmd/repool/internal/migrate/builds"
 	"github.com/repool-go/repool/cmd/repool/internal/source"
-	"github.com/repool-go/repool/cmd/repool/internal/vet/pools"
 )
 
 // A box is a type whose values the user's code puts in an interface, or lets generic code put there.
@@ -152,7 +151,7 @@ func (s *search) checkBoxes(g *Group, boxes []box, program *lifetime.Program) {
 	// can print an exported struct in any case. And of a private pointer, %v prints only the address.
 	mayGetAway := g.isExported || !slices.ContainsFunc(g.Declared, func(name node) bool {
 		v, ok := name.Info().Defs[name.Node().(*ast.Ident)].(*types.Var)
-		return ok && v.IsField() && (v.Exported() || !pools.Is[*types.Pointer](v.Type()))
+		return ok && v.IsField() && (v.Exported() || !source.IsKind[*types.Pointer](v.Type()))
 	})
 	if escape := program.Reflected(holder{own, fields}.shows); escape != nil && (escape.Way == lifetime.Reflected || !mayGetAway) {
 		obstruct(own, escape.Pos, shown)
@@ -239,5 +238,5 @@ func (h holder) shows(t types.Type) bool {
 		}
 		return false
 	}
-	return shows(pools.Deref(t), true, true)
+	return shows(source.Deref(t), true, true)
 }

@@ -11,7 +11,6 @@ import (
 
 	"github.com/repool-go/repool/cmd/repool/internal/gocmd"
 	"github.com/repool-go/repool/cmd/repool/internal/source"
-	"github.com/repool-go/repool/cmd/repool/internal/vet/pools"
 )
 
 // A shape is the struct types that have the same names for their fields. A value of one can
@@ -76,11 +75,11 @@ func (s *search) noteLayout(n node, call *ast.CallExpr) {
 			s.blockBefore(n, n.At(address.X), "a later field is used with sync/atomic, and could lose its alignment on a 32-bit system")
 		}
 	case !n.At(call.Fun).IsType(), argument.IsNil():
-	case pools.Is[*types.Basic](from) || pools.Is[*types.Basic](to): // an unsafe.Pointer
-		s.blockInside(n, pools.Deref(from), "its struct is used through package unsafe")
-		s.blockInside(n, pools.Deref(to), "its struct is used through package unsafe")
+	case source.IsKind[*types.Basic](from) || source.IsKind[*types.Basic](to): // an unsafe.Pointer
+		s.blockInside(n, source.Deref(from), "its struct is used through package unsafe")
+		s.blockInside(n, source.Deref(to), "its struct is used through package unsafe")
 	default:
-		if fields, ok := pools.Deref(to).Underlying().(*types.Struct); ok && pools.Deref(from).Underlying() != fields {
+		if fields, ok := source.Deref(to).Underlying().(*types.Struct); ok && source.Deref(from).Underlying() != fields {
 			s.shapeOf(fields).mixes = true
 		}
 	}
@@ -102,14 +101,14 @@ func (s *search) blockBefore(at, field node, why string) {
 	selection := at.Info().Selections[selector]
 	t := selection.Recv()
 	for _, i := range selection.Index() {
-		fields, ok := pools.Deref(t).Underlying().(*types.Struct)
+		fields, ok := source.Deref(t).Underlying().(*types.Struct)
 		if !ok {
 			return
 		}
 		s.blockInside(at, types.NewStruct(slices.Collect(fields.Fields())[:i], nil), why)
 		t = fields.Field(i).Type()
 	}
-	if !pools.Is[*types.Pointer](selection.Recv()) {
+	if !source.IsKind[*types.Pointer](selection.Recv()) {
 		s.blockBefore(at, field.At(selector.X), why)
 	}
 }
@@ -126,8 +125,8 @@ func (s *search) noteInstance(n node, id *ast.Ident) {
 	looks := pkg == nil || pkg.PkgPath == "reflect" || !gocmd.IsStandard(pkg) && (pkg.Imports["reflect"] != nil || pkg.Imports["unsafe"] != nil)
 	for argument := range arguments.Types() {
 		s.TypeArguments = append(s.TypeArguments, TypeArgument{n, argument})
-		if looks && (!pools.Is[*types.Pointer](argument) || pkg == nil || pkg.PkgPath == "reflect") {
-			s.blockInside(n, pools.Deref(argument), "its struct is a type argument of code that may look inside it")
+		if looks && (!source.IsKind[*types.Pointer](argument) || pkg == nil || pkg.PkgPath == "reflect") {
+			s.blockInside(n, source.Deref(argument), "its struct is a type argument of code that may look inside it")
 		}
 		if pkg == nil || !gocmd.IsStandard(pkg) {
 			for _, e := range embeddedPools(argument, 1, map[types.Type]bool{}) {
@@ -139,7 +138,7 @@ func (s *search) noteInstance(n node, id *ast.Ident) {
 
 // isKeyOfPool reports whether n is the name of a field in a literal of a pool.
 func isKeyOfPool(n node) bool {
-	return n.ParentEdgeKind() == edge.KeyValueExpr_Key && IsPool(pools.Deref(n.Parent().Parent().Type()))
+	return n.ParentEdgeKind() == edge.KeyValueExpr_Key && IsPool(source.Deref(n.Parent().Parent().Type()))
 }
 
 func placesOf(f *source.File, fields []*types.Var) (all []place) {

@@ -3,14 +3,18 @@ package find
 import (
 	"go/types"
 	"slices"
-
-	"github.com/repool-go/repool/cmd/repool/internal/vet/pools"
 )
 
 // IsPool reports whether t is sync.Pool, or a type that is defined as one.
 func IsPool(t types.Type) bool {
 	s, ok := t.Underlying().(*types.Struct)
 	return ok && s.NumFields() > 0 && isMember(s.Field(s.NumFields()-1), "New")
+}
+
+// IsSyncPool reports whether t is sync.Pool itself.
+func IsSyncPool(t types.Type) bool {
+	named, ok := types.Unalias(t).(*types.Named)
+	return ok && named.Obj().Name() == "Pool" && named.Obj().Pkg() != nil && named.Obj().Pkg().Path() == "sync"
 }
 
 // IsAny reports whether t is an interface that every type implements.
@@ -28,8 +32,7 @@ func IsInterface(t types.Type) bool {
 func isMember(object types.Object, name string) bool {
 	switch object := object.(type) {
 	case *types.Func:
-		family, _ := pools.Classify(object)
-		return family == pools.Sync && object.Name() == name
+		return object.Name() == name && object.FullName() == "(*sync.Pool)."+name
 	case *types.Var: // no other struct of package sync has an exported field of that name
 		return object.IsField() && object.Name() == name && object.Pkg() != nil && object.Pkg().Path() == "sync"
 	}

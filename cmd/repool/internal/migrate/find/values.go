@@ -10,7 +10,6 @@ import (
 	"golang.org/x/tools/go/ast/edge"
 
 	"github.com/repool-go/repool/cmd/repool/internal/source"
-	"github.com/repool-go/repool/cmd/repool/internal/vet/pools"
 )
 
 // A Variable is a local one of type any that is assigned what Get returns. It will
@@ -77,7 +76,7 @@ func (s *search) noteSelector(n node, selector *ast.SelectorExpr) {
 func embeddedIn(selection *types.Selection) (field *types.Var) {
 	t, path := selection.Recv(), selection.Index()
 	for _, i := range path[:len(path)-1] {
-		field = pools.Deref(t).Underlying().(*types.Struct).Field(i)
+		field = source.Deref(t).Underlying().(*types.Struct).Field(i)
 		t = field.Type()
 	}
 	return field

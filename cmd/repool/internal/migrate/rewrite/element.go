@@ -11,7 +11,6 @@ import (
 
 	"github.com/repool-go/repool/cmd/repool/internal/migrate/find"
 	"github.com/repool-go/repool/cmd/repool/internal/source"
-	"github.com/repool-go/repool/cmd/repool/internal/vet/pools"
 )
 
 // An evidence is a type that goes into a pool, or that is expected to come out.
@@ -171,7 +170,7 @@ func (p *planner) renaming(n node) renaming {
 func (p *planner) ownersArguments(n node) (all []types.Type) {
 	for outer := range n.Around() {
 		for inner := range outer.Inside() {
-			named, ok := types.Unalias(pools.Deref(inner.Type())).(*types.Named)
+			named, ok := types.Unalias(source.Deref(inner.Type())).(*types.Named)
 			if !ok || named.Obj().Name() != p.owner.Obj().Name() || named.Obj().Pkg().Path() != p.owner.Obj().Pkg().Path() {
 				continue
 			}

@@ -8,7 +8,6 @@ import (
 	"github.com/repool-go/repool/cmd/repool/internal/lifetime"
 	"github.com/repool-go/repool/cmd/repool/internal/migrate/find"
 	"github.com/repool-go/repool/cmd/repool/internal/source"
-	"github.com/repool-go/repool/cmd/repool/internal/vet/pools"
 )
 
 // checkFinalizers refuses a pool that could delay a finalizer, a cleanup or the end of a weak pointer.
@@ -37,7 +36,7 @@ func (p *planner) mayHold(finalized find.TypeArgument) bool {
 			case types.IsInterface(t):
 				return isElement && (types.IsInterface(finalized.Type) || hasMethodsOf(finalized.Type, t))
 			case types.IsInterface(finalized.Type):
-				return pools.Is[*types.Pointer](t) && hasMethodsOf(t, finalized.Type)
+				return source.IsKind[*types.Pointer](t) && hasMethodsOf(t, finalized.Type)
 			}
 			return p.key(element.At, t, nil) == p.key(finalized.At, finalized.Type, nil)
 		})
@@ -47,7 +46,7 @@ func (p *planner) mayHold(finalized find.TypeArgument) bool {
 // instancesOf returns the types that a T or a *T may stand for, if T is a type parameter. Any
 // other type stands for itself.
 func (p *planner) instancesOf(at node, t types.Type) []find.TypeArgument {
-	if !isTypeParameter(pools.Deref(t)) {
+	if !isTypeParameter(source.Deref(t)) {
 		return []find.TypeArgument{{At: at, Type: t}}
 	}
 	all := p.argumentsOf(at)
@@ -83,7 +82,7 @@ func (p *planner) argumentsOf(n node) (all []find.TypeArgument) {
 func genericAround(n node) string {
 	if decl, at, ok := source.Enclosing[*ast.FuncDecl](n); ok {
 		if decl.Recv != nil && len(decl.Recv.List) > 0 && decl.Type.TypeParams == nil {
-			if receiver, ok := types.Unalias(pools.Deref(at.At(decl.Recv.List[0].Type).Type())).(*types.Named); ok {
+			if receiver, ok := types.Unalias(source.Deref(at.At(decl.Recv.List[0].Type).Type())).(*types.Named); ok {
 				return receiver.Obj().Name()
 			}
 		}

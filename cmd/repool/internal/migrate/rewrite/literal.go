@@ -9,7 +9,6 @@ import (
 
 	"github.com/repool-go/repool/cmd/repool/internal/migrate/find"
 	"github.com/repool-go/repool/cmd/repool/internal/source"
-	"github.com/repool-go/repool/cmd/repool/internal/vet/pools"
 )
 
 // braced writes the inside of a literal.
@@ -35,7 +34,7 @@ func (p *planner) addKeys(n node, all []setting) {
 		return
 	}
 	line := func(pos token.Pos) int { return n.File.Program.Fset.PositionFor(pos, false).Line }
-	inside, isPool := literal.Lbrace+1, find.IsPool(pools.Deref(n.Type()))
+	inside, isPool := literal.Lbrace+1, find.IsPool(source.Deref(n.Type()))
 	first, last := literal.Rbrace, inside // of the elements
 	if len(literal.Elts) > 0 {
 		first, last = literal.Elts[0].Pos(), literal.Elts[len(literal.Elts)-1].End()

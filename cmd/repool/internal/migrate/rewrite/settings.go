@@ -12,7 +12,6 @@ import (
 
 	"github.com/repool-go/repool/cmd/repool/internal/migrate/find"
 	"github.com/repool-go/repool/cmd/repool/internal/source"
-	"github.com/repool-go/repool/cmd/repool/internal/vet/pools"
 )
 
 // A setting is a field of repool.Pool, and its value.
@@ -70,7 +69,7 @@ func (p *planner) addToOwners(field node) {
 	literals := map[place]find.Owner{}
 	for _, o := range p.Owners {
 		isVisible := o.Field.Exported() || o.Field.Pkg().Path() == o.Literal.File.Pkg.PkgPath
-		if o.Literal.File.PlaceOf(o.Field) == field.Place() && isVisible && p.wantsSettings(o.Literal) && pools.FamilyOf(o.Field.Type()) == pools.Sync {
+		if o.Literal.File.PlaceOf(o.Field) == field.Place() && isVisible && p.wantsSettings(o.Literal) && find.IsSyncPool(o.Field.Type()) {
 			literals[o.Literal.Place()] = o
 		}
 	}

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/repool-go/repool/cmd/repool/internal/vet/pools"
+	"github.com/repool-go/repool/cmd/repool/internal/source"
 )
 
 // capacities are the methods that give the bytes in some standard types.
@@ -48,7 +48,7 @@ func (p *planner) sizeBehind(at node, t types.Type) string {
 	}
 	buffer := others[0]
 	isVisible := buffer.Name() != "_" && (buffer.Exported() || buffer.Pkg().Path() == at.File.Pkg.PkgPath)
-	mayBeBorrowed := pools.Is[*types.Slice](buffer.Type()) && !p.inventory.Storage[p.element.at.File.PlaceOf(buffer)]
+	mayBeBorrowed := source.IsKind[*types.Slice](buffer.Type()) && !p.inventory.Storage[p.element.at.File.PlaceOf(buffer)]
 	if !isVisible || mayBeBorrowed {
 		return ""
 	}
@@ -72,7 +72,7 @@ func sizeOf(variable string, t types.Type) string {
 		return ""
 	}
 	switch width := widthOf(element); {
-	case width <= 0 || pools.Is[*types.Array](t) && variable == "b":
+	case width <= 0 || source.IsKind[*types.Array](t) && variable == "b":
 		return ""
 	case width == 1:
 		return count + "(" + variable + ")"

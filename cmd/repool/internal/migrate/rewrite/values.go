@@ -12,7 +12,6 @@ import (
 
 	"github.com/repool-go/repool/cmd/repool/internal/migrate/find"
 	"github.com/repool-go/repool/cmd/repool/internal/source"
-	"github.com/repool-go/repool/cmd/repool/internal/vet/pools"
 )
 
 // rewriteValues adapts each use of what Get returns.
@@ -64,7 +63,9 @@ func (p *planner) isVariable(n node) bool {
 }
 
 // fitsInterface reports whether a T goes into an interface with no allocation.
-func (p *planner) fitsInterface() bool { return p.canBeNil() && !pools.Is[*types.Slice](p.Element) }
+func (p *planner) fitsInterface() bool {
+	return p.canBeNil() && !source.IsKind[*types.Slice](p.Element)
+}
 
 // isNilTest reports whether a value is compared with nil.
 func isNilTest(value node) bool {
@@ -183,7 +184,7 @@ func (p *planner) rewriteAssertion(assertion, value node, v *find.Variable) {
 // if one is sliced that comes from a generic method which was not inlined.
 func (p *planner) unassert(assertion node) {
 	syntax, closing := assertion.Node().(*ast.TypeAssertExpr), ""
-	if pointer, ok := p.Element.Underlying().(*types.Pointer); ok && pools.Is[*types.Array](pointer.Elem()) {
+	if pointer, ok := p.Element.Underlying().(*types.Pointer); ok && source.IsKind[*types.Array](pointer.Elem()) {
 		p.before(assertion, "("+assertion.At(syntax.Type).Text()+")(")
 		closing = ")"
 	}
