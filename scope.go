@@ -2,7 +2,11 @@
 
 package repool
 
-import "github.com/repool-go/repool/internal/value"
+import (
+	"bytes"
+
+	"github.com/repool-go/repool/internal/value"
+)
 
 // A Scope gives values back to their pools, all at once. It is for memory that a helper
 // makes and its caller is the last to use: the caller has the Scope, and passes it down.
@@ -15,7 +19,7 @@ type Scope struct {
 	n     int
 }
 
-// A loan is one value of a Pool, or one array of a Slices.
+// A loan is one value of a Pool or of Buffers, or one array of a Slices.
 type loan struct {
 	lender   interface{ takeBack(loan) }
 	value    any
@@ -77,3 +81,20 @@ func (s *Slices[E]) NewIn(scope *Scope) *E { return &s.MakeIn(scope, 1)[0] }
 func (s *Slices[E]) takeBack(l loan) {
 	s.Put(value.SliceOf[E](l.value.(value.Array), 0, l.capacity))
 }
+
+// GetIn returns an empty buffer with room for n bytes, which goes back to the pool when scope
+// is released. If scope is nil, the buffer is a new one. A negative n panics, as in make.
+func (b *Buffers) GetIn(scope *Scope, n int) *bytes.Buffer {
+	if scope == nil || n < 0 {
+		if n == 0 {
+			return new(bytes.Buffer)
+		}
+		return bytes.NewBuffer(make([]byte, 0, n))
+	}
+	buf := b.Get()
+	buf.Grow(n)
+	scope.add(loan{lender: b, value: buf})
+	return buf
+}
+
+func (b *Buffers) takeBack(l loan) { b.Put(l.value.(*bytes.Buffer)) }

@@ -47,6 +47,22 @@ func TestNilScopePoolsNothing(t *testing.T) {
 	}
 }
 
+func TestScopeLendsBuffers(t *testing.T) {
+	var buffers Buffers
+	var scope Scope
+	for _, in := range []*Scope{&scope, &scope, nil} {
+		buf := buffers.GetIn(in, 300)
+		if buf.Len() != 0 || buf.Cap() < 300 {
+			t.Errorf("GetIn gave %q with capacity %d", buf, buf.Cap())
+		}
+		buf.WriteString("used")
+		scope.Release()
+	}
+	if s := buffers.Stats(); s.Gets != 2 || s.Puts != 2 {
+		t.Errorf("%d Gets and %d Puts, want 2 of each", s.Gets, s.Puts)
+	}
+}
+
 func TestWarmScopeAllocatesNothing(t *testing.T) {
 	if race.Enabled {
 		t.Skip("the race detector allocates")

@@ -17,7 +17,7 @@ require (
 require github.com/aclements/go-moremath v0.0.0-20210112150236-f10218a38794 // indirect
 
 require (
-	github.com/repool-go/repool/internal/lab v0.0.0
+	github.com/repool-go/repool/lab v0.0.0
 	golang.org/x/net v0.63.0 // indirect
 	golang.org/x/perf v0.0.0-20260908200009-22c9c6c9d4da
 	golang.org/x/sys v0.50.0 // indirect
@@ -27,4 +27,4 @@ require (
 
 replace github.com/repool-go/repool => ..
 
-replace github.com/repool-go/repool/internal/lab => ../internal/lab
+replace github.com/repool-go/repool/lab => ../lab

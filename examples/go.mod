@@ -15,7 +15,7 @@ require (
 	github.com/prometheus/client_golang v1.25.0
 	github.com/repool-go/repool v0.0.0
 	github.com/repool-go/repool/contrib/repoolprom v0.0.0
-	github.com/repool-go/repool/internal/lab v0.0.0
+	github.com/repool-go/repool/lab v0.0.0
 	github.com/tsenart/vegeta/v12 v12.13.0
 	golang.org/x/sync v0.25.0
 	google.golang.org/protobuf v1.36.12
@@ -110,4 +110,4 @@ replace (
 	github.com/repool-go/repool/contrib/repoolprom => ../contrib/repoolprom
 )
 
-replace github.com/repool-go/repool/internal/lab => ../internal/lab
+replace github.com/repool-go/repool/lab => ../lab

@@ -9,8 +9,8 @@ import (
 	"github.com/repool-go/repool"
 	"github.com/repool-go/repool/bench/internal/otherpool"
 	"github.com/repool-go/repool/bench/internal/scoreboard"
-	"github.com/repool-go/repool/internal/lab/stats"
 	"github.com/repool-go/repool/internal/workload"
+	"github.com/repool-go/repool/lab/stats"
 )
 
 type block = [1024]byte

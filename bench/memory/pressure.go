@@ -7,8 +7,8 @@ import (
 
 	"github.com/repool-go/repool"
 	"github.com/repool-go/repool/bench/internal/scoreboard"
-	"github.com/repool-go/repool/internal/lab/stats"
-	"github.com/repool-go/repool/internal/lab/unit"
+	"github.com/repool-go/repool/lab/stats"
+	"github.com/repool-go/repool/lab/unit"
 )
 
 // A node gives the collector a pointer to follow.

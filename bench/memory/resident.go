@@ -11,7 +11,7 @@ import (
 
 	"github.com/repool-go/repool"
 	"github.com/repool-go/repool/bench/internal/scoreboard"
-	"github.com/repool-go/repool/internal/lab/unit"
+	"github.com/repool-go/repool/lab/unit"
 )
 
 // burstVariable has this program make one burst, and print its RSS as time passes.

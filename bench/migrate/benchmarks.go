@@ -11,8 +11,8 @@ import (
 
 	"github.com/repool-go/repool/bench/internal/realmod"
 	"github.com/repool-go/repool/bench/internal/scoreboard"
-	"github.com/repool-go/repool/internal/lab/stats"
-	"github.com/repool-go/repool/internal/lab/unit"
+	"github.com/repool-go/repool/lab/stats"
+	"github.com/repool-go/repool/lab/unit"
 )
 
 // layouts is the number of samples. Where the linker puts a loop can change its speed by a

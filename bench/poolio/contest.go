@@ -6,9 +6,9 @@ import (
 	"time"
 
 	"github.com/repool-go/repool/bench/internal/scoreboard"
-	"github.com/repool-go/repool/internal/lab/measure"
-	"github.com/repool-go/repool/internal/lab/stats"
-	"github.com/repool-go/repool/internal/lab/unit"
+	"github.com/repool-go/repool/lab/measure"
+	"github.com/repool-go/repool/lab/stats"
+	"github.com/repool-go/repool/lab/unit"
 )
 
 var effort = measure.Effort{Rounds: 21, Retries: 2, Loop: 15 * time.Millisecond}

@@ -16,9 +16,9 @@ import (
 
 	"github.com/repool-go/repool"
 	"github.com/repool-go/repool/bench/internal/scoreboard"
-	"github.com/repool-go/repool/internal/lab/measure"
-	"github.com/repool-go/repool/internal/lab/stats"
-	"github.com/repool-go/repool/internal/lab/unit"
+	"github.com/repool-go/repool/lab/measure"
+	"github.com/repool-go/repool/lab/stats"
+	"github.com/repool-go/repool/lab/unit"
 	"github.com/repool-go/repool/poolio"
 )
 

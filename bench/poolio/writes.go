@@ -12,7 +12,7 @@ import (
 	"github.com/valyala/bytebufferpool"
 
 	"github.com/repool-go/repool/bench/internal/scoreboard"
-	"github.com/repool-go/repool/internal/lab/unit"
+	"github.com/repool-go/repool/lab/unit"
 	"github.com/repool-go/repool/poolio"
 )
 

@@ -4,7 +4,7 @@ import (
 	"os"
 
 	"github.com/repool-go/repool/bench/internal/scoreboard"
-	"github.com/repool-go/repool/internal/lab/unit"
+	"github.com/repool-go/repool/lab/unit"
 )
 
 func binaries(t *scoreboard.Table) {

@@ -12,9 +12,9 @@ import (
 
 	"github.com/repool-go/repool"
 	"github.com/repool-go/repool/bench/internal/scoreboard"
-	"github.com/repool-go/repool/internal/lab/stats"
-	"github.com/repool-go/repool/internal/lab/unit"
 	"github.com/repool-go/repool/internal/proc"
+	"github.com/repool-go/repool/lab/stats"
+	"github.com/repool-go/repool/lab/unit"
 )
 
 const otherStops = "/sched/pauses/total/other:seconds"

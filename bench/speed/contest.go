@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/repool-go/repool/bench/internal/scoreboard"
-	"github.com/repool-go/repool/internal/lab/measure"
+	"github.com/repool-go/repool/lab/measure"
 )
 
 var effort = measure.Effort{Rounds: 15, Retries: 2, Loop: 4 * time.Millisecond}

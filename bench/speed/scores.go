@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"github.com/repool-go/repool/bench/internal/scoreboard"
-	"github.com/repool-go/repool/internal/lab/stats"
+	"github.com/repool-go/repool/lab/stats"
 )
 
 // contestVariable has a build of this program run one contest, and print its result.

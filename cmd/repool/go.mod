@@ -6,7 +6,7 @@ require (
 	github.com/google/pprof v0.0.0-20261118010117-084b33a85f63
 	github.com/owenrumney/go-sarif/v3 v3.3.1
 	github.com/repool-go/repool v0.0.0
-	github.com/repool-go/repool/internal/lab v0.0.0
+	github.com/repool-go/repool/lab v0.0.0
 	github.com/rogpeppe/go-internal v1.16.0
 	github.com/spf13/cobra v1.10.2
 	github.com/spf13/pflag v1.0.9
@@ -46,5 +46,5 @@ require (
 
 replace (
 	github.com/repool-go/repool => ../..
-	github.com/repool-go/repool/internal/lab => ../../internal/lab
+	github.com/repool-go/repool/lab => ../../lab
 )

@@ -16,5 +16,5 @@ require (
 replace (
 	github.com/repool-go/repool => ../..
 	github.com/repool-go/repool/cmd/repool => ../../cmd/repool
-	github.com/repool-go/repool/internal/lab => ../../internal/lab
+	github.com/repool-go/repool/lab => ../../lab
 )

@@ -12,7 +12,7 @@ import (
 
 	"github.com/repool-go/repool/examples/internal/exampletest"
 	"github.com/repool-go/repool/examples/internal/loadtest"
-	"github.com/repool-go/repool/internal/lab/measure"
+	"github.com/repool-go/repool/lab/measure"
 )
 
 func TestMain(m *testing.M) {

@@ -8,9 +8,9 @@ import (
 	"time"
 
 	"github.com/repool-go/repool/examples/internal/loadtest"
-	"github.com/repool-go/repool/internal/lab/measure"
-	"github.com/repool-go/repool/internal/lab/report"
-	"github.com/repool-go/repool/internal/lab/unit"
+	"github.com/repool-go/repool/lab/measure"
+	"github.com/repool-go/repool/lab/report"
+	"github.com/repool-go/repool/lab/unit"
 )
 
 // afterRest measures what each service still holds some time after its load. They

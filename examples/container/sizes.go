@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"github.com/repool-go/repool/examples/internal/loadtest"
-	"github.com/repool-go/repool/internal/lab/unit"
+	"github.com/repool-go/repool/lab/unit"
 )
 
 const maxSize = 64 << 20

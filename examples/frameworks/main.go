@@ -15,11 +15,11 @@ import (
 
 	"github.com/repool-go/repool/examples/internal/baseline"
 	"github.com/repool-go/repool/examples/internal/loadtest"
-	"github.com/repool-go/repool/internal/lab/measure"
-	"github.com/repool-go/repool/internal/lab/report"
-	"github.com/repool-go/repool/internal/lab/runner"
-	"github.com/repool-go/repool/internal/lab/unit"
-	"github.com/repool-go/repool/internal/lab/verdict"
+	"github.com/repool-go/repool/lab/measure"
+	"github.com/repool-go/repool/lab/report"
+	"github.com/repool-go/repool/lab/runner"
+	"github.com/repool-go/repool/lab/unit"
+	"github.com/repool-go/repool/lab/verdict"
 )
 
 func main() {

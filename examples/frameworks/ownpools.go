@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/repool-go/repool/internal/lab/report"
-	"github.com/repool-go/repool/internal/lab/unit"
+	"github.com/repool-go/repool/lab/report"
+	"github.com/repool-go/repool/lab/unit"
 )
 
 // ownPools reports on the pools that each framework keeps for itself.

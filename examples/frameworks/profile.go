@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"github.com/repool-go/repool/examples/internal/loadtest"
-	"github.com/repool-go/repool/internal/lab/measure"
+	"github.com/repool-go/repool/lab/measure"
 )
 
 // A profile is what is needed here of a file saved by repool profile.

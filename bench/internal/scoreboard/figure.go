@@ -3,7 +3,7 @@ package scoreboard
 import (
 	"fmt"
 
-	"github.com/repool-go/repool/internal/lab/stats"
+	"github.com/repool-go/repool/lab/stats"
 )
 
 // Median formats the median of some ratios or times. All have two decimals, so that a column lines up.

@@ -3,7 +3,7 @@ package scoreboard
 import (
 	"context"
 
-	"github.com/repool-go/repool/internal/lab/measure"
+	"github.com/repool-go/repool/lab/measure"
 )
 
 // Measure has some entrants take turns, as repool bench does. sample takes one sample

@@ -9,7 +9,7 @@ import (
 	"sync/atomic"
 
 	"github.com/repool-go/repool"
-	"github.com/repool-go/repool/internal/lab/measure"
+	"github.com/repool-go/repool/lab/measure"
 )
 
 // A tally counts what repool counts for itself.

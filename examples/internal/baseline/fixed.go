@@ -2,7 +2,7 @@ package baseline
 
 import (
 	"github.com/repool-go/repool"
-	"github.com/repool-go/repool/internal/lab/measure"
+	"github.com/repool-go/repool/lab/measure"
 )
 
 // Fixed returns impl's pool of slices that all have one size. What does not fit

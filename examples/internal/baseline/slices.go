@@ -4,7 +4,7 @@ import (
 	"sync"
 
 	"github.com/repool-go/repool"
-	"github.com/repool-go/repool/internal/lab/measure"
+	"github.com/repool-go/repool/lab/measure"
 )
 
 // A SlicePool is a [repool.Slices] of bytes, or something in its place.

@@ -9,9 +9,9 @@ import (
 
 	"github.com/repool-go/repool"
 	"github.com/repool-go/repool/examples/internal/loadtest"
-	"github.com/repool-go/repool/internal/lab/measure"
-	"github.com/repool-go/repool/internal/lab/report"
-	"github.com/repool-go/repool/internal/lab/runner"
+	"github.com/repool-go/repool/lab/measure"
+	"github.com/repool-go/repool/lab/report"
+	"github.com/repool-go/repool/lab/runner"
 )
 
 const bugVariable = "REPOOL_EXAMPLE_BUG"

@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"github.com/repool-go/repool"
-	"github.com/repool-go/repool/internal/lab/measure"
+	"github.com/repool-go/repool/lab/measure"
 )
 
 // The two processes speak JSON, on the child's standard input and output. The

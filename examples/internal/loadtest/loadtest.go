@@ -15,9 +15,9 @@ import (
 	"runtime/debug"
 	"time"
 
-	"github.com/repool-go/repool/internal/lab/measure"
-	"github.com/repool-go/repool/internal/lab/report"
-	"github.com/repool-go/repool/internal/lab/runner"
+	"github.com/repool-go/repool/lab/measure"
+	"github.com/repool-go/repool/lab/report"
+	"github.com/repool-go/repool/lab/runner"
 )
 
 // A Program is an example's main function, less what ties it to a process.

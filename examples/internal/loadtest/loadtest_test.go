@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"github.com/repool-go/repool"
-	"github.com/repool-go/repool/internal/lab/measure"
+	"github.com/repool-go/repool/lab/measure"
 )
 
 // The service answers with a request's path, and allocates as much as it is told.

@@ -11,7 +11,7 @@ import (
 	"os/exec"
 	"slices"
 
-	"github.com/repool-go/repool/internal/lab/measure"
+	"github.com/repool-go/repool/lab/measure"
 )
 
 // A Process says how to start a service.

@@ -5,7 +5,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/repool-go/repool/internal/lab/measure"
+	"github.com/repool-go/repool/lab/measure"
 )
 
 // Rested is the memory of a service that was left alone after a load.

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/repool-go/repool/internal/lab/measure"
+	"github.com/repool-go/repool/lab/measure"
 )
 
 // Method is what every example's own account of its method leaves out.

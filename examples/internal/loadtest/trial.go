@@ -3,8 +3,8 @@ package loadtest
 import (
 	"fmt"
 
-	"github.com/repool-go/repool/internal/lab/measure"
-	"github.com/repool-go/repool/internal/lab/unit"
+	"github.com/repool-go/repool/lab/measure"
+	"github.com/repool-go/repool/lab/unit"
 )
 
 // BufferTrial returns a trial of buffers of one size or, if that is 0, of

@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/repool-go/repool/cmd/repool/internal/source"
-	"github.com/repool-go/repool/internal/lab/unit"
+	"github.com/repool-go/repool/lab/unit"
 )
 
 // A Summary is what a sub-command tells of its patch. Its JSON keys are released.

@@ -10,9 +10,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/repool-go/repool/internal/lab/measure"
-	"github.com/repool-go/repool/internal/lab/report"
-	"github.com/repool-go/repool/internal/lab/runner"
+	"github.com/repool-go/repool/lab/measure"
+	"github.com/repool-go/repool/lab/report"
+	"github.com/repool-go/repool/lab/runner"
 )
 
 func execute(ctx context.Context, args ...string) (string, error) {

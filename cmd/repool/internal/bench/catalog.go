@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/repool-go/repool/internal/lab/experiment"
-	"github.com/repool-go/repool/internal/lab/runner"
-	"github.com/repool-go/repool/internal/lab/verdict"
+	"github.com/repool-go/repool/lab/experiment"
+	"github.com/repool-go/repool/lab/runner"
+	"github.com/repool-go/repool/lab/verdict"
 )
 
 // catalog returns every job, set up for procs processors.

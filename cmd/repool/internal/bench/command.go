@@ -9,9 +9,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/repool-go/repool/internal/lab/measure"
-	"github.com/repool-go/repool/internal/lab/report"
-	"github.com/repool-go/repool/internal/lab/runner"
+	"github.com/repool-go/repool/lab/measure"
+	"github.com/repool-go/repool/lab/report"
+	"github.com/repool-go/repool/lab/runner"
 )
 
 var (

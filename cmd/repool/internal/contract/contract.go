@@ -9,6 +9,8 @@ package contract
 import (
 	"go/types"
 	"strings"
+
+	"github.com/repool-go/repool/cmd/repool/internal/source"
 )
 
 // An Effect is what a function does with an argument.
@@ -50,17 +52,14 @@ type Row struct {
 // Covers reports whether the row says what happens to argument i.
 func (r Row) Covers(i int) bool { return r.Effect != Unlisted && (r.Arg == i || r.Arg == EveryArg) }
 
-// Library is the path of repool's root module.
-const Library = "github.com/repool-go/repool"
-
 // Functions is the table. A function whose code shows its effect needs no row.
 var Functions = table(map[Row]string{
 	{Reads, EveryArg, ""}: `crypto/internal/fips140/alias.AnyOverlap crypto/internal/fips140/alias.InexactOverlap
 		hash/crc32.update hash/crc32.ChecksumIEEE hash/maphash.Bytes`,
 	{Reads, 1, ""}: `(*internal/poll.FD).Write (*internal/poll.FD).Pwrite (*io.pipe).write (*net.pipe).write (*hash/maphash.Hash).Write`,
 
-	{Fills, EveryArg, ""}: `crypto/rand.Read crypto/internal/fips140/subtle.XORBytes`,
-	{Fills, 1, ""}:        `(*internal/poll.FD).Read (*internal/poll.FD).Pread (*crypto/rand.reader).Read`,
+	{Fills, EveryArg, ""}: `crypto/internal/fips140/drbg.Read crypto/internal/fips140/subtle.XORBytes crypto/internal/sysrand.Read crypto/rand.Read`,
+	{Fills, 1, ""}:        `(*internal/poll.FD).Read (*internal/poll.FD).Pread`,
 
 	{Appends, 1, ""}: `(crypto/cipher.AEAD).Open (crypto/cipher.AEAD).Seal (hash.Hash).Sum`,
 
@@ -74,7 +73,7 @@ var Functions = table(map[Row]string{
 	{Compares, EveryArg, ""}: `reflect.DeepEqual`,
 
 	{Takes, 0, ""}:    `(*sync.Pool).Get`,
-	{Recycles, 1, ""}: `(*sync.Pool).Put (*` + Library + `.Pool[T]).Put (*` + Library + `.Slices[E]).Put (*` + Library + `.Buffers).Put`,
+	{Recycles, 1, ""}: `(*sync.Pool).Put (*` + source.Library + `.Pool[T]).Put (*` + source.Library + `.Slices[E]).Put (*` + source.Library + `.Buffers).Put`,
 
 	{Keeps, 0, ""}:     `archive/zip.NewReader compress/lzw.NewReader compress/lzw.NewWriter io.MultiReader io.MultiWriter`,
 	{Keeps, 0, "Raw"}:  `crypto/x509.ParseCertificate crypto/x509.ParseCertificateRequest`,

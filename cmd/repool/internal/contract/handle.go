@@ -19,6 +19,9 @@ type Handle struct {
 // Buffer is bytes.Buffer.
 var Buffer = &Handle{Lends: map[string]string{"WriteTo": "Write", "ReadFrom": "Read"}}
 
+// BufferWithViews is Buffer where its memory is to be reused, and so the slices that show it count.
+var BufferWithViews = &Handle{Lends: Buffer.Lends, Views: []string{"Bytes", "Next"}}
+
 // Codecs has the standard packages that poolio stands in for, and the types that differ there.
 var Codecs = map[string][]string{
 	"compress/flate": {"Writer", "decompressor"},

@@ -4,7 +4,7 @@ import (
 	"fmt"
 
 	"github.com/repool-go/repool/cmd/repool/internal/record"
-	"github.com/repool-go/repool/internal/lab/unit"
+	"github.com/repool-go/repool/lab/unit"
 )
 
 const (

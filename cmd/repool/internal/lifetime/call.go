@@ -83,7 +83,7 @@ func (t *tracker) passToUnseen(c site, i int, p *path) bool {
 		return t.handOut(p)
 	}
 	if row := contract.Of(c.Method); row.Covers(i) && t.byContract(c, row, c.Method.Name(), p) {
-		if p == nil {
+		if p == nil && t.lending != nil {
 			t.Streams = append(t.Streams, Stream{Method: c.Method.Name()})
 		}
 		return true
@@ -106,7 +106,7 @@ func (t *tracker) pass(c site, e entry, i int, p *path) {
 		case isReflection(callee):
 			t.escape(c.frame, c.pos, Escape{Way: Reflected, Name: functionName(callee)})
 			return
-		case i == 1 && p == nil && isStream(callee):
+		case i == 1 && p == nil && isStream(callee) && t.lending != nil:
 			t.Streams = append(t.Streams, Stream{callee.Name(), callee.Signature.Recv().Type()})
 		}
 	}

@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"golang.org/x/tools/go/ssa"
+
+	"github.com/repool-go/repool/cmd/repool/internal/gocmd"
 )
 
 // callees are the functions that a call may reach.
@@ -136,7 +138,8 @@ func (x *index) callersOf(f *ssa.Function) (calls []ssa.CallInstruction, unseen 
 		// The runtime calls finalizers and the like with no call in any source.
 		unseen = unseen || x.hasLibrary || x.reflects || len(x.elsewhere) > 0
 	}
-	return calls, unseen || len(calls) == 0
+	pkg := x.packageOf(f) // what another module has and never calls is dead
+	return calls, unseen || len(calls) == 0 && pkg != nil && gocmd.IsOwn(pkg)
 }
 
 // mayRun reports whether callee is f, an instance of it, or a wrapper that may call it.

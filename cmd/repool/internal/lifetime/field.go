@@ -5,9 +5,12 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"iter"
 	"slices"
 
 	"golang.org/x/tools/go/ssa"
+
+	"github.com/repool-go/repool/cmd/repool/internal/contract"
 )
 
 // A Shared is where the array of a field may have a second reference, or may not be the field's own.
@@ -43,6 +46,28 @@ func (p *Program) SoleInField(grow *ast.CallExpr) *Shared {
 	}
 	return nil
 }
+
+// Field follows a handle that is a field of a struct, for ever, from each place that selects it.
+// The struct must never be copied.
+func (p *Program) Field(declared *types.Var, h *contract.Handle) (Fate, *Shared) {
+	x := p.index()
+	var selections []ssa.Value
+	checked := map[*types.Struct]bool{}
+	for instr := range x.instructions() {
+		if address, ok := instr.(*ssa.FieldAddr); ok && structOf(address) != nil && structOf(address).Field(address.Field).Pos() == declared.Pos() {
+			selections = append(selections, address)
+			if of := structOf(address); !checked[of] {
+				checked[of] = true
+				if shared := (field{index: x, of: of}).checkCopies(); shared != nil {
+					return Fate{}, shared
+				}
+			}
+		}
+	}
+	return p.ask(selections, question{forEver: true, handle: h}, (*tracker).begin), nil
+}
+
+func (x *index) instructions() iter.Seq[ssa.Instruction] { return instructionsOf(x.functions) }
 
 type field struct {
 	*index
@@ -160,20 +185,17 @@ func (f field) checkCopies() *Shared {
 		}
 		return answer
 	}
-	for _, fn := range f.functions {
-		for _, block := range fn.Blocks {
-			for _, instr := range block.Instrs {
-				switch instr := instr.(type) {
-				case *ssa.UnOp:
-					if literal, ok := instr.X.(*ssa.Alloc); has(instr.Type()) && (!ok || literal.Comment != "complit" || literal.Heap || !isOnlyStored(instr)) {
-						return &Shared{Pos: cmp.Or(instr.Pos(), fn.Pos()), Why: "is in a struct that is copied"}
-					}
-				case *ssa.Call:
-					if isBuiltin(instr, "append", "copy") && cellOf(instr.Call.Args[0].Type()) != nil && has(cellOf(instr.Call.Args[0].Type())) {
-						return &Shared{Pos: instr.Pos(), Why: "is in a struct that is copied"}
-					}
-				}
-			}
+	for instr := range f.instructions() {
+		isCopy := false
+		switch instr := instr.(type) {
+		case *ssa.UnOp:
+			literal, ok := instr.X.(*ssa.Alloc)
+			isCopy = has(instr.Type()) && (!ok || literal.Comment != "complit" || literal.Heap || !isOnlyStored(instr))
+		case *ssa.Call:
+			isCopy = isBuiltin(instr, "append", "copy") && cellOf(instr.Call.Args[0].Type()) != nil && has(cellOf(instr.Call.Args[0].Type()))
+		}
+		if isCopy {
+			return &Shared{Pos: cmp.Or(instr.Pos(), instr.Parent().Pos()), Why: "is in a struct that is copied"}
 		}
 	}
 	return nil
@@ -181,6 +203,9 @@ func (f field) checkCopies() *Shared {
 
 func isOnlyStored(v ssa.Value) bool {
 	users := *v.Referrers()
+	if len(users) != 1 {
+		return false
+	}
 	_, isStore := users[0].(*ssa.Store)
-	return len(users) == 1 && isStore && users[0].Block() == v.(ssa.Instruction).Block()
+	return isStore && users[0].Block() == v.(ssa.Instruction).Block()
 }

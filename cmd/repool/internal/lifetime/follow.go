@@ -133,7 +133,7 @@ func (t *tracker) apply(instr ssa.Instruction, v at, p *path) {
 	case *ssa.BinOp: // which can only compare it
 		if (p == nil || p.is(viaInterface) && p.rest == nil) && !isConstant(instr.X) && !isConstant(instr.Y) {
 			t.note(&t.Compared, instr.Pos(), v.frame)
-		} else if p == nil {
+		} else if p == nil && !t.isHandle(v.Type()) {
 			t.note(&t.NilTested, instr.Pos(), v.frame)
 		}
 		return

@@ -59,7 +59,7 @@ type Fate struct {
 	Regrown   token.Pos // where a slice of it is appended to, and replaced by the result
 	HandedOut bool      // unseen code may get it
 
-	Streams []Stream   // the Read and Write methods that are given it
+	Streams []Stream   // the Read and Write methods that a handle or a call lends it to
 	Tests   []TypeTest // of interfaces that hold it
 	Uses    []Use      // of a handle
 

@@ -15,11 +15,14 @@ import (
 
 // instructionsAround yields the instructions of the functions whose source has pos.
 func (x *index) instructionsAround(pos token.Pos) iter.Seq[ssa.Instruction] {
+	return instructionsOf(slices.DeleteFunc(slices.Clone(x.inFile[x.loaded.Fset.File(pos)]), func(f *ssa.Function) bool {
+		return pos < f.Syntax().Pos() || pos >= f.Syntax().End()
+	}))
+}
+
+func instructionsOf(functions []*ssa.Function) iter.Seq[ssa.Instruction] {
 	return func(yield func(ssa.Instruction) bool) {
-		for _, f := range x.inFile[x.loaded.Fset.File(pos)] {
-			if pos < f.Syntax().Pos() || pos >= f.Syntax().End() {
-				continue
-			}
+		for _, f := range functions {
 			for _, block := range f.Blocks {
 				for _, instr := range block.Instrs {
 					if !yield(instr) {

@@ -20,7 +20,7 @@ import (
 	"github.com/repool-go/repool/cmd/repool/internal/migrate/present"
 	"github.com/repool-go/repool/cmd/repool/internal/migrate/rewrite"
 	"github.com/repool-go/repool/cmd/repool/internal/source"
-	"github.com/repool-go/repool/internal/lab/report"
+	"github.com/repool-go/repool/lab/report"
 )
 
 type options struct{ diff, fix, json bool }

@@ -18,7 +18,7 @@ import (
 	"github.com/repool-go/repool/cmd/repool/internal/profile/instrument"
 	"github.com/repool-go/repool/cmd/repool/internal/record"
 	"github.com/repool-go/repool/cmd/repool/internal/trial"
-	"github.com/repool-go/repool/internal/lab/report"
+	"github.com/repool-go/repool/lab/report"
 )
 
 // An ExitError ends the command with the status of the program that it ran, which

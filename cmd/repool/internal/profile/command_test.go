@@ -13,7 +13,7 @@ import (
 	"testing/fstest"
 
 	"github.com/repool-go/repool/cmd/repool/internal/trial"
-	"github.com/repool-go/repool/internal/lab/report"
+	"github.com/repool-go/repool/lab/report"
 )
 
 const fixture = "../record/testdata/v1.json"

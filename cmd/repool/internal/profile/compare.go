@@ -9,7 +9,7 @@ import (
 	"github.com/repool-go/repool/cmd/repool/internal/profile/instrument"
 	"github.com/repool-go/repool/cmd/repool/internal/record"
 	"github.com/repool-go/repool/cmd/repool/internal/trial"
-	"github.com/repool-go/repool/internal/lab/report"
+	"github.com/repool-go/repool/lab/report"
 )
 
 // compare runs the command with pools on and off.

@@ -13,7 +13,7 @@ import (
 	"github.com/repool-go/repool/cmd/repool/internal/diagnose"
 	"github.com/repool-go/repool/cmd/repool/internal/profile/present"
 	"github.com/repool-go/repool/cmd/repool/internal/record"
-	"github.com/repool-go/repool/internal/lab/report"
+	"github.com/repool-go/repool/lab/report"
 )
 
 const (

@@ -10,7 +10,7 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/tools/go/ast/astutil"
+	"golang.org/x/tools/go/ast/edge"
 
 	"github.com/repool-go/repool/cmd/repool/internal/contract"
 	"github.com/repool-go/repool/cmd/repool/internal/lifetime"
@@ -76,7 +76,7 @@ func (s *Site) poolBuffer(name *ast.Ident) (c source.Change, err error) {
 		return c, err
 	}
 	memory := s.Lifetime.HandleInCall(origin, contract.Buffer)
-	err = cmp.Or(s.escapes("it", memory), e.checkMentions(l), e.checkTypeTests(l, memory), e.checkUses(memory), e.checkStreams(memory))
+	err = cmp.Or(s.escapes("it", memory), e.checkMentions(usesOf(l.variable, topOf(s.Node))), e.checkTypeTests(s.Type(), memory), e.checkUses(memory), e.checkStreams(memory))
 	if err = cmp.Or(err, s.checkBytes(name, memory)); err != nil {
 		return c, err
 	}
@@ -129,34 +129,28 @@ func (e editor) retype(l *local) (origin ast.Expr, no error) {
 
 // checkMentions refuses any use of the variable but a call of a method, or a
 // conversion of its address to an interface. Others need the standard type.
-func (e editor) checkMentions(l *local) error {
-	info := e.Pkg.TypesInfo
-	for n := range ast.Preorder(l.decl()) {
-		id, ok := n.(*ast.Ident)
-		if !ok || info.Uses[id] != l.variable {
+func (e editor) checkMentions(uses []source.Node) error {
+	for _, use := range uses {
+		parent, field, _ := use.Up()
+		if _, called, _ := parent.Up(); field == edge.SelectorExpr_X && called == edge.CallExpr_Fun {
 			continue
 		}
-		around, _ := astutil.PathEnclosingInterval(e.File.File, id.Pos(), id.End())
-		if method, ok := around[1].(*ast.SelectorExpr); ok {
-			if call, ok := around[2].(*ast.CallExpr); ok && call.Fun == method {
-				continue
-			}
+		pointer := use
+		if address, ok := source.Is[*ast.UnaryExpr](parent); ok && address.Op == token.AND {
+			pointer = parent
 		}
-		if address, ok := around[1].(*ast.UnaryExpr); ok && address.Op == token.AND {
-			around = around[1:]
-		}
-		if pointer := around[0].(ast.Expr); info.TypeOf(pointer).String() != "*bytes.Buffer" || !e.becomesStream(pointer, around[1]) {
-			return fmt.Errorf("it is used as a bytes.Buffer, and not only through its methods (%s)", e.Where(id.Pos()))
+		if pointer.Type().String() != "*bytes.Buffer" || !becomesStream(pointer) {
+			return fmt.Errorf("it is used as a bytes.Buffer, and not only through its methods (%s)", use)
 		}
 	}
 	return nil
 }
 
-// becomesStream reports whether value is converted to an interface that poolio.Buffer has.
-func (e editor) becomesStream(value ast.Expr, parent ast.Node) bool {
-	info := e.Pkg.TypesInfo
+// becomesStream reports whether n is converted to an interface that poolio.Buffer has.
+func becomesStream(n source.Node) bool {
+	info, value := n.Info(), n.Node().(ast.Expr)
 	var to types.Type
-	switch parent := parent.(type) {
+	switch parent := n.Parent().Node().(type) {
 	case *ast.CallExpr:
 		signature, ok := info.TypeOf(parent.Fun).Underlying().(*types.Signature)
 		if at := slices.Index(parent.Args, value); ok && at >= 0 && (!signature.Variadic() || at < signature.Params().Len()-1) {
@@ -183,8 +177,7 @@ func isShared(t types.Type) bool {
 }
 
 // checkTypeTests refuses a test of its type that would have another answer.
-func (e editor) checkTypeTests(l *local, memory lifetime.Fate) error {
-	standard := l.variable.Type()
+func (e editor) checkTypeTests(standard types.Type, memory lifetime.Fate) error {
 	if _, ok := standard.(*types.Pointer); !ok {
 		standard = types.NewPointer(standard)
 	}
@@ -198,13 +191,22 @@ func (e editor) checkTypeTests(l *local, memory lifetime.Fate) error {
 	return nil
 }
 
+func (b *Build) checkMethods(memory lifetime.Fate) error {
+	for _, u := range memory.Uses {
+		if !slices.Contains(shared, u.Method) {
+			return fmt.Errorf("it calls %s (%s), which poolio.Buffer does not have", u.Method, b.Where(u.Pos))
+		}
+	}
+	return nil
+}
+
 // checkUses refuses the methods whose results would differ.
 func (e editor) checkUses(memory lifetime.Fate) error {
+	if err := e.checkMethods(memory); err != nil {
+		return err
+	}
 	for _, u := range memory.Uses {
-		switch {
-		case !slices.Contains(shared, u.Method):
-			return fmt.Errorf("it calls %s (%s), which poolio.Buffer does not have", u.Method, e.Where(u.Pos))
-		case u.Method != "Bytes":
+		if u.Method != "Bytes" {
 			continue
 		}
 		for _, other := range memory.Uses {

@@ -17,7 +17,7 @@ import (
 	"github.com/repool-go/repool/cmd/repool/internal/contract"
 	"github.com/repool-go/repool/cmd/repool/internal/lifetime"
 	"github.com/repool-go/repool/cmd/repool/internal/source"
-	"github.com/repool-go/repool/internal/lab/unit"
+	"github.com/repool-go/repool/lab/unit"
 )
 
 // A swap replaces one standard package with poolio's.

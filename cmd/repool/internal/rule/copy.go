@@ -8,7 +8,7 @@ import (
 	"slices"
 
 	"github.com/repool-go/repool/cmd/repool/internal/source"
-	"github.com/repool-go/repool/internal/lab/unit"
+	"github.com/repool-go/repool/lab/unit"
 )
 
 // readAll rewrites a call of ReadAll, from io or ioutil. The reader gets slices of the same

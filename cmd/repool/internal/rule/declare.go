@@ -1,6 +1,7 @@
 package rule
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"go/ast"
@@ -59,7 +60,11 @@ func (e editor) declare(n source.Node, text string) {
 // library returns what goes before a name of repool's, anywhere in n's declaration.
 func (e editor) library(n source.Node) (string, error) {
 	if !e.HasLanguage(source.Generics) {
-		return "", errors.New("its module's go line is below 1.18, so it cannot use a generic pool")
+		// A constraint sets the language of one file. That of Go 1.21 has the old loop variables.
+		if e.Program.IsConstrained(e.Name) || !bytes.HasPrefix(e.Bytes(), []byte("/")) && !bytes.HasPrefix(e.Bytes(), []byte("package")) {
+			return "", errors.New("its module's go line is below 1.18, so it cannot use a generic pool")
+		}
+		e.insertBefore(e.FileStart, "//go:build go1.21\n")
 	}
 	return e.Import(n.Node().Pos(), source.Library), checkEditable(e.File)
 }

@@ -12,7 +12,7 @@ import (
 
 	"github.com/repool-go/repool/cmd/repool/internal/lifetime"
 	"github.com/repool-go/repool/cmd/repool/internal/source"
-	"github.com/repool-go/repool/internal/lab/unit"
+	"github.com/repool-go/repool/lab/unit"
 )
 
 // large rewrites a struct or an array that dies in its function, or in a caller: see scope.go.
@@ -35,7 +35,7 @@ func large(s *Site) *Candidate {
 	default:
 		return nil
 	}
-	if !is[*types.Struct](value.Underlying()) && !is[*types.Array](value.Underlying()) || s.File.Pkg.TypesSizes.Sizeof(value) < SmallBytes {
+	if !source.IsKind[*types.Struct](value) && !source.IsKind[*types.Array](value) || s.File.Pkg.TypesSizes.Sizeof(value) < SmallBytes {
 		return nil
 	}
 	c := &Candidate{Cure: "repool.Slices[" + s.TypeName(value) + "]", Saves: 1, Pools: true,

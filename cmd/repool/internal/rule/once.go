@@ -163,7 +163,7 @@ func isFixedLiteral(n source.Node) bool {
 	return ok && !namesLocal(n) && !slices.ContainsFunc(literal.Elts, func(element ast.Expr) bool {
 		parts := []ast.Expr{element}
 		if pair, ok := element.(*ast.KeyValueExpr); ok {
-			if parts[0] = pair.Value; !is[*types.Struct](n.Type().Underlying()) {
+			if parts[0] = pair.Value; !source.IsKind[*types.Struct](n.Type()) {
 				parts = append(parts, pair.Key)
 			}
 		}

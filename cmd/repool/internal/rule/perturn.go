@@ -24,7 +24,7 @@ import (
 // A slice that starts empty is cut to [:0], and one of a fixed length is cleared.
 func perTurn(s *Site) *Candidate {
 	l := s.variableThatGrows()
-	if l == nil || !l.declares || !isSlice(l.variable.Type()) && !is[*types.Map](l.variable.Type().Underlying()) {
+	if l == nil || !l.declares || !isSlice(l.variable.Type()) && !source.IsKind[*types.Map](l.variable.Type()) {
 		return nil
 	}
 	stmt := s.File.Root().At(l.stmt)

@@ -253,7 +253,7 @@ func (s *Site) mapElement() (*ast.IndexExpr, bool) {
 		target = stmt.X
 	}
 	element, ok := target.(*ast.IndexExpr)
-	return element, ok && is[*types.Map](s.At(element.X).Type().Underlying())
+	return element, ok && source.IsKind[*types.Map](s.At(element.X).Type())
 }
 
 // isSameAt reports whether the count of a loop can be taken at an earlier statement of its block.

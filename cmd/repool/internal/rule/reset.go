@@ -19,7 +19,7 @@ import (
 	"github.com/repool-go/repool/cmd/repool/internal/contract"
 	"github.com/repool-go/repool/cmd/repool/internal/lifetime"
 	"github.com/repool-go/repool/cmd/repool/internal/source"
-	"github.com/repool-go/repool/internal/lab/unit"
+	"github.com/repool-go/repool/lab/unit"
 )
 
 // resettable rewrites the constructor of a value that has a Reset, and that dies in its function

@@ -4,7 +4,6 @@
 package rule
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"go/ast"
@@ -41,6 +40,8 @@ var All = []Rule{
 	{"copy", copying},
 	{"copy-buffer", copyBuffer},
 	{"buffer", buffer},
+	{"lent-buffer", lentBuffer},
+	{"field-buffer", fieldBuffer},
 	{"scratch", scratch},
 	{"lent-slice", lentSlice},
 	{"large", large},
@@ -75,8 +76,9 @@ type Candidate struct {
 	ByHand string  // how to make the change if Fix cannot, where Advice does not say
 	Saves  float64 // the share of the site's garbage that would go
 
-	Pools    bool // the cure is a pool, which pays only for large values
-	HasTwins bool // it pays for any such site, so those in other branches of the function change too
+	Pools      bool // the cure is a pool, which pays only for large values
+	IsFallback bool // it can do more than the rule before it, so its refusal explains more
+	HasTwins   bool // it pays for any such site, so those in other branches of the function change too
 
 	// Fix proves the change and returns it. The error is a clause that says, in the
 	// user's words, what stands in the way. It may be an *Escapes.
@@ -144,7 +146,9 @@ func (s *Site) best() (first *Outcome) {
 		if o != nil && o.Err == nil {
 			return o
 		}
-		first = cmp.Or(first, o)
+		if first == nil || o != nil && o.IsFallback {
+			first = o
+		}
 	}
 	return first
 }

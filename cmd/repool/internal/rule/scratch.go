@@ -12,7 +12,7 @@ import (
 
 	"github.com/repool-go/repool/cmd/repool/internal/lifetime"
 	"github.com/repool-go/repool/cmd/repool/internal/source"
-	"github.com/repool-go/repool/internal/lab/unit"
+	"github.com/repool-go/repool/lab/unit"
 )
 
 // scratch rewrites a make of a slice whose memory dies with the call. Slices.Make zeroes

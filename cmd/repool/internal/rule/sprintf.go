@@ -91,7 +91,7 @@ func (p *printing) writeDirectly() (source.Change, error) {
 		if err := cmp.Or(p.escapes("fmt's buffer", fate), p.checkCapacity("the slice", fate)); err != nil {
 			return source.Change{}, err
 		}
-	} else if !is[*types.Pointer](to.Type().Underlying()) {
+	} else if !source.IsKind[*types.Pointer](to.Type()) {
 		first = "&" + first
 	}
 	if _, field, _ := p.whole.Parent().Up(); field == edge.DeferStmt_Call || field == edge.GoStmt_Call {

@@ -111,7 +111,7 @@ func mayChange(use source.Node) bool {
 		return parent.Node().(*ast.UnaryExpr).Op == token.AND
 	case edge.SelectorExpr_X:
 		method := use.Info().Selections[parent.Node().(*ast.SelectorExpr)]
-		return method != nil && method.Kind() == types.MethodVal && !is[*types.Pointer](use.Type().Underlying()) &&
+		return method != nil && method.Kind() == types.MethodVal && !source.IsKind[*types.Pointer](use.Type()) &&
 			is[*types.Pointer](method.Obj().(*types.Func).Signature().Recv().Type())
 	}
 	return false
@@ -147,7 +147,7 @@ func loopAround(n source.Node) (loop source.Node, body *ast.BlockStmt, ok bool) 
 // isOverFunction reports whether a loop's body is a function that other code calls.
 func isOverFunction(loop source.Node) bool {
 	over, ok := source.Is[*ast.RangeStmt](loop)
-	return ok && (is[*types.Signature](loop.At(over.X).Type().Underlying()) || types.IsInterface(loop.At(over.X).Type()))
+	return ok && (source.IsKind[*types.Signature](loop.At(over.X).Type()) || types.IsInterface(loop.At(over.X).Type()))
 }
 
 // startOf returns where to put a statement that must run just before stmt, and whether there is such a place.

@@ -4,6 +4,8 @@ import (
 	"go/types"
 	"slices"
 	"unicode"
+
+	"github.com/repool-go/repool/cmd/repool/internal/source"
 )
 
 // TypeName writes a type for a sentence, as the site's file would.
@@ -22,7 +24,7 @@ func is[T any](v any) bool {
 	return ok
 }
 
-func isSlice(t types.Type) bool { return is[*types.Slice](t.Underlying()) }
+func isSlice(t types.Type) bool { return source.IsKind[*types.Slice](t) }
 
 // isPlainData reports whether t has only numbers, bools and strings. A copy shares nothing that can change.
 func isPlainData(t types.Type) bool {

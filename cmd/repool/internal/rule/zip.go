@@ -1,9 +1,7 @@
 package rule
 
 import (
-	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/repool-go/repool/cmd/repool/internal/source"
 )
@@ -11,8 +9,7 @@ import (
 // zipWriter gives a zip.Writer a compressor of the same level from poolio. The pool of
 // archive/zip is emptied by collections, and a program that writes archives runs many.
 //
-//	zw := zip.NewWriter(w)    →    zw := zip.NewWriter(w)
-//	                               zw.RegisterCompressor(zip.Deflate, func(w io.Writer) ...
+//	zip.NewWriter(w)    →    newZipWriter(w), which calls RegisterCompressor
 func zipWriter(s *Site) *Candidate {
 	call, ok := s.call("archive/zip.NewWriter")
 	if !ok || s.Beneath {
@@ -22,16 +19,20 @@ func zipWriter(s *Site) *Candidate {
 		Cure: "RegisterCompressor", Saves: 1, Pools: true,
 		Advice: "archive/zip makes its compressors again after collections. Those of poolio/flate are kept while they are needed.",
 		Fix: func() (source.Change, error) {
-			e, l := s.edit(), localAt(s.File, call)
-			if l == nil {
-				return *e.Change, errors.New("it is not given to a variable, in a statement of its own")
-			}
-			at := l.stmt.End()
-			names := []string{e.Import(at, "archive/zip"), e.Import(at, "io"), e.Import(at, poolio+"/flate")}
-			to := source.FirstFree("to", func(name string) bool { return slices.Contains(names, name+".") })
-			e.AddLines(at, fmt.Sprintf("%s.RegisterCompressor(%sDeflate, func(%s %sWriter) (%[4]sWriteCloser, error) { return %sNewWriter(%[3]s, 5) })",
-				l.name.Name, names[0], to, names[1], names[2]))
+			e, top := s.edit(), s.File.File.Name.End()
+			name := e.globalFor(call, "newZipWriter")
+			e.declare(s.Node, fmt.Sprintf(zipHelper, name, e.Import(top, "archive/zip"), e.Import(top, "io"), e.Import(top, poolio+"/flate")))
+			e.ReplaceNode(call.Fun, name)
 			return *e.Change, nil
 		},
 	}
 }
+
+const zipHelper = `// %[1]s is zip.NewWriter, with compressors that are reused.
+func %[1]s(w %[3]sWriter) *%[2]sWriter {
+	archive := %[2]sNewWriter(w)
+	archive.RegisterCompressor(%[2]sDeflate, func(w %[3]sWriter) (%[3]sWriteCloser, error) {
+		return %[4]sNewWriter(w, 5) // the level of archive/zip
+	})
+	return archive
+}`

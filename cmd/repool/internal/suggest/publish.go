@@ -8,7 +8,7 @@ import (
 	"io/fs"
 	"os"
 
-	"github.com/repool-go/repool/internal/lab/report"
+	"github.com/repool-go/repool/lab/report"
 )
 
 const (

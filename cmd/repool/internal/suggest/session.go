@@ -21,7 +21,7 @@ import (
 	"github.com/repool-go/repool/cmd/repool/internal/suggest/present"
 	"github.com/repool-go/repool/cmd/repool/internal/suggest/probe"
 	"github.com/repool-go/repool/cmd/repool/internal/trial"
-	"github.com/repool-go/repool/internal/lab/report"
+	"github.com/repool-go/repool/lab/report"
 )
 
 // A session is one run of the sub-command.

@@ -8,7 +8,7 @@ import (
 	"io"
 
 	"github.com/repool-go/repool/cmd/repool/internal/gocmd/launch"
-	"github.com/repool-go/repool/internal/lab/stats"
+	"github.com/repool-go/repool/lab/stats"
 )
 
 // Rounds is the fewest that give a median a confidence interval.

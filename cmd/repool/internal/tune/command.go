@@ -14,7 +14,7 @@ import (
 	"github.com/repool-go/repool/cmd/repool/internal/tune/advise"
 	"github.com/repool-go/repool/cmd/repool/internal/tune/input"
 	"github.com/repool-go/repool/cmd/repool/internal/tune/present"
-	"github.com/repool-go/repool/internal/lab/report"
+	"github.com/repool-go/repool/lab/report"
 )
 
 const jsonName = "tune.json"

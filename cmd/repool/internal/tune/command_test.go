@@ -18,7 +18,7 @@ import (
 	"github.com/repool-go/repool/cmd/repool/internal/tune/input"
 	"github.com/repool-go/repool/cmd/repool/internal/tune/present"
 	"github.com/repool-go/repool/cmd/repool/internal/tune/replay"
-	"github.com/repool-go/repool/internal/lab/report"
+	"github.com/repool-go/repool/lab/report"
 )
 
 var update = flag.Bool("update", false, "rewrite the fixture")

@@ -8,8 +8,8 @@ import (
 
 	"github.com/repool-go/repool/cmd/repool/internal/tune/advise"
 	"github.com/repool-go/repool/cmd/repool/internal/tune/input"
-	"github.com/repool-go/repool/internal/lab/report"
-	"github.com/repool-go/repool/internal/lab/unit"
+	"github.com/repool-go/repool/lab/report"
+	"github.com/repool-go/repool/lab/unit"
 )
 
 const (

@@ -9,8 +9,8 @@ import (
 	"strings"
 
 	"github.com/repool-go/repool/cmd/repool/internal/apply"
-	"github.com/repool-go/repool/internal/lab/report"
-	"github.com/repool-go/repool/internal/lab/unit"
+	"github.com/repool-go/repool/lab/report"
+	"github.com/repool-go/repool/lab/unit"
 )
 
 // version changes when a key is removed or changes its meaning. docs/migrate.md

@@ -6,8 +6,8 @@ import (
 	"testing"
 
 	"github.com/repool-go/repool/cmd/repool/internal/apply"
-	"github.com/repool-go/repool/internal/lab/report"
 	"github.com/repool-go/repool/internal/released"
+	"github.com/repool-go/repool/lab/report"
 )
 
 func TestReleasedKeys(t *testing.T) {

@@ -4,7 +4,7 @@ import (
 	"fmt"
 
 	"github.com/repool-go/repool/cmd/repool/internal/diagnose"
-	"github.com/repool-go/repool/internal/lab/report"
+	"github.com/repool-go/repool/lab/report"
 )
 
 func misuses(all []diagnose.Misuse) report.Section {

@@ -8,9 +8,9 @@ import (
 
 	"github.com/repool-go/repool/cmd/repool/internal/diagnose"
 	"github.com/repool-go/repool/cmd/repool/internal/record"
-	"github.com/repool-go/repool/internal/lab/chart"
-	"github.com/repool-go/repool/internal/lab/report"
-	"github.com/repool-go/repool/internal/lab/unit"
+	"github.com/repool-go/repool/lab/chart"
+	"github.com/repool-go/repool/lab/report"
+	"github.com/repool-go/repool/lab/unit"
 )
 
 func overview(p *record.Profile, pools []diagnose.Diagnosis, faults int) report.Section {

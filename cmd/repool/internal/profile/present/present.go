@@ -6,8 +6,8 @@ import (
 
 	"github.com/repool-go/repool/cmd/repool/internal/diagnose"
 	"github.com/repool-go/repool/cmd/repool/internal/record"
-	"github.com/repool-go/repool/internal/lab/report"
-	"github.com/repool-go/repool/internal/lab/unit"
+	"github.com/repool-go/repool/lab/report"
+	"github.com/repool-go/repool/lab/unit"
 )
 
 // maxDetailed is how many pools, by rank, get a section of their own.

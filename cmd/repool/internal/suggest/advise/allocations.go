@@ -6,7 +6,7 @@ import (
 	"go/types"
 
 	"github.com/repool-go/repool/cmd/repool/internal/source"
-	"github.com/repool-go/repool/internal/lab/unit"
+	"github.com/repool-go/repool/lab/unit"
 )
 
 // valueOf returns the expression that points to what n allocates, or is the variable. It may be nil.

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/repool-go/repool/cmd/repool/internal/rule"
-	"github.com/repool-go/repool/internal/lab/unit"
+	"github.com/repool-go/repool/lab/unit"
 )
 
 // builders make something that could be made once, from their first argument.

@@ -12,7 +12,7 @@ import (
 	"github.com/repool-go/repool/cmd/repool/internal/source"
 	"github.com/repool-go/repool/cmd/repool/internal/suggest/allocs"
 	"github.com/repool-go/repool/cmd/repool/internal/suggest/locate"
-	"github.com/repool-go/repool/internal/lab/unit"
+	"github.com/repool-go/repool/lab/unit"
 )
 
 const (
@@ -161,6 +161,9 @@ func (a *advisor) byRule(s *Site, t *tally) bool {
 		}
 		if !o.Pools {
 			s.Answer = NotAPool
+		}
+		if site.IsMinor && t.grows() { // it is little more than its first allocation
+			s.Removable = 0
 		}
 	}
 	return true

@@ -8,8 +8,8 @@ import (
 	"github.com/repool-go/repool/cmd/repool/internal/apply"
 	"github.com/repool-go/repool/cmd/repool/internal/suggest/advise"
 	"github.com/repool-go/repool/cmd/repool/internal/suggest/probe"
-	"github.com/repool-go/repool/internal/lab/report"
 	"github.com/repool-go/repool/internal/released"
+	"github.com/repool-go/repool/lab/report"
 )
 
 func TestReleasedKeys(t *testing.T) {

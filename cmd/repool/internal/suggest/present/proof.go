@@ -7,10 +7,10 @@ import (
 
 	"github.com/repool-go/repool/cmd/repool/internal/suggest/probe"
 	"github.com/repool-go/repool/cmd/repool/internal/trial"
-	"github.com/repool-go/repool/internal/lab/chart"
-	"github.com/repool-go/repool/internal/lab/report"
-	"github.com/repool-go/repool/internal/lab/stats"
-	"github.com/repool-go/repool/internal/lab/unit"
+	"github.com/repool-go/repool/lab/chart"
+	"github.com/repool-go/repool/lab/report"
+	"github.com/repool-go/repool/lab/stats"
+	"github.com/repool-go/repool/lab/unit"
 )
 
 // A Proof is what the command cost in each round, without the patch and with it.

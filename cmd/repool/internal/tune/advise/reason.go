@@ -5,7 +5,7 @@ import (
 	"strconv"
 
 	"github.com/repool-go/repool/cmd/repool/internal/tune/replay"
-	"github.com/repool-go/repool/internal/lab/unit"
+	"github.com/repool-go/repool/lab/unit"
 )
 
 // Name returns a candidate's kind and settings, in a few words.

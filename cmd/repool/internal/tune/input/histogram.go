@@ -11,7 +11,7 @@ import (
 	"strings"
 
 	"github.com/repool-go/repool/cmd/repool/internal/tune/workload"
-	"github.com/repool-go/repool/internal/lab/unit"
+	"github.com/repool-go/repool/lab/unit"
 )
 
 const (

@@ -9,7 +9,7 @@ import (
 	"iter"
 	"strings"
 
-	"github.com/repool-go/repool/internal/lab/unit"
+	"github.com/repool-go/repool/lab/unit"
 )
 
 // maxLine is the most bytes in a line, or in a row whose quotes span several.

@@ -9,7 +9,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/repool-go/repool/internal/lab/unit"
+	"github.com/repool-go/repool/lab/unit"
 )
 
 var errNotASize = errors.New("is not a size: write it like 4096, 4 KiB or 4 kB")

@@ -6,9 +6,9 @@ import (
 	"github.com/repool-go/repool/cmd/repool/internal/tune/advise"
 	"github.com/repool-go/repool/cmd/repool/internal/tune/replay"
 	"github.com/repool-go/repool/cmd/repool/internal/tune/workload"
-	"github.com/repool-go/repool/internal/lab/chart"
-	"github.com/repool-go/repool/internal/lab/report"
-	"github.com/repool-go/repool/internal/lab/unit"
+	"github.com/repool-go/repool/lab/chart"
+	"github.com/repool-go/repool/lab/report"
+	"github.com/repool-go/repool/lab/unit"
 )
 
 func histogram(w *workload.Workload) chart.Chart {

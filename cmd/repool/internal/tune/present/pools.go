@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"github.com/repool-go/repool/cmd/repool/internal/tune/advise"
-	"github.com/repool-go/repool/internal/lab/report"
-	"github.com/repool-go/repool/internal/lab/unit"
+	"github.com/repool-go/repool/lab/report"
+	"github.com/repool-go/repool/lab/unit"
 )
 
 // How many pools of a profile are shown.

@@ -7,8 +7,8 @@ import (
 	"github.com/repool-go/repool/cmd/repool/internal/tune/advise"
 	"github.com/repool-go/repool/cmd/repool/internal/tune/replay"
 	"github.com/repool-go/repool/cmd/repool/internal/tune/workload"
-	"github.com/repool-go/repool/internal/lab/report"
-	"github.com/repool-go/repool/internal/lab/unit"
+	"github.com/repool-go/repool/lab/report"
+	"github.com/repool-go/repool/lab/unit"
 )
 
 func adviceOn(a *advise.Advice) report.Section {

@@ -8,6 +8,7 @@ import (
 
 	"golang.org/x/tools/go/ssa"
 
+	"github.com/repool-go/repool/cmd/repool/internal/source"
 	"github.com/repool-go/repool/cmd/repool/internal/vet/pools"
 )
 
@@ -30,7 +31,7 @@ func (c *checker) findUnresetAtomics() {
 		if get < 0 || put < 0 {
 			continue
 		}
-		t := pools.Deref(p.Sites[put].Value().Type())
+		t := source.Deref(p.Sites[put].Value().Type())
 		s, ok := t.Underlying().(*types.Struct)
 		if !ok || c.isAssignedWhole(t) {
 			continue

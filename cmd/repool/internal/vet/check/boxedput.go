@@ -6,6 +6,7 @@ import (
 
 	"golang.org/x/tools/go/ssa"
 
+	"github.com/repool-go/repool/cmd/repool/internal/source"
 	"github.com/repool-go/repool/cmd/repool/internal/vet/pools"
 )
 
@@ -78,7 +79,7 @@ func (c *checker) allocatesWhenBoxed(t types.Type) bool {
 // isFreshHeader reports whether header is a local variable that holds a slice
 // made elsewhere. Filling a pool with new slices is no waste.
 func isFreshHeader(header *ssa.Alloc) bool {
-	if !pools.Is[*types.Slice](pools.Deref(header.Type())) {
+	if !source.IsKind[*types.Slice](source.Deref(header.Type())) {
 		return false
 	}
 	secondHand := false

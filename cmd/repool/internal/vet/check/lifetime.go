@@ -6,6 +6,7 @@ import (
 
 	"golang.org/x/tools/go/ssa"
 
+	"github.com/repool-go/repool/cmd/repool/internal/source"
 	"github.com/repool-go/repool/cmd/repool/internal/vet/pools"
 )
 
@@ -34,7 +35,7 @@ func (l *life) follow(addr ssa.Value, depth int) {
 	for _, ref := range *addr.Referrers() {
 		switch ref := ref.(type) {
 		case *ssa.FieldAddr, *ssa.IndexAddr:
-			if part := ref.(ssa.Value); containsPool(pools.Deref(part.Type())) {
+			if part := ref.(ssa.Value); containsPool(source.Deref(part.Type())) {
 				l.follow(part, depth)
 			}
 		case *ssa.Store:
@@ -44,7 +45,7 @@ func (l *life) follow(addr ssa.Value, depth int) {
 				l.shared = true
 			}
 		case *ssa.UnOp:
-			if pools.Is[*types.Pointer](ref.Type()) {
+			if source.IsKind[*types.Pointer](ref.Type()) {
 				l.follow(ref, depth)
 			} else {
 				l.shared = true
@@ -77,7 +78,7 @@ func (l *life) followCall(call ssa.CallInstruction, addr ssa.Value, depth int) {
 		l.gets = append(l.gets, call)
 	case i == 0 && verb.Gives():
 		l.puts = append(l.puts, call)
-	case i >= 0 && callee != nil && family == pools.None && pools.Is[*types.Pointer](callee.Params[i].Type()):
+	case i >= 0 && callee != nil && family == pools.None && source.IsKind[*types.Pointer](callee.Params[i].Type()):
 		l.enter(call, callee.Params[i], depth)
 	default:
 		l.shared = true

@@ -151,7 +151,7 @@ func (c *checker) makesEmpty(id string) bool {
 		switch instr := instr.(type) {
 		case *ssa.Return, *ssa.MakeInterface, *ssa.Alloc, *ssa.MakeMap:
 		case *ssa.Store:
-			if !pools.Is[*types.Slice](instr.Val.Type()) {
+			if !source.IsKind[*types.Slice](instr.Val.Type()) {
 				return false
 			}
 		case *ssa.MakeSlice:
@@ -190,11 +190,11 @@ func (c *checker) suggestReset(d *finding, get token.Pos) {
 			return
 		}
 		format = "%s.Reset()"
-	case pools.Is[*types.Slice](t):
+	case source.IsKind[*types.Slice](t):
 		format = "%s = %[1]s[:0]"
-	case pools.Is[*types.Slice](pools.Deref(t)):
+	case source.IsKind[*types.Slice](source.Deref(t)):
 		format = "*%s = (*%[1]s)[:0]"
-	case pools.Is[*types.Map](t) && at.File.HasGo("go1.21") && at.File.IsBuiltin("clear", get):
+	case source.IsKind[*types.Map](t) && at.File.HasGo("go1.21") && at.File.IsBuiltin("clear", get):
 		format = "clear(%s)"
 	default:
 		return

@@ -6,6 +6,7 @@ import (
 
 	"golang.org/x/tools/go/ssa"
 
+	"github.com/repool-go/repool/cmd/repool/internal/source"
 	"github.com/repool-go/repool/cmd/repool/internal/vet/pools"
 )
 
@@ -95,7 +96,7 @@ func isSameValue(a, b ssa.Value) bool {
 		b, ok := b.(*ssa.FieldAddr)
 		return ok && a.Field == b.Field && isSameValue(a.X, b.X)
 	case *ssa.UnOp: // which pool gets the value makes no difference
-		if b, ok := b.(*ssa.UnOp); ok && a.Op == token.MUL && b.Op == token.MUL && pools.FamilyOf(pools.Deref(a.Type())) != pools.None {
+		if b, ok := b.(*ssa.UnOp); ok && a.Op == token.MUL && b.Op == token.MUL && pools.FamilyOf(source.Deref(a.Type())) != pools.None {
 			return isSameValue(a.X, b.X)
 		}
 	}

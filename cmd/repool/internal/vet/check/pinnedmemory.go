@@ -6,6 +6,7 @@ import (
 
 	"golang.org/x/tools/go/ssa"
 
+	"github.com/repool-go/repool/cmd/repool/internal/source"
 	"github.com/repool-go/repool/cmd/repool/internal/vet/pools"
 )
 
@@ -74,7 +75,7 @@ func isListOfReferences(t types.Type) bool {
 		return false
 	}
 	_, generic := list.Elem().(*types.TypeParam)
-	return pools.Is[*types.Pointer](list.Elem()) || types.IsInterface(list.Elem()) && !generic
+	return source.IsKind[*types.Pointer](list.Elem()) || types.IsInterface(list.Elem()) && !generic
 }
 
 // clearedFields returns the fields whose elements are set to nil somewhere, or

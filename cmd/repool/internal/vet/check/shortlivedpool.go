@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/tools/go/ssa"
 
+	"github.com/repool-go/repool/cmd/repool/internal/source"
 	"github.com/repool-go/repool/cmd/repool/internal/vet/pools"
 )
 
@@ -27,7 +28,7 @@ func shortLivedPool(c *checker) {
 				c.findCopy(v)
 			}
 		case *ssa.Alloc:
-			if containsPool(pools.Deref(v.Type())) && !isCopy(v) {
+			if containsPool(source.Deref(v.Type())) && !isCopy(v) {
 				c.findUnreused(v)
 			}
 		case *ssa.Call:
@@ -123,7 +124,7 @@ func (c *checker) findCopy(load *ssa.UnOp) {
 
 // makesPool reports whether call returns a pool that nobody else has.
 func makesPool(call *ssa.Call) bool {
-	if !pools.Is[*types.Pointer](call.Type()) || !containsPool(pools.Deref(call.Type())) {
+	if !source.IsKind[*types.Pointer](call.Type()) || !containsPool(source.Deref(call.Type())) {
 		return false
 	}
 	if family, _ := pools.Classify(pools.Callee(&call.Call)); family != pools.None {

@@ -67,7 +67,7 @@ func typeMismatch(c *checker) {
 // isGeneral reports whether p is a field that serves many pools, each of its
 // own type: no New ties it to one, and some Get wants each type that is put.
 func isGeneral(p *pools.Pool, supplies []supply, demands []demand) bool {
-	if p.Var == nil || !p.Var.IsField() && pools.FamilyOf(pools.Deref(p.Var.Type())) != pools.None || len(p.Made()) > 0 {
+	if p.Var == nil || !p.Var.IsField() && pools.FamilyOf(source.Deref(p.Var.Type())) != pools.None || len(p.Made()) > 0 {
 		return false
 	}
 	return !slices.ContainsFunc(supplies, func(s supply) bool {

@@ -58,10 +58,10 @@ func keepsAnySize(site *pools.Site) bool {
 
 // growth names the part of a t that grows with use, or returns "".
 func (c *checker) growth(site *pools.Site, t types.Type, prefix string) string {
-	if prefix == "" && (pools.IsBuffer(t) || pools.Is[*types.Slice](pools.Deref(t)) && c.isAppendedTo(site, t)) {
+	if prefix == "" && (pools.IsBuffer(t) || source.IsKind[*types.Slice](source.Deref(t)) && c.isAppendedTo(site, t)) {
 		return "a " + c.typeName(t)
 	}
-	s, ok := pools.Deref(t).Underlying().(*types.Struct)
+	s, ok := source.Deref(t).Underlying().(*types.Struct)
 	if !ok {
 		return ""
 	}
@@ -70,7 +70,7 @@ func (c *checker) growth(site *pools.Site, t types.Type, prefix string) string {
 		case !f.Exported() && f.Pkg() != c.Pkg || isDropped(site, f):
 		case pools.IsBuffer(f.Type()) || c.Recycled(f) && c.Grown(f) && !isListOfReferences(f.Type()):
 			return "the buffer in field " + prefix + f.Name()
-		case pools.Is[*types.Struct](f.Type()):
+		case source.IsKind[*types.Struct](f.Type()):
 			if what := c.growth(site, f.Type(), prefix+f.Name()+"."); what != "" {
 				return what
 			}
@@ -264,7 +264,7 @@ func (c *checker) suggestLimit(d *finding, instr ssa.CallInstruction, t types.Ty
 		format = "%s.Cap()"
 	case pools.IsBytes(t):
 		format = "cap(%s)"
-	case pools.IsBytes(pools.Deref(t)):
+	case pools.IsBytes(source.Deref(t)):
 		format = "cap(*%s)"
 	default:
 		return

@@ -6,6 +6,7 @@ import (
 
 	"golang.org/x/tools/go/ssa"
 
+	"github.com/repool-go/repool/cmd/repool/internal/source"
 	"github.com/repool-go/repool/cmd/repool/internal/vet/pools"
 )
 
@@ -15,7 +16,7 @@ func wrongSize(c *checker) {
 	advanced := map[place]*ssa.Store{}
 	for store := range pools.Instrs[*ssa.Store](c.Funcs...) {
 		rest, ok := store.Val.(*ssa.Slice)
-		if ok && rest.Low != nil && !pools.IsZero(rest.Low) && pools.Is[*types.Slice](rest.Type()) {
+		if ok && rest.Low != nil && !pools.IsZero(rest.Low) && source.IsKind[*types.Slice](rest.Type()) {
 			if at := placeOf(store.Addr); at.field != nil && at == placeOf(pools.Loaded(rest.X)) {
 				advanced[at] = store
 			}

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/repool-go/repool/cmd/repool/internal/source"
 	"github.com/repool-go/repool/cmd/repool/internal/vet/pools"
 )
 
@@ -163,7 +164,7 @@ func (a *application) handOver(c call, f fact[handing], n *node) {
 // result returns the i'th result of c, which the summary gives as v.
 func (a *application) result(s *Summary, c call, i int, v value, n *node) *node {
 	t := c.instr.Common().Signature().Results().At(i).Type()
-	isSlice := pools.Is[*types.Slice](t) || pools.IsScalar(t)
+	isSlice := source.IsKind[*types.Slice](t) || pools.IsScalar(t)
 	switch {
 	case !isInput(v.Path) || n == a.zero:
 	case v.Cast && len(s.Outcomes) > 1:

@@ -3,6 +3,7 @@ package flow
 import (
 	"go/types"
 
+	"github.com/repool-go/repool/cmd/repool/internal/source"
 	"github.com/repool-go/repool/cmd/repool/internal/vet/pools"
 )
 
@@ -10,7 +11,7 @@ import (
 func (m *machine) builtin(name string, c call) *node {
 	switch name {
 	case "len", "cap":
-		if pools.Is[*types.Map](c.operands[0].Type()) {
+		if source.IsKind[*types.Map](c.operands[0].Type()) {
 			m.touch(c.args[0])
 		} else if name == "len" && c.args[0].empty {
 			return m.zero
@@ -45,7 +46,7 @@ func (m *machine) builtin(name string, c call) *node {
 	case "clear":
 		m.forgetElements(c.args[0], false)
 		m.clobber(c.args[0])
-		if pools.Is[*types.Map](c.operands[0].Type()) {
+		if source.IsKind[*types.Map](c.operands[0].Type()) {
 			m.setDirtiness(c.args[0], clean)
 		}
 	}

@@ -7,6 +7,7 @@ import (
 
 	"golang.org/x/tools/go/ssa"
 
+	"github.com/repool-go/repool/cmd/repool/internal/source"
 	"github.com/repool-go/repool/cmd/repool/internal/vet/pools"
 )
 
@@ -230,7 +231,7 @@ func (m *machine) runElsewhere(closure *node) {
 // noteResult records what the call itself says about its result.
 func (m *machine) noteResult(c call, result *node) *node {
 	results := c.instr.Common().Signature().Results()
-	if results.Len() != 1 || !pools.Is[*types.Basic](results.At(0).Type()) || result.origin != unknown || result.constant != nil || result == m.zero {
+	if results.Len() != 1 || !source.IsKind[*types.Basic](results.At(0).Type()) || result.origin != unknown || result.constant != nil || result == m.zero {
 		return result
 	}
 	if c.isMethod("Cap", "Len", "Size") || slices.ContainsFunc(c.args, func(arg *node) bool { return arg.sizing }) {

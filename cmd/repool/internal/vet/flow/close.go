@@ -7,6 +7,7 @@ import (
 
 	"golang.org/x/tools/go/ssa"
 
+	"github.com/repool-go/repool/cmd/repool/internal/source"
 	"github.com/repool-go/repool/cmd/repool/internal/vet/pools"
 )
 
@@ -65,12 +66,12 @@ func (v *node) isAsFound() bool {
 // isPublicStream reports whether t is a stream that other code may close: it is
 // exported, or is passed on as an interface that has Close.
 func (m *machine) isPublicStream(t types.Type) bool {
-	named, ok := types.Unalias(pools.Deref(t)).(*types.Named)
+	named, ok := types.Unalias(source.Deref(t)).(*types.Named)
 	if !ok || !isStream(t) || named.Obj().Exported() {
 		return ok && isStream(t)
 	}
 	for box := range pools.Instrs[*ssa.MakeInterface](m.inv.Funcs...) {
-		if types.Identical(pools.Deref(box.X.Type()), named) && isStream(box.Type()) {
+		if types.Identical(source.Deref(box.X.Type()), named) && isStream(box.Type()) {
 			return true
 		}
 	}

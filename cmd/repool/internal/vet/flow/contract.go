@@ -7,6 +7,7 @@ import (
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/repool-go/repool/cmd/repool/internal/contract"
+	"github.com/repool-go/repool/cmd/repool/internal/source"
 	"github.com/repool-go/repool/cmd/repool/internal/vet/pools"
 )
 
@@ -59,7 +60,7 @@ func (r *Result) termsOf(fn *types.Func) terms {
 	}
 	t.Row, t.replaces = contract.Of(fn), contract.Replaces[fn.FullName()]
 	if t.isView = slices.Contains(contract.ViewsOf(fn), fn.Name()); t.isView && r.copiesStrings(fn.Pkg()) {
-		t.isView = pools.Is[*types.Pointer](fn.Signature().Results().At(0).Type())
+		t.isView = source.IsKind[*types.Pointer](fn.Signature().Results().At(0).Type())
 	}
 	r.terms[fn] = t
 	return t

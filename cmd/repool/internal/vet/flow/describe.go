@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/repool-go/repool/cmd/repool/internal/vet/pools"
+	"github.com/repool-go/repool/cmd/repool/internal/source"
 )
 
 // A describer writes down the state in which one path returns.
@@ -216,7 +216,7 @@ func (d *describer) describeHandoffs() {
 	for _, h := range d.handoffs[d.settled:] {
 		n := h.node.backing()
 		path := n.name()
-		if n.origin != input || h.response != nil || path == "" || !d.isReference(n.root()) || pools.Is[*types.Chan](d.inputType(n.root())) {
+		if n.origin != input || h.response != nil || path == "" || !d.isReference(n.root()) || source.IsKind[*types.Chan](d.inputType(n.root())) {
 			continue
 		}
 		// Of what lies beyond an input, only these are surely used by the other goroutine.

@@ -5,6 +5,7 @@ import (
 	"go/types"
 	"strings"
 
+	"github.com/repool-go/repool/cmd/repool/internal/source"
 	"github.com/repool-go/repool/cmd/repool/internal/vet/pools"
 )
 
@@ -144,7 +145,7 @@ func (m *machine) dirtyArgument(c call, i int) {
 // isOpaque reports whether t has a Reset method, and is an interface or is
 // declared in another package.
 func (m *machine) isOpaque(t types.Type) bool {
-	named, ok := types.Unalias(pools.Deref(t)).(*types.Named)
+	named, ok := types.Unalias(source.Deref(t)).(*types.Named)
 	return (ok && named.Obj().Pkg() != m.pass.Pkg || types.IsInterface(t)) && pools.ResetMethod(t) != nil
 }
 
@@ -159,12 +160,12 @@ func (m *machine) reflect(c call, arg *node, t types.Type) {
 	if !decodes && !strings.HasPrefix(name, "Marshal") && name != "Encode" {
 		return
 	}
-	if pools.Is[*types.Map](t) {
+	if source.IsKind[*types.Map](t) {
 		m.consume(arg)
 	}
-	if s, ok := pools.Deref(t).Underlying().(*types.Struct); ok {
+	if s, ok := source.Deref(t).Underlying().(*types.Struct); ok {
 		for f := range s.Fields() {
-			if v := m.field(arg, f); f.Exported() && !pools.Is[*types.Struct](f.Type()) {
+			if v := m.field(arg, f); f.Exported() && !source.IsKind[*types.Struct](f.Type()) {
 				m.consume(m.load(v))
 				if decodes {
 					m.store(v, new(node))

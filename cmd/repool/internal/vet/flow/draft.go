@@ -8,6 +8,7 @@ import (
 
 	"golang.org/x/tools/go/ssa"
 
+	"github.com/repool-go/repool/cmd/repool/internal/source"
 	"github.com/repool-go/repool/cmd/repool/internal/vet/pools"
 )
 
@@ -72,7 +73,7 @@ func (m *machine) finish() *Summary {
 	}
 	s := &Summary{Reads: m.draft.reads, Clobbers: m.draft.clobbers, Captures: len(m.fn.FreeVars), Pools: m.draft.pools, handlerCalls: m.draft.handlerCalls}
 	for i, param := range m.fn.Params {
-		if pools.Is[*types.Pointer](param.Type()) && !slices.ContainsFunc(*param.Referrers(), func(ref ssa.Instruction) bool { return !onlyCompares(ref, param) }) {
+		if source.IsKind[*types.Pointer](param.Type()) && !slices.ContainsFunc(*param.Referrers(), func(ref ssa.Instruction) bool { return !onlyCompares(ref, param) }) {
 			s.Compared = append(s.Compared, i)
 		}
 	}

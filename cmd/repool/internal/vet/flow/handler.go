@@ -8,6 +8,7 @@ import (
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/repool-go/repool/cmd/repool/internal/contract"
+	"github.com/repool-go/repool/cmd/repool/internal/source"
 	"github.com/repool-go/repool/cmd/repool/internal/vet/pools"
 )
 
@@ -38,8 +39,8 @@ type handlerValue struct {
 
 // contextOf returns the named struct that t points to, or the named interface that it is.
 func contextOf(t types.Type) *types.TypeName {
-	named, ok := types.Unalias(pools.Deref(t)).(*types.Named)
-	if ok && named.Obj().Pkg() != nil && (types.IsInterface(t) || pools.Is[*types.Pointer](t) && pools.Is[*types.Struct](named)) {
+	named, ok := types.Unalias(source.Deref(t)).(*types.Named)
+	if ok && named.Obj().Pkg() != nil && (types.IsInterface(t) || source.IsKind[*types.Pointer](t) && source.IsKind[*types.Struct](named)) {
 		return named.Obj()
 	}
 	return nil

@@ -5,6 +5,7 @@ import (
 	"go/types"
 	"slices"
 
+	"github.com/repool-go/repool/cmd/repool/internal/source"
 	"github.com/repool-go/repool/cmd/repool/internal/vet/pools"
 )
 
@@ -55,7 +56,7 @@ func (m *machine) elements(slice *node) []*node {
 
 // sharesMemory reports whether a copy of a t can refer to the same memory.
 func sharesMemory(t types.Type) bool {
-	return !pools.IsScalar(t) && !pools.Is[*types.Array](t)
+	return !pools.IsScalar(t) && !source.IsKind[*types.Array](t)
 }
 
 func (m *machine) takeFrom(pool string) *node {

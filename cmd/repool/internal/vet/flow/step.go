@@ -8,6 +8,7 @@ import (
 
 	"golang.org/x/tools/go/ssa"
 
+	"github.com/repool-go/repool/cmd/repool/internal/source"
 	"github.com/repool-go/repool/cmd/repool/internal/vet/pools"
 )
 
@@ -160,7 +161,7 @@ func (m *machine) compute(v ssa.Value) *node {
 		return m.eval(v.X).reslice()
 	case *ssa.Convert:
 		x := m.eval(v.X)
-		if !pools.Is[*types.Slice](v.Type()) && !pools.Is[*types.Slice](v.X.Type()) {
+		if !source.IsKind[*types.Slice](v.Type()) && !source.IsKind[*types.Slice](v.X.Type()) {
 			return x
 		}
 		m.touch(x) // to or from a string: a copy

@@ -4,6 +4,8 @@ import (
 	"go/types"
 
 	"golang.org/x/tools/go/ssa"
+
+	"github.com/repool-go/repool/cmd/repool/internal/source"
 )
 
 // A Family is one of the pool types.
@@ -32,16 +34,13 @@ const (
 	PutMany
 )
 
-// Library is the import path of repool.
-const Library = "github.com/repool-go/repool"
-
 var (
 	families = map[[2]string]Family{
-		{"sync", "Pool"}:     Sync,
-		{Library, "Pool"}:    Typed,
-		{Library, "Local"}:   Local,
-		{Library, "Slices"}:  Slices,
-		{Library, "Buffers"}: Buffers,
+		{"sync", "Pool"}:            Sync,
+		{source.Library, "Pool"}:    Typed,
+		{source.Library, "Local"}:   Local,
+		{source.Library, "Slices"}:  Slices,
+		{source.Library, "Buffers"}: Buffers,
 	}
 	verbs = map[string]Verb{
 		"Get": Get, "TryGet": TryGet, "GetMany": GetMany, "Make": Make, "Put": Put, "PutMany": PutMany,
@@ -69,7 +68,7 @@ func Classify(fn *types.Func) (Family, Verb) {
 		return None, Other
 	}
 	recv := fn.Signature().Recv().Type()
-	if family := FamilyOf(Deref(recv)); family != None {
+	if family := FamilyOf(source.Deref(recv)); family != None {
 		return family, verbs[fn.Name()]
 	}
 	if verb := verbs[fn.Name()]; (verb == Get || verb == Put) && isPoolInterface(recv) {
@@ -90,7 +89,7 @@ func isPoolInterface(t types.Type) bool {
 		return false
 	}
 	value := got.At(0).Type()
-	return types.Identical(value, put.Params().At(0).Type()) && (IsBytes(Deref(value)) || IsBuffer(value))
+	return types.Identical(value, put.Params().At(0).Type()) && (IsBytes(source.Deref(value)) || IsBuffer(value))
 }
 
 // Callee returns the declared function or interface method that call names.

@@ -7,6 +7,8 @@ import (
 	"path/filepath"
 
 	"golang.org/x/tools/go/ssa"
+
+	"github.com/repool-go/repool/cmd/repool/internal/source"
 )
 
 // maxHops bounds the search through variables that point to pools, which may
@@ -14,7 +16,7 @@ import (
 const maxHops = 12
 
 func isPoolPointer(t types.Type) bool {
-	return Is[*types.Pointer](t) && FamilyOf(Deref(t)) != None
+	return source.IsKind[*types.Pointer](t) && FamilyOf(source.Deref(t)) != None
 }
 
 // holdsPools reports whether t is a pool, or points to or lists pools.
@@ -57,7 +59,7 @@ func (inv *Inventory) resolve(v ssa.Value, hops int) *Pool {
 			return inv.resolve(bound, hops-1)
 		}
 	case *ssa.Call:
-		if family, _ := Classify(Callee(&v.Call)); family == Typed && FamilyOf(Deref(v.Type())) == Local {
+		if family, _ := Classify(Callee(&v.Call)); family == Typed && FamilyOf(source.Deref(v.Type())) == Local {
 			return inv.resolve(v.Call.Args[0], hops-1)
 		}
 	}
@@ -107,7 +109,7 @@ func (inv *Inventory) name(p *Pool, obj *types.Var, assigned bool) {
 	if obj.Exported() && obj.Pkg().Name() != "main" {
 		p.Shared = true
 	}
-	if !assigned && FamilyOf(obj.Type()) == None && !Is[*types.Array](obj.Type()) {
+	if !assigned && FamilyOf(obj.Type()) == None && !source.IsKind[*types.Array](obj.Type()) {
 		p.Shared, p.Unseen = true, true
 	}
 	if fact := new(setupFact); obj.Pkg() != inv.pass.Pkg {

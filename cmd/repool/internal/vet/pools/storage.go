@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"golang.org/x/tools/go/ssa"
+
+	"github.com/repool-go/repool/cmd/repool/internal/source"
 )
 
 // recycledFact marks an exported field as [Inventory.Recycled].
@@ -87,7 +89,7 @@ func (inv *Inventory) noteStore(store *ssa.Store, inNew bool) {
 	switch base.(type) {
 	case *ssa.MakeSlice, *ssa.MakeMap, *ssa.Alloc:
 		_, constructing := addr.X.(*ssa.Alloc)
-		container := !Is[*types.Pointer](store.Val.Type())
+		container := !source.IsKind[*types.Pointer](store.Val.Type())
 		if container && constructing && (inNew || IsBytes(store.Val.Type())) {
 			inv.recycled[field] = true
 		}
@@ -139,7 +141,7 @@ func Appends(call *ssa.CallCommon) bool {
 		return Builtin(call) == "append"
 	}
 	name := strings.ToLower(fn.Name())
-	return (strings.HasPrefix(name, "append") || name == "grow") && len(call.Args) > 0 && Is[*types.Slice](call.Args[0].Type())
+	return (strings.HasPrefix(name, "append") || name == "grow") && len(call.Args) > 0 && source.IsKind[*types.Slice](call.Args[0].Type())
 }
 
 // LoadedField returns the field that v was loaded from, or nil.

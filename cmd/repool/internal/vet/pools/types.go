@@ -6,21 +6,9 @@ import (
 	"go/types"
 
 	"golang.org/x/tools/go/ssa"
+
+	"github.com/repool-go/repool/cmd/repool/internal/source"
 )
-
-// Deref returns what t points to, or t if it is no pointer.
-func Deref(t types.Type) types.Type {
-	if p, ok := t.Underlying().(*types.Pointer); ok {
-		return p.Elem()
-	}
-	return t
-}
-
-// Is reports whether the underlying type of t is a T.
-func Is[T types.Type](t types.Type) bool {
-	_, ok := t.Underlying().(T)
-	return ok
-}
 
 // IsScalar reports whether t is a number, a boolean or a string.
 func IsScalar(t types.Type) bool {
@@ -39,7 +27,7 @@ func IsBytes(t types.Type) bool {
 
 // IsBuffer reports whether t is bytes.Buffer or a pointer to it.
 func IsBuffer(t types.Type) bool {
-	named, ok := types.Unalias(Deref(t)).(*types.Named)
+	named, ok := types.Unalias(source.Deref(t)).(*types.Named)
 	return ok && named.Obj().Name() == "Buffer" && named.Obj().Pkg().Path() == "bytes"
 }
 
@@ -52,7 +40,7 @@ func ResetMethod(t types.Type) *types.Func {
 
 // FieldOf returns the field that addr selects, or nil inside a type parameter.
 func FieldOf(addr *ssa.FieldAddr) *types.Var {
-	if s, ok := Deref(addr.X.Type()).Underlying().(*types.Struct); ok {
+	if s, ok := source.Deref(addr.X.Type()).Underlying().(*types.Struct); ok {
 		return s.Field(addr.Field).Origin()
 	}
 	return nil
