@@ -12,8 +12,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/repool-go/repool/cmd/repool/internal/allocs"
 	"github.com/repool-go/repool/cmd/repool/internal/gocmd/launch"
-	"github.com/repool-go/repool/cmd/repool/internal/suggest/allocs"
 	"github.com/repool-go/repool/lab/report"
 )
 

@@ -16,7 +16,7 @@ import (
 
 	"github.com/google/pprof/profile"
 
-	"github.com/repool-go/repool/cmd/repool/internal/suggest/allocs"
+	"github.com/repool-go/repool/cmd/repool/internal/allocs"
 )
 
 // checkAnswers holds the sites to the comments in sites.go.

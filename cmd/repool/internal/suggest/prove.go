@@ -6,10 +6,10 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/repool-go/repool/cmd/repool/internal/advise"
 	"github.com/repool-go/repool/cmd/repool/internal/apply"
 	"github.com/repool-go/repool/cmd/repool/internal/gocmd/launch"
 	"github.com/repool-go/repool/cmd/repool/internal/source"
-	"github.com/repool-go/repool/cmd/repool/internal/suggest/advise"
 	"github.com/repool-go/repool/cmd/repool/internal/suggest/present"
 	"github.com/repool-go/repool/cmd/repool/internal/suggest/probe"
 	"github.com/repool-go/repool/cmd/repool/internal/trial"

@@ -5,9 +5,9 @@ import (
 	"encoding/json"
 	"math"
 
+	"github.com/repool-go/repool/cmd/repool/internal/advise"
 	"github.com/repool-go/repool/cmd/repool/internal/apply"
 	"github.com/repool-go/repool/cmd/repool/internal/source"
-	"github.com/repool-go/repool/cmd/repool/internal/suggest/advise"
 	"github.com/repool-go/repool/cmd/repool/internal/suggest/probe"
 )
 

@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/repool-go/repool/cmd/repool/internal/advise"
 	"github.com/repool-go/repool/cmd/repool/internal/apply"
-	"github.com/repool-go/repool/cmd/repool/internal/suggest/advise"
 	"github.com/repool-go/repool/lab/report"
 	"github.com/repool-go/repool/lab/unit"
 )

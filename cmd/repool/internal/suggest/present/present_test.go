@@ -5,8 +5,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/repool-go/repool/cmd/repool/internal/advise"
 	"github.com/repool-go/repool/cmd/repool/internal/apply"
-	"github.com/repool-go/repool/cmd/repool/internal/suggest/advise"
 	"github.com/repool-go/repool/cmd/repool/internal/suggest/probe"
 	"github.com/repool-go/repool/internal/released"
 	"github.com/repool-go/repool/lab/report"

@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/repool-go/repool/cmd/repool/internal/advise"
+	"github.com/repool-go/repool/cmd/repool/internal/allocs"
 	"github.com/repool-go/repool/cmd/repool/internal/source"
-	"github.com/repool-go/repool/cmd/repool/internal/suggest/advise"
-	"github.com/repool-go/repool/cmd/repool/internal/suggest/allocs"
 	"github.com/repool-go/repool/lab/chart"
 	"github.com/repool-go/repool/lab/report"
 	"github.com/repool-go/repool/lab/unit"

@@ -11,8 +11,8 @@ import (
 
 	"github.com/google/pprof/profile"
 
+	"github.com/repool-go/repool/cmd/repool/internal/allocs"
 	"github.com/repool-go/repool/cmd/repool/internal/gocmd/launch"
-	"github.com/repool-go/repool/cmd/repool/internal/suggest/allocs"
 	"github.com/repool-go/repool/cmd/repool/internal/trial"
 )
 

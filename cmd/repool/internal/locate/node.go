@@ -9,8 +9,8 @@ import (
 
 	"golang.org/x/tools/go/types/typeutil"
 
+	"github.com/repool-go/repool/cmd/repool/internal/allocs"
 	"github.com/repool-go/repool/cmd/repool/internal/source"
-	"github.com/repool-go/repool/cmd/repool/internal/suggest/allocs"
 )
 
 // Nodes yields the syntax of the place's function, without that of the literals in it.

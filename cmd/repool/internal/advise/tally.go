@@ -10,10 +10,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/repool-go/repool/cmd/repool/internal/allocs"
+	"github.com/repool-go/repool/cmd/repool/internal/locate"
 	"github.com/repool-go/repool/cmd/repool/internal/rule"
 	"github.com/repool-go/repool/cmd/repool/internal/source"
-	"github.com/repool-go/repool/cmd/repool/internal/suggest/allocs"
-	"github.com/repool-go/repool/cmd/repool/internal/suggest/locate"
 )
 
 // A charge is a sample, with its stack cut at the subject that it is charged to.

@@ -10,11 +10,11 @@ import (
 
 	"golang.org/x/tools/go/packages"
 
+	"github.com/repool-go/repool/cmd/repool/internal/allocs"
 	"github.com/repool-go/repool/cmd/repool/internal/contract"
 	"github.com/repool-go/repool/cmd/repool/internal/gocmd"
+	"github.com/repool-go/repool/cmd/repool/internal/locate"
 	"github.com/repool-go/repool/cmd/repool/internal/source"
-	"github.com/repool-go/repool/cmd/repool/internal/suggest/allocs"
-	"github.com/repool-go/repool/cmd/repool/internal/suggest/locate"
 )
 
 // A compressor allocates at its first Write, and a Buffer whenever it is full. That

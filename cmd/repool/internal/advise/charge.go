@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/repool-go/repool/cmd/repool/internal/suggest/allocs"
-	"github.com/repool-go/repool/cmd/repool/internal/suggest/locate"
+	"github.com/repool-go/repool/cmd/repool/internal/allocs"
+	"github.com/repool-go/repool/cmd/repool/internal/locate"
 )
 
 // A subject is the piece of source that a sample is charged to.

@@ -10,8 +10,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/repool-go/repool/cmd/repool/internal/allocs"
 	"github.com/repool-go/repool/cmd/repool/internal/source"
-	"github.com/repool-go/repool/cmd/repool/internal/suggest/allocs"
 )
 
 // closureName matches what the compiler adds to a function's name for the code inside it.

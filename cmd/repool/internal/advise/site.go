@@ -7,10 +7,10 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/repool-go/repool/cmd/repool/internal/allocs"
+	"github.com/repool-go/repool/cmd/repool/internal/locate"
 	"github.com/repool-go/repool/cmd/repool/internal/rule"
 	"github.com/repool-go/repool/cmd/repool/internal/source"
-	"github.com/repool-go/repool/cmd/repool/internal/suggest/allocs"
-	"github.com/repool-go/repool/cmd/repool/internal/suggest/locate"
 )
 
 // An Answer is what to do about a site.
@@ -49,6 +49,7 @@ type Site struct {
 	Dependency *Dependency // with that answer
 	Callers    []Caller    // the largest
 	Change     source.Change
+	Refusal    error // why a rule that matches has no Change
 }
 
 // PerCall returns the bytes that one call allocates.
@@ -108,7 +109,12 @@ type advisor struct {
 
 // Sites returns what to do about the samples.
 func Sites(index *locate.Index, samples []allocs.Sample) Findings {
-	a := &advisor{index, rule.NewBuild(index.Program, index.Files), map[constructorsKey][]subject{}, map[locate.Place][]subject{}}
+	return SitesIn(rule.NewBuild(index.Program, index.Files), index, samples)
+}
+
+// SitesIn is Sites for a build that other changes are made in too.
+func SitesIn(build *rule.Build, index *locate.Index, samples []allocs.Sample) Findings {
+	a := &advisor{index, build, map[constructorsKey][]subject{}, map[locate.Place][]subject{}}
 	var f Findings
 	for _, s := range samples {
 		f.Total += s.Bytes

@@ -8,10 +8,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/repool-go/repool/cmd/repool/internal/allocs"
+	"github.com/repool-go/repool/cmd/repool/internal/locate"
 	"github.com/repool-go/repool/cmd/repool/internal/rule"
 	"github.com/repool-go/repool/cmd/repool/internal/source"
-	"github.com/repool-go/repool/cmd/repool/internal/suggest/allocs"
-	"github.com/repool-go/repool/cmd/repool/internal/suggest/locate"
 	"github.com/repool-go/repool/lab/unit"
 )
 
@@ -150,7 +150,7 @@ func (a *advisor) byRule(s *Site, t *tally) bool {
 	s.say(Patch, o.Cure, o.Advice)
 	s.saves(o.Saves)
 	escapes, _ := errors.AsType[*rule.Escapes](o.Err)
-	switch s.Change = o.Change; {
+	switch s.Change, s.Refusal = o.Change, o.Err; {
 	case escapes != nil && t.kind == direct:
 		a.explainEscape(s, t, escapes.Escape, t.File.Pkg.TypesInfo.TypeOf(valueOf(t.node)), o.Cure)
 		s.Change = source.Change{}

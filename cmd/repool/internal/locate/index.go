@@ -15,9 +15,9 @@ import (
 
 	"golang.org/x/tools/go/packages"
 
+	"github.com/repool-go/repool/cmd/repool/internal/allocs"
 	"github.com/repool-go/repool/cmd/repool/internal/gocmd"
 	"github.com/repool-go/repool/cmd/repool/internal/source"
-	"github.com/repool-go/repool/cmd/repool/internal/suggest/allocs"
 )
 
 // An Owner is whose code a frame is in.
