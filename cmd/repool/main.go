@@ -12,6 +12,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/repool-go/repool/cmd/repool/internal/bench"
+	"github.com/repool-go/repool/cmd/repool/internal/gobuild"
+	"github.com/repool-go/repool/cmd/repool/internal/gocmd/launch"
 	"github.com/repool-go/repool/cmd/repool/internal/migrate"
 	"github.com/repool-go/repool/cmd/repool/internal/profile"
 	"github.com/repool-go/repool/cmd/repool/internal/suggest"
@@ -29,7 +31,8 @@ func command() *cobra.Command {
 	root := &cobra.Command{
 		Use:   "repool",
 		Short: "Find what to pool in Go programs, and measure, check and size their pools",
-		Example: `  repool suggest -- go test -bench . ./...
+		Example: `  repool go build ./cmd/server
+  repool suggest -- go test -bench . ./...
   repool migrate --fix
   repool bench --quick
   repool vet ./...
@@ -40,7 +43,7 @@ func command() *cobra.Command {
 		SilenceErrors: true,
 	}
 	root.SetVersionTemplate("{{.Version}}\n")
-	root.AddCommand(bench.Command(), driver.Command(), migrate.Command(), profile.Command(), suggest.Command(), tune.Command(), version.Command())
+	root.AddCommand(bench.Command(), driver.Command(), gobuild.Command(), migrate.Command(), profile.Command(), suggest.Command(), tune.Command(), version.Command())
 	return root
 }
 
@@ -52,7 +55,7 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 	root.SetOut(stdout)
 	root.SetErr(stderr)
 	if err := root.ExecuteContext(ctx); err != nil {
-		if exit, ok := errors.AsType[profile.ExitError](err); ok {
+		if exit, ok := errors.AsType[launch.ExitError](err); ok {
 			return exit.Status
 		}
 		fmt.Fprintln(stderr, "repool:", err)

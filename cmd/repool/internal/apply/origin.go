@@ -67,6 +67,9 @@ func originFor(m gocmd.Module, own []gocmd.Module, workFile string) (origin, err
 
 func replacesLibrary(r *modfile.Replace) bool { return r.Old.Path == source.Library }
 
+// LibraryVersion returns the version of the library that this command was built with.
+func LibraryVersion() string { return cmp.Or(release(), unreleased) }
+
 // release returns the version of the library that this command was released with, or "".
 // Tests replace it.
 var release = func() string {

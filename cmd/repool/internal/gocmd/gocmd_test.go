@@ -183,3 +183,36 @@ func TestLoadAsksTheToolchainItself(t *testing.T) {
 		t.Errorf("the standard library does not compile: %v", err)
 	}
 }
+
+func TestSplit(t *testing.T) {
+	for words, want := range map[string]string{
+		"build -o out -v ./a ./b":              "./a ./b | ./a ./b",
+		"build -race -- ./a":                   "./a | -- ./a",
+		"run -tags x . ./b -tags y":            ". | . ./b -tags y",
+		"run a.go b.go word":                   "a.go b.go | a.go b.go word",
+		"test -run X ./a ./b -test.count 2 -v": "./a ./b | ",
+		"test ./a -theirs word -tags x":        "./a | ",
+		"test ./a -v word -tags x":             "./a | word -tags x",
+		"test -update":                         " | ",
+		"test -args ./a":                       " | -args ./a",
+		"test -theirs ./a":                     "in doubt",
+		"build -new value ./a":                 "in doubt",
+	} {
+		line, err := Parse(strings.Fields("go "+words), "build", "run", "test")
+		if err != nil {
+			t.Fatal(err)
+		}
+		packages, read, err := line.Split()
+		var rest []string
+		for _, a := range line.Args[read:] {
+			rest = append(rest, a.Words...)
+		}
+		got := strings.Join(packages, " ") + " | " + strings.Join(rest, " ")
+		if err != nil {
+			got = "in doubt"
+		}
+		if got != want {
+			t.Errorf("%s: got %q, want %q", words, got, want)
+		}
+	}
+}

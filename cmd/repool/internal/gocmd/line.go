@@ -34,6 +34,9 @@ var valued = strings.Fields(`C asmflags bench benchtime blockprofile blockprofil
 	modfile mutexprofile mutexprofilefraction o outputdir overlay p parallel pgo pkgdir run shuffle skip tags
 	timeout toolexec trace vet`)
 
+// switches are go's other flags.
+var switches = strings.Fields("a artifacts asan benchmem buildvcs c cover failfast fullpath json linkshared modcacherw msan n race short trimpath v work x")
+
 // choosing are the flags that decide which packages and files a build has.
 var choosing = strings.Fields("asan mod modfile msan race tags")
 
@@ -61,7 +64,7 @@ func Parse(line []string, verbs ...string) (*Line, error) {
 
 // Runs reports whether the command runs what it builds.
 func (l *Line) Runs() bool {
-	return l.Verb != "build" && !slices.ContainsFunc(l.Args, func(a Argument) bool { return a.Flag == "c" && a.Value != "false" })
+	return l.Verb != "build" && l.Verb != "install" && !slices.ContainsFunc(l.Args, func(a Argument) bool { return a.Flag == "c" && a.Value != "false" })
 }
 
 // Packages returns the patterns and files that the command names.
@@ -78,6 +81,39 @@ func (l *Line) Packages() (packages []string) {
 		}
 	}
 	return packages
+}
+
+// Split returns exactly the packages that go will build, and how many of Args it reads. The rest
+// are the program's. It fails if an unknown flag leaves that in doubt.
+func (l *Line) Split() (packages []string, read int, err error) {
+	var unknown string
+	for i, a := range l.Args {
+		name := strings.TrimPrefix(a.Flag, "test.")
+		switch word := a.Words[0]; {
+		case a.Flag != "":
+			if !slices.Contains(valued, name) && !slices.Contains(switches, name) {
+				unknown = word
+			}
+		case unknown != "" && packages == nil && (l.Verb != "test" || !strings.HasPrefix(word, "-")):
+			return nil, 0, fmt.Errorf("repool does not know the flag %s, so it cannot tell which words are packages", unknown)
+		case l.Verb != "test":
+			rest := Line{Verb: l.Verb, Args: Arguments{{Words: a.Words}}}
+			if word == "--" {
+				rest.Args[0].Words = a.Words[1:]
+			}
+			if len(rest.Args[0].Words) == 0 {
+				return nil, i, nil
+			}
+			return rest.Packages(), i, nil
+		case strings.HasPrefix(word, "-"): // -args, or --
+			return packages, i, nil
+		case packages == nil || i > 0 && l.Args[i-1].Flag == "" && l.Args[i-1].Words[0] == packages[len(packages)-1]:
+			packages = append(packages, word)
+		case l.Args[i-1].Words[0] != unknown || strings.Contains(unknown, "="): // or else it may be that flag's value
+			return packages, i, nil
+		}
+	}
+	return packages, len(l.Args), nil
 }
 
 // Go finds the go command of l, set up to see the packages that l sees.
@@ -115,7 +151,7 @@ func scan(words []string, afterPackages bool) (args Arguments) {
 			return append(args, Argument{Words: words})
 		case !isFlag:
 			name = ""
-		case !hasValue && slices.Contains(valued, name):
+		case !hasValue && slices.Contains(valued, strings.TrimPrefix(name, "test.")):
 			if len(words) == 1 { // go will say what is missing
 				return append(args, Argument{Words: words})
 			}

@@ -30,6 +30,10 @@ type Program struct {
 	// does not compile is IllTyped, and so are its importers.
 	Packages []*packages.Package
 
+	// IsWhole means that no other code will call these packages, and that they are
+	// built for no other platform.
+	IsWhole bool
+
 	sources map[string][]byte
 }
 
@@ -40,13 +44,35 @@ func (g *Go) Load(ctx context.Context, patterns []string) (*Program, error) {
 
 // LoadWith is Load, as if files had the given contents.
 func (g *Go) LoadWith(ctx context.Context, files map[string][]byte, patterns []string) (*Program, error) {
+	widened, isOwn, err := g.withOwn(ctx, patterns)
+	if err != nil {
+		return nil, fmt.Errorf("loading the packages: %w", err)
+	}
+	p, err := g.read(ctx, files, widened, true)
+	if err != nil {
+		return nil, err
+	}
+	for _, pkg := range p.Packages {
+		if pkg.Module != nil && isOwn(pkg.Module.Dir) {
+			pkg.Module.Main = true
+		}
+	}
+	return p, nil
+}
+
+// LoadExactly reads only what go build reads for the patterns, or go test.
+func (g *Go) LoadExactly(ctx context.Context, patterns []string, tests bool) (*Program, error) {
+	return g.read(ctx, nil, patterns, tests)
+}
+
+func (g *Go) read(ctx context.Context, files map[string][]byte, patterns []string, tests bool) (*Program, error) {
 	if err := g.CheckReadable(); err != nil {
 		return nil, err
 	}
 	p := &Program{Fset: token.NewFileSet(), sources: map[string][]byte{}}
 	var mu sync.Mutex
 	config := &packages.Config{
-		Context: ctx, Dir: g.Dir, Env: append(g.Command(ctx).Env, "GOROOT="+g.GOROOT), Fset: p.Fset, Tests: true,
+		Context: ctx, Dir: g.Dir, Env: append(g.Command(ctx).Env, "GOROOT="+g.GOROOT), Fset: p.Fset, Tests: tests,
 		Mode:       packages.LoadAllSyntax | packages.NeedModule | packages.NeedForTest,
 		BuildFlags: slices.Concat(g.Flags, []string{"-trimpath=false"}),
 		Overlay:    map[string][]byte{},
@@ -63,11 +89,7 @@ func (g *Go) LoadWith(ctx context.Context, files map[string][]byte, patterns []s
 		}
 	}
 	maps.Copy(config.Overlay, files)
-	widened, isOwn, err := g.withOwn(ctx, patterns)
-	if err != nil {
-		return nil, fmt.Errorf("loading the packages: %w", err)
-	}
-	roots, err := g.load(config, widened)
+	roots, err := g.load(config, patterns)
 	if err != nil {
 		return nil, fmt.Errorf("loading the packages: %w", err)
 	}
@@ -77,11 +99,6 @@ func (g *Go) LoadWith(ctx context.Context, files map[string][]byte, patterns []s
 		return nil, fmt.Errorf("no packages match %s", strings.Join(patterns, " "))
 	}
 	p.Packages = slices.Collect(packages.Postorder(roots))
-	for _, pkg := range p.Packages {
-		if pkg.Module != nil && isOwn(pkg.Module.Dir) {
-			pkg.Module.Main = true
-		}
-	}
 	return p, nil
 }
 

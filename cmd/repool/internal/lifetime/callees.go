@@ -150,7 +150,7 @@ func mayRun(callee, f *ssa.Function) bool {
 // variesByBuild reports whether another platform or build tag may have another f when it
 // has the same caller. The standard library is taken to behave alike everywhere.
 func (x *index) variesByBuild(f, caller *ssa.Function) bool {
-	if f.Syntax() == nil || f.Parent() != nil || x.isStandard(f) {
+	if x.loaded.IsWhole || f.Syntax() == nil || f.Parent() != nil || x.isStandard(f) {
 		return false
 	}
 	file := x.loaded.Fset.File(f.Pos())

@@ -65,7 +65,9 @@ func newIndex(loaded *gocmd.Program) *index {
 		} else {
 			x.ssa.CreatePackage(pkg.Types, pkg.Syntax, pkg.TypesInfo, false)
 		}
-		if gocmd.IsOwn(pkg) {
+		if loaded.IsWhole {
+			x.noteLinked(pkg)
+		} else if gocmd.IsOwn(pkg) {
 			x.hasLibrary = x.hasLibrary || isLibrary(pkg)
 			x.noteUnread(pkg)
 		}
@@ -107,13 +109,40 @@ func (x *index) noteUnread(pkg *packages.Package) {
 	}
 }
 
+// noteLinked notes the names that go:linkname joins outside the standard library. In a whole
+// program, that is the only way left for unseen code to name something.
+func (x *index) noteLinked(pkg *packages.Package) {
+	if gocmd.IsStandard(pkg) {
+		return
+	}
+	for _, file := range pkg.Syntax {
+		for _, group := range file.Comments {
+			for _, c := range group.List {
+				if !strings.HasPrefix(c.Text, "//go:linkname ") {
+					continue
+				}
+				if words := strings.Fields(c.Text); len(words) == 3 && x.isInOwn(words[2]) {
+					x.elsewhere[words[1]], x.elsewhere[words[2][strings.LastIndexByte(words[2], '.')+1:]] = true, true
+				}
+			}
+		}
+	}
+}
+
+// isInOwn reports whether a name of the linker's is in one of the user's packages.
+func (x *index) isInOwn(symbol string) bool {
+	symbol = strings.ReplaceAll(symbol, "%2e", ".")
+	return strings.HasPrefix(symbol, "main.") ||
+		slices.ContainsFunc(x.loaded.Packages, func(p *packages.Package) bool { return gocmd.IsOwn(p) && strings.HasPrefix(symbol, p.PkgPath+".") })
+}
+
 // isOpen reports whether unseen code may name an object.
 func (x *index) isOpen(object types.Object) bool {
 	if object == nil || !x.isOwn(object.Pkg()) {
 		return false
 	}
 	isMember := object.Parent() == nil // a library may hand out a value of an internal type
-	return x.elsewhere[object.Name()] || object.Exported() && (isLibrary(x.packages[object.Pkg()]) || isMember && x.hasLibrary)
+	return x.elsewhere[object.Name()] || object.Exported() && x.hasLibrary && (isLibrary(x.packages[object.Pkg()]) || isMember)
 }
 
 // isOfTest reports whether a type, or what it points to, is declared in a test.

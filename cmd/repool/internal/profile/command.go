@@ -21,12 +21,6 @@ import (
 	"github.com/repool-go/repool/lab/report"
 )
 
-// An ExitError ends the command with the status of the program that it ran, which
-// has said for itself what went wrong.
-type ExitError struct{ Status int }
-
-func (e ExitError) Error() string { return fmt.Sprintf("exit status %d", e.Status) }
-
 type options struct {
 	destination
 	check, compare, report bool

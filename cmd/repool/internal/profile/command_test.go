@@ -10,6 +10,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/repool-go/repool/cmd/repool/internal/gocmd/launch"
 	"testing/fstest"
 
 	"github.com/repool-go/repool/cmd/repool/internal/trial"
@@ -47,11 +49,11 @@ func TestUsersSettingsAndStreamsPassThrough(t *testing.T) {
 
 func TestFailures(t *testing.T) {
 	o := profileApp(t, "", "run", ".", "fail")
-	if !errors.Is(o.err, ExitError{1}) || !strings.Contains(o.stderr, "exit status 7") || poolNamed(t, o.profile(t), "main.paying").Gets != 3 {
+	if !errors.Is(o.err, launch.ExitError{Status: 1}) || !strings.Contains(o.stderr, "exit status 7") || poolNamed(t, o.profile(t), "main.paying").Gets != 3 {
 		t.Error(o.err, o.stderr)
 	}
 	o = profileApp(t, "", "run", "./broken")
-	if !errors.Is(o.err, ExitError{1}) || !strings.Contains(o.stderr, "undefined: undeclared") || !strings.Contains(o.stderr, "the build failed") {
+	if !errors.Is(o.err, launch.ExitError{Status: 1}) || !strings.Contains(o.stderr, "undefined: undeclared") || !strings.Contains(o.stderr, "the build failed") {
 		t.Error(o.err, o.stderr)
 	}
 	wantError(t, profileApp(t, "", "test", "./shared").err, "nothing was recorded")

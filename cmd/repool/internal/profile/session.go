@@ -120,5 +120,5 @@ func (s *session) exit(status int, err error) error {
 	if err != nil {
 		fmt.Fprintln(s.Err, "repool:", err)
 	}
-	return ExitError{status}
+	return launch.ExitError{Status: status}
 }

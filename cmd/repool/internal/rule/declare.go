@@ -104,8 +104,24 @@ func (e editor) newPool(n source.Node, elem types.Type) (*slicePool, error) {
 		return nil, fmt.Errorf("a pool cannot name the type %s outside the function", spelling)
 	}
 	name := e.globalFor(n.Node(), wordFor(elem)+"Pool")
-	e.declare(n, fmt.Sprintf("// %s holds memory that is no longer in use.\nvar %[1]s %sSlices[%s]", name, repool, spelling))
+	e.declare(n, fmt.Sprintf("// %s holds memory that is no longer in use.\n%s", name, e.poolVariable(name, repool+"Slices["+spelling+"]")))
 	return &slicePool{name, elem, e.File, *e.Change}, nil
+}
+
+// poolVariable declares a pool whose zero value would serve.
+func (e editor) poolVariable(name, poolType string) string {
+	if e.NamesPools {
+		return fmt.Sprintf("var %s = %s{%s}", name, poolType, e.nameField(name))
+	}
+	return "var " + name + " " + poolType
+}
+
+// nameField returns the field that names a pool after its variable, or "".
+func (e editor) nameField(variable string) string {
+	if !e.NamesPools {
+		return ""
+	}
+	return fmt.Sprintf("Name: %q, ", e.Pkg.PkgPath+"."+variable)
 }
 
 // wordFor returns a word for a type, to make a name of.

@@ -37,7 +37,7 @@ func lentBuffer(s *Site) *Candidate {
 		}
 		repool, err := e.library(made)
 		pool := e.globalFor(made.Node(), "bufferPool")
-		e.declare(made, fmt.Sprintf("var %s %sBuffers", pool, repool))
+		e.declare(made, e.poolVariable(pool, repool+"Buffers"))
 		if c.Saves = share; made == s.Node {
 			return *e.Change, cmp.Or(err, e.replaceVariable(made, fmt.Sprintf("%s.GetIn(%s, 0)", pool, scope)))
 		}

@@ -53,6 +53,7 @@ type reuse struct {
 
 	// For reset.tmpl.
 	Func, Pool, Entry, Repool string
+	NameField                 string
 	Value, Maker, Make        string // the type, the constructor's name, and its call
 	Stream                    *parameter
 	Keys                      []parameter // the arguments that are not constant
@@ -169,6 +170,7 @@ func (r *reuse) describe(e editor) (err error) {
 	value := signature.Results().At(0).Type()
 	word := upperInitial(r.constructor.Pkg().Name()) + strings.TrimPrefix(upperInitial(wordFor(value)), "Hash")
 	r.Func, r.Pool, r.Entry = e.globalFor(r.call(), "pooled"+word), e.globalFor(r.call(), lowerInitial(word)+"Pool"), e.globalFor(r.call(), "idle"+word)
+	r.NameField = e.nameField(r.Pool)
 	if r.Repool, err = e.library(r.made); err != nil {
 		return err
 	}

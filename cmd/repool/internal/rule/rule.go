@@ -90,6 +90,8 @@ type Build struct {
 	Lifetime *lifetime.Program
 	Files    []*source.File
 
+	NamesPools bool // its changes give each pool a Name, since nobody can add one by hand
+
 	fset   *token.FileSet
 	pools  []*slicePool      // that its changes declare
 	names  map[naming]string // that its changes have given
@@ -133,11 +135,12 @@ func (s *Site) Try() *Outcome {
 // isCodec reports whether n makes a compressor or a decompressor.
 func isCodec(n source.Node) bool {
 	call, ok := source.Is[*ast.CallExpr](n)
-	if !ok {
-		return false
-	}
-	row := contract.ResettableOf(n.File.Callee(call))
-	return row != nil && row.Module != "" || strings.HasPrefix(n.File.Callee(call), "compress/")
+	return ok && makesCodec(n.File.Callee(call))
+}
+
+func makesCodec(callee string) bool {
+	row := contract.ResettableOf(callee)
+	return row != nil && row.Module != "" || strings.HasPrefix(callee, "compress/")
 }
 
 func (s *Site) best() (first *Outcome) {

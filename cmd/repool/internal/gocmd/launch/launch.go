@@ -4,6 +4,7 @@ package launch
 
 import (
 	"errors"
+	"fmt"
 	"os"
 	"os/exec"
 	"os/signal"
@@ -17,6 +18,11 @@ type Outcome struct {
 	Status      int  // as a shell gives it
 	Interrupted bool // this process was asked to stop meanwhile
 }
+
+// An ExitError ends this process with the status of a command, which has said what went wrong.
+type ExitError struct{ Status int }
+
+func (e ExitError) Error() string { return fmt.Sprintf("exit status %d", e.Status) }
 
 // Run runs cmd to its end. That it fails is not an error.
 func Run(cmd *exec.Cmd) (Outcome, error) { return run(cmd, nil) }
