@@ -54,8 +54,7 @@ func (r Row) Covers(i int) bool { return r.Effect != Unlisted && (r.Arg == i || 
 
 // Functions is the table. A function whose code shows its effect needs no row.
 var Functions = table(map[Row]string{
-	{Reads, EveryArg, ""}: `crypto/internal/fips140/alias.AnyOverlap crypto/internal/fips140/alias.InexactOverlap
-		hash/crc32.update hash/crc32.ChecksumIEEE hash/maphash.Bytes`,
+	{Reads, EveryArg, ""}: `hash/crc32.update hash/crc32.ChecksumIEEE hash/maphash.Bytes`,
 	{Reads, 1, ""}: `(*internal/poll.FD).Write (*internal/poll.FD).Pwrite (*io.pipe).write (*net.pipe).write (*hash/maphash.Hash).Write`,
 
 	{Fills, EveryArg, ""}: `crypto/internal/fips140/drbg.Read crypto/internal/fips140/subtle.XORBytes crypto/internal/sysrand.Read crypto/rand.Read`,

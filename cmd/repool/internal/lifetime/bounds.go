@@ -47,13 +47,20 @@ func (b bounds) within(n ssa.Value) bool {
 		_, isBuiltin := n.Call.Value.(*ssa.Builtin)
 		callee := n.Call.StaticCallee()
 		isSearch := callee != nil && callee.Pkg != nil && callee.Pkg.Pkg.Path() == "bytes" && strings.Contains(name, "Index")
-		if (isBuiltin && (name == "len" || name == "copy") || isSearch) && n.Call.Args[0] == b.cut.X ||
-			isBuiltin && name == "copy" && n.Call.Args[1] == b.cut.X ||
+		if (isBuiltin && (name == "len" || name == "copy") || isSearch) && isSameSlice(n.Call.Args[0], b.cut.X) ||
+			isBuiltin && name == "copy" && isSameSlice(n.Call.Args[1], b.cut.X) ||
 			isBuiltin && name == "min" && slices.ContainsFunc(n.Call.Args, b.within) {
 			return true
 		}
 	}
 	return b.isTested(n)
+}
+
+// isSameSlice reports whether two values are one, or are loads of one place with no change between.
+func isSameSlice(a, b ssa.Value) bool {
+	first, isLoad := a.(*ssa.UnOp)
+	second, _ := b.(*ssa.UnOp)
+	return a == b || isLoad && second != nil && isUnchanged(first, second)
 }
 
 // isTested reports whether every way to the cut has a test that n is at most a value within the length.

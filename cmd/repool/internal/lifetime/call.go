@@ -111,7 +111,7 @@ func (t *tracker) pass(c site, e entry, i int, p *path) {
 		}
 	}
 	switch {
-	case callee.Blocks != nil && !t.variesByBuild(callee, c.frame.fn):
+	case callee.Blocks != nil && (!t.variesByBuild(callee, c.frame.fn) || p == nil && isPlainSlice(callee.Params[i].Type()) && t.isOnlyIndexed(callee, i)):
 		t.enter(c, e, callee.Params[i], p)
 	case callee.Blocks == nil && isNoEscape(callee) && t.byContract(c, contract.Row{Effect: t.effectOfAssembly(callee)}, "", p):
 	default:

@@ -1,6 +1,7 @@
 package lifetime
 
 import (
+	"go/ast"
 	"go/types"
 	"slices"
 	"strings"
@@ -96,10 +97,10 @@ func (x *index) implementersOf(methods *types.Interface) []types.Type {
 	return all
 }
 
-// ownTypes returns a pointer to each type that the user's packages declare.
+// ownTypes returns a pointer to each type that the user's libraries declare.
 func (x *index) ownTypes() (all []types.Type) {
 	for _, pkg := range x.loaded.Packages {
-		if !x.isOwn(pkg.Types) || pkg.IllTyped || pkg.ForTest != "" {
+		if !x.isOwn(pkg.Types) || pkg.IllTyped || pkg.ForTest != "" || pkg.Name == "main" {
 			continue
 		}
 		for _, name := range pkg.Types.Scope().Names() {
@@ -147,12 +148,49 @@ func mayRun(callee, f *ssa.Function) bool {
 	return generic(callee) == generic(f) || callee.Syntax() == nil
 }
 
-// variesByBuild reports whether another platform or build tag may have another f when it
-// has the same caller. The standard library is taken to behave alike everywhere.
+// variesByBuild reports whether another platform or build tag may have another f of the user's
+// when it has the same caller. Other modules are taken to behave alike everywhere.
 func (x *index) variesByBuild(f, caller *ssa.Function) bool {
-	if f.Syntax() == nil || f.Parent() != nil || x.isStandard(f) {
+	if pkg := x.packageOf(f); f.Syntax() == nil || f.Parent() != nil || pkg == nil || !gocmd.IsOwn(pkg) {
 		return false
 	}
 	file := x.loaded.Fset.File(f.Pos())
 	return file != x.loaded.Fset.File(caller.Pos()) && x.loaded.IsConstrained(file.Name())
+}
+
+// isOnlyIndexed reports whether every other build's f does nothing with parameter i but
+// index it, range over it and take its length.
+func (x *index) isOnlyIndexed(f *ssa.Function, i int) bool {
+	others := x.otherBodies[f.Name()]
+	return others != nil && f.Signature.Recv() == nil && !slices.ContainsFunc(others, func(other *ast.FuncDecl) bool {
+		var names []*ast.Ident
+		for _, field := range other.Type.Params.List {
+			names = append(names, field.Names...)
+		}
+		keeps := other.Body == nil || i >= len(names)
+		ast.PreorderStack(other, nil, func(n ast.Node, around []ast.Node) bool {
+			if id, ok := n.(*ast.Ident); ok && !keeps && id.Name == names[i].Name && id != names[i] {
+				keeps = !isIndexing(id, around)
+			}
+			return !keeps
+		})
+		return keeps
+	})
+}
+
+func isIndexing(slice *ast.Ident, around []ast.Node) bool {
+	if slices.ContainsFunc(around, func(n ast.Node) bool { _, ok := n.(*ast.FuncLit); return ok }) {
+		return false
+	}
+	switch parent := around[len(around)-1].(type) {
+	case *ast.IndexExpr: // of a number, which has no part that could be pointed to
+		_, isAddress := around[len(around)-2].(*ast.UnaryExpr)
+		_, isMethod := around[len(around)-2].(*ast.SelectorExpr)
+		return parent.X == slice && !isAddress && !isMethod
+	case *ast.RangeStmt:
+		return parent.X == slice
+	case *ast.CallExpr:
+		return types.ExprString(parent.Fun) == "len"
+	}
+	return false
 }

@@ -106,19 +106,26 @@ func isOwnArray(v ssa.Value, store *ssa.Store) bool {
 	return false
 }
 
-// isSameBase is isSameAddress, where nothing is called between the loads that the two are made with.
+// isSameBase is isSameAddress, where the pointers that the two are computed from are surely equal.
 func isSameBase(a, b ssa.Value) bool {
 	first, isLoad := base(a).(*ssa.UnOp)
-	second, _ := base(b).(*ssa.UnOp)
-	if !isSameAddress(a, b) || !isLoad || first == second {
-		return isSameAddress(a, b)
-	}
-	from, to := slices.Index(first.Block().Instrs, ssa.Instruction(first)), slices.Index(first.Block().Instrs, ssa.Instruction(second))
-	return to >= 0 && isSameBase(first.X, second.X) && !slices.ContainsFunc(first.Block().Instrs[min(from, to):max(from, to)], func(instr ssa.Instruction) bool {
+	return isSameAddress(a, b) && (!isLoad || first == base(b) || isUnchanged(first, base(b).(*ssa.UnOp)))
+}
+
+// isUnchanged reports whether two loads are of one place, and nothing between them can change it.
+func isUnchanged(a, b *ssa.UnOp) bool {
+	instrs := a.Block().Instrs
+	from, to := slices.Index(instrs, ssa.Instruction(a)), slices.Index(instrs, ssa.Instruction(b))
+	return to >= 0 && a.Op == token.MUL && b.Op == token.MUL && isSameBase(a.X, b.X) && !slices.ContainsFunc(instrs[min(from, to):max(from, to)], func(instr ssa.Instruction) bool {
 		store, isStore := instr.(*ssa.Store)
 		call, isCall := instr.(*ssa.Call)
-		return isStore && types.Identical(store.Val.Type(), first.Type()) || isCall && !isBuiltin(call, "append", "len")
+		return isStore && canPoint(store.Val.Type()) && !isFresh(store.Addr) || isCall && !isBuiltin(call, "append", "len")
 	})
+}
+
+func isFresh(address ssa.Value) bool {
+	array, ok := base(address).(*ssa.Alloc)
+	return ok && (array.Comment == "varargs" || array.Comment == "complit")
 }
 
 // checkLoads sees that what is loaded from the field is dead before the field can grow.

@@ -2,6 +2,7 @@ package lifetime
 
 import (
 	"cmp"
+	"go/constant"
 	"go/token"
 	"go/types"
 	"slices"
@@ -130,7 +131,13 @@ func (t *tracker) apply(instr ssa.Instruction, v at, p *path) {
 	result, _ := instr.(ssa.Value)
 	to := at{result, v.frame}
 	switch instr := instr.(type) {
-	case *ssa.BinOp: // which can only compare it
+	case *ssa.BinOp:
+		if !is[*types.Basic](instr.Type()) || instr.Type().Underlying().(*types.Basic).Info()&types.IsBoolean == 0 { // it computes an address
+			if instr.Op != token.REM && instr.Op != token.AND || !isSmall(instr.Y) { // or else only its alignment
+				t.add(to, p)
+			}
+			return
+		}
 		if (p == nil || p.is(viaInterface) && p.rest == nil) && !isConstant(instr.X) && !isConstant(instr.Y) {
 			t.note(&t.Compared, instr.Pos(), v.frame)
 		} else if p == nil && !t.isHandle(v.Type()) {
@@ -189,8 +196,13 @@ func (t *tracker) apply(instr ssa.Instruction, v at, p *path) {
 		t.read(instr, v.frame, instr.Type())
 		return
 	case *ssa.Convert:
-		if basic, ok := instr.Type().Underlying().(*types.Basic); ok && basic.Info()&types.IsString != 0 {
+		if basic, ok := instr.Type().Underlying().(*types.Basic); ok && basic.Info()&types.IsString != 0 && is[*types.Slice](v.Type()) {
 			t.touch(instr, v.frame, cellOf(v.Type()))
+			return
+		}
+		// An address of plain data is followed as an unsafe.Pointer and as a number.
+		if from, into := cellOf(v.Type()), cellOf(instr.Type()); p == nil && t.handle == nil && !t.forWrites && (from == nil || isPlain(from)) && (into == nil || isPlain(into)) {
+			t.add(to, nil)
 			return
 		}
 		e.Way = Unsafe
@@ -270,6 +282,12 @@ func (t *tracker) apply(instr ssa.Instruction, v at, p *path) {
 // slice of bytes that one of its methods has returned.
 func (t *tracker) isHandle(value types.Type) bool {
 	return t.handle != nil && (cellOf(value) == nil || !isPlain(cellOf(value)))
+}
+
+// isSmall reports whether v is a constant that is too small to mask an address.
+func isSmall(v ssa.Value) bool {
+	n, ok := v.(*ssa.Const)
+	return ok && n.Value != nil && n.Value.Kind() == constant.Int && n.Uint64() <= 4096
 }
 
 func isConstant(v ssa.Value) bool {

@@ -3,10 +3,9 @@ package lifetime
 import (
 	"cmp"
 	"go/ast"
-	"go/scanner"
+	"go/parser"
 	"go/token"
 	"go/types"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -40,9 +39,10 @@ type index struct {
 	sliceLoads []load
 	typeTests  []*ssa.TypeAssert
 
-	elsewhere  map[string]bool // the names in the user's files that this build leaves out
-	hasLibrary bool            // some package of the user's can be imported by others
-	reflects   bool            // functions may be called through package reflect
+	elsewhere   map[string]bool            // the names in the user's files that this build leaves out
+	otherBodies map[string][]*ast.FuncDecl // their functions
+	hasLibrary  bool                       // some package of the user's can be imported by others
+	reflects    bool                       // functions may be called through package reflect
 
 	runtimeTypes func() []types.Type // that an interface may hold, also through reflection
 	implementers map[*types.Interface][]types.Type
@@ -57,7 +57,8 @@ func newIndex(loaded *gocmd.Program) *index {
 		packages: map[*types.Package]*packages.Package{}, inFile: map[*token.File][]*ssa.Function{},
 		calls: map[*ssa.Function][]ssa.CallInstruction{}, invokes: map[string][]ssa.CallInstruction{}, dynamic: map[arity][]ssa.CallInstruction{},
 		isValue: map[*ssa.Function]bool{}, closures: map[*ssa.Function][]*ssa.MakeClosure{}, globals: map[*ssa.Global][]ssa.Instruction{},
-		stores: map[fieldKey][]*ssa.Store{}, aliased: map[fieldKey]bool{}, elsewhere: map[string]bool{}}
+		stores: map[fieldKey][]*ssa.Store{}, aliased: map[fieldKey]bool{}, elsewhere: map[string]bool{},
+		otherBodies: map[string][]*ast.FuncDecl{}}
 	for _, pkg := range loaded.Packages {
 		x.packages[pkg.Types] = pkg
 		if pkg.IllTyped {
@@ -93,15 +94,19 @@ func (x *index) noteUnread(pkg *packages.Package) {
 		files = slices.Concat(files, pkg.GoFiles)
 	}
 	for _, name := range files {
-		src, err := os.ReadFile(name)
-		if err != nil || filepath.Ext(name) != ".go" {
+		if filepath.Ext(name) != ".go" {
 			continue
 		}
-		var words scanner.Scanner
-		words.Init(token.NewFileSet().AddFile(name, -1, len(src)), src, nil, 0)
-		for _, kind, word := words.Scan(); kind != token.EOF; _, kind, word = words.Scan() {
-			if kind == token.IDENT {
-				x.elsewhere[word] = true
+		file, _ := parser.ParseFile(token.NewFileSet(), name, nil, parser.SkipObjectResolution) // it returns what it has
+		if file == nil {
+			continue
+		}
+		for n := range ast.Preorder(file) {
+			switch n := n.(type) {
+			case *ast.Ident:
+				x.elsewhere[n.Name] = true
+			case *ast.FuncDecl:
+				x.otherBodies[n.Name.Name] = append(x.otherBodies[n.Name.Name], n)
 			}
 		}
 	}

@@ -121,9 +121,15 @@ func (p *Program) InCaller(n ast.Node, calls []*ast.CallExpr, h *contract.Handle
 }
 
 // ForEver follows the memory that n makes into callers, variables and goroutines too. It
-// escapes only where it cannot be followed. The handle may be nil.
+// escapes only where it cannot be followed. The handle may be nil. The elements that a literal
+// is made with do not count as written.
 func (p *Program) ForEver(n ast.Node, h *contract.Handle) Fate {
-	return p.follow(n, question{forEver: true, handle: h})
+	fillsLiteral := func(instr ssa.Instruction) bool {
+		_, isLiteral := n.(*ast.CompositeLit)
+		_, hasResult := instr.(ssa.Value)
+		return isLiteral && !hasResult && n.Pos() < instr.Pos() && instr.Pos() < n.End()
+	}
+	return p.follow(n, question{forEver: true, handle: h, cut: fillsLiteral})
 }
 
 // Capacity is ForEver for a question about the capacity of a slice, and about nothing else.

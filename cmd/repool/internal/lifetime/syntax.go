@@ -95,11 +95,12 @@ func (f Fate) DiesWithin(stmts []ast.Stmt, info *types.Info) bool {
 			}
 		}
 		outlives := func(v ssa.Value) bool {
-			instr, ok := v.(ssa.Instruction)
-			if _, isObject := v.(*ssa.Alloc); isObject {
+			_, ok := v.(ssa.Instruction)
+			switch v.(type) {
+			case *ssa.Alloc, *ssa.Phi: // which have the position of their variable
 				ok = inside(v.Pos())
-			} else {
-				ok = ok && t.followsOrigin(instr)
+			default:
+				ok = ok && (!v.Pos().IsValid() || inside(v.Pos()))
 			}
 			return !ok || slices.ContainsFunc(*v.Referrers(), func(user ssa.Instruction) bool { return user.Pos().IsValid() && !inside(user.Pos()) })
 		}

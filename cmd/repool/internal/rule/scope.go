@@ -174,7 +174,7 @@ func (b *Build) passDown(c *source.Change, l loan, calls []source.Node) (err err
 		} else if !slices.Contains(b.scopes.calls[declaration], next) {
 			b.scopes.calls[declaration] = append(slices.Clip(b.scopes.calls[declaration]), next)
 		}
-		name, err := editor{b, inner.File.EditIn(c)}.takeScope(function)
+		name, err := editor{b, inner.File.EditIn(c)}.takeScope(function, call)
 		if err != nil {
 			return err
 		}
@@ -228,7 +228,7 @@ func (b *Build) proveScopes() error {
 
 // takeScope gives a function a Scope as its first parameter, and returns its name from then on.
 // If it may have other callers, it gets a new name, and the old one calls it.
-func (e editor) takeScope(function source.Node) (string, error) {
+func (e editor) takeScope(function, call source.Node) (string, error) {
 	f := function.Node().(*ast.FuncDecl)
 	repool, err := e.library(function)
 	if err != nil || f.Type.TypeParams != nil || source.Mentions(f, "recover") || source.Mentions(f, "Caller") || f.Doc != nil && strings.Contains(e.Text(f.Doc), "//go:") {
@@ -251,17 +251,17 @@ func (e editor) takeScope(function source.Node) (string, error) {
 		parameter += ", "
 	}
 	e.Insert(f.Type.Params.Opening+1, parameter)
-	if !f.Name.IsExported() && e.timesNamed(f.Name.Name) == 2 { // here, and in the one call
+	if !f.Name.IsExported() && e.timesNamed(f.Name.Name) == 2 && source.Mentions(call.Node().(*ast.CallExpr).Fun, f.Name.Name) { // here, and in the one call
 		return f.Name.Name, nil
 	}
 
 	name := e.globalFor(f, lowerInitial(f.Name.Name)+"In")
-	call := name + "(" + strings.Join(slices.Concat([]string{"nil"}, args), ", ") + ")"
+	passOn := name + "(" + strings.Join(slices.Concat([]string{"nil"}, args), ", ") + ")"
 	if f.Recv != nil {
-		call = args[0] + "." + name + "(" + strings.Join(slices.Concat([]string{"nil"}, args[1:]), ", ") + ")"
+		passOn = args[0] + "." + name + "(" + strings.Join(slices.Concat([]string{"nil"}, args[1:]), ", ") + ")"
 	}
 	old := fmt.Sprintf("%s {\n\treturn %s\n}\n\n// %s is %s, with memory that is reused when %s is released.\n",
-		e.Between(f.Pos(), f.Type.End()), call, name, f.Name.Name, parameterOf(function))
+		e.Between(f.Pos(), f.Type.End()), passOn, name, f.Name.Name, parameterOf(function))
 	e.Replace(f.Pos(), f.Name.End(), old+e.Between(f.Pos(), f.Name.Pos())+name)
 	return name, nil
 }
@@ -286,7 +286,7 @@ func (e editor) giveScope(n source.Node, name, scope string) error {
 		callee = method.Sel
 	}
 	_, isName := callee.(*ast.Ident)
-	if variable, isVariable := n.At(callee).Object().(*types.Var); !isName || isVariable && (variable.Kind() != types.PackageVar || !strings.HasSuffix(name, "In")) {
+	if variable, isVariable := n.At(callee).Object().(*types.Var); !isName || isVariable && variable.Kind() != types.PackageVar {
 		return errors.New("its function is not called by name")
 	}
 	if len(call.Args) > 0 {

@@ -95,8 +95,8 @@ func checkOlderSource(t *testing.T, file string, first document) {
 		"func scratch(n int) {\n", "func scratch(n int) {\n\tn++\n\tn--\n",
 		"func readAll() {\n", "func readAll() {\n\tsink = nil\n",
 		"(sites.go:62)", "(sites.go:68)", "sites.go:69", "sites.go:75", "sites.go:72", "sites.go:78",
-		"func tiny()", "var tiny = small\n\nfunc small()", "// leave it: about 80 B each", "",
-		"regexp.MustCompile(", "regexp.QuoteMeta(", "// not a pool: build it once", "")
+		"func tiny()", "var tiny = small\n\nfunc small()", "// not a pool: about 80 B each", "",
+		"regexp.MustCompile(", "regexp.QuoteMeta(", "// patch: build it once", "")
 	server := httptest.NewServer(http.FileServer(http.Dir(filepath.Dir(file))))
 	defer server.Close()
 	d := suggested(t, "", "--allocs", file, server.URL+"/"+profileName, ".")

@@ -29,9 +29,13 @@ func (s *session) patch(ctx context.Context) error {
 		if err := s.prove(ctx, p); err != nil {
 			return err
 		}
-		if !s.Proof.Gains() {
+		cure, why := "its patch gained too little", "No cost fell by more than noise, or by more than 3%."
+		if harm := s.Proof.Harm(); harm != "" {
+			cure, why = "its patch was a loss", "With the patch, the "+harm+" rose."
+		}
+		if !s.Proof.Gains() || s.Proof.Harm() != "" {
 			for _, site := range s.patchable() {
-				site.Leave("its patch gained too little", "The command was run with the patch and without it. No cost fell by more than noise, or by more than 3%.")
+				site.Leave(cure, "The command was run with the patch and without it. "+why)
 			}
 			return nil
 		}

@@ -52,8 +52,8 @@ func Module(seed uint64, cases int, kinds []Kind, library string) string {
 
 var ownName = regexp.MustCompile(`([a-zA-Z0-9])_\b`)
 
-var packages = strings.Fields(`bufio bytes compress/gzip crypto/sha256 encoding/binary encoding/json example.com/dep fmt hash/fnv
-	io reflect regexp runtime slices sort strconv strings sync sync/atomic`)
+var packages = strings.Fields(`archive/zip bufio bytes compress/gzip crypto/sha256 encoding/binary encoding/json example.com/dep fmt hash/fnv
+	io os reflect regexp runtime slices sort strconv strings sync sync/atomic`)
 
 func importsOf(text string) (lines string) {
 	for _, importPath := range packages {

@@ -1,9 +1,8 @@
 package generate
 
-import "strings"
-
 // Suggest has a kind for each rule of repool suggest.
-var Suggest = []Kind{scratch, scratchInLoop, lentScratch, buffer, drainedBuffer, filledBuffer, copying, readAll, compressor}
+var Suggest = []Kind{scratch, scratchInLoop, lentScratch, buffer, drainedBuffer, filledBuffer, copying, readAll, compressor,
+	builtOnce, presized, perTurn, concatenated, printed, buffered, fromHelper, largeStruct, bufferFromHelper, bufferInField, grownField, zipped, copyBuffer}
 
 // Each of these ends a function that has the slice OLD. About half let it outlive the call.
 var endings = []string{
@@ -22,7 +21,7 @@ var endings = []string{
 
 func scratch(c *Case) {
 	passing, last := c.alias("buf", 3)
-	c.do("buf := make([]byte, n)", "fill(buf)", passing, strings.ReplaceAll(c.pick(endings...), "OLD", last))
+	c.do("buf := make([]byte, n)", "fill(buf)", passing, use(c.pick(endings...), last))
 }
 
 func scratchInLoop(c *Case) {
@@ -65,7 +64,7 @@ func buffer(c *Case) {
 	c.declare("func encode_(n int) []byte {", "var buf bytes.Buffer", c.pick(fillers...), c.maybe(5, "buf.Reset()"),
 		c.pick("return buf.Bytes()", "return buf.Bytes()", "return []byte(buf.String())", "fill(buf.Bytes()); return []byte(buf.String())"), "}")
 	passing, last := c.alias("out", 2)
-	c.do("out := encode_(n)", passing, strings.ReplaceAll(c.pick(observers...), "OLD", last))
+	c.do("out := encode_(n)", passing, use(c.pick(observers...), last))
 }
 
 func drainedBuffer(c *Case) {

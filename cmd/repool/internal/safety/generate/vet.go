@@ -40,7 +40,7 @@ func escapingAlias(c *Case) {
 	}
 	passing, last := c.alias("out", 1)
 	c.do("h, c := new(holder), make(chan []byte, 1)", "out := answer_(h, c)", "if len(c) > 0 { out = <-c }", "if h.data != nil { out = h.data }", passing,
-		strings.ReplaceAll(c.pick("return sum(OLD) + log_", "return sum(OLD) + log_", "return cap(OLD)", "return sum(OLD[:40])"), "OLD", last))
+		use(c.pick("return sum(OLD) + log_", "return sum(OLD) + log_", "return cap(OLD)", "return sum(OLD[:40])"), last))
 }
 
 func valueReceiver(c *Case) {

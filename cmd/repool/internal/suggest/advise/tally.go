@@ -156,7 +156,8 @@ func (t *tally) chains(a *advisor) (chains []rule.Chain) {
 	const most, longest = 6, 5
 	for _, c := range t.charges {
 		var calls []source.Node
-		for i := 1; i < len(c.outer) && i <= longest && c.outer[i].Owner == t.Owner && c.outer[0].Func == t.Func; i++ {
+		own := slices.IndexFunc(c.outer, func(p locate.Place) bool { return p.Func == t.Func })
+		for i := own + 1; own >= 0 && i < len(c.outer) && len(calls) < longest && c.outer[i].Owner == t.Owner; i++ {
 			call := a.callAt(c.outer[i], c.outer[i-1].Frame)
 			if call.node == nil || call.File.IsTest() {
 				break

@@ -93,6 +93,8 @@ func read(ctx context.Context, source string) (*profile.Profile, error) {
 		return nil, errors.New("the profile has no function names")
 	case column(p, "alloc_space") < 0 || column(p, "alloc_objects") < 0:
 		return nil, errors.New("the profile is not of allocation. Take it from /debug/pprof/allocs or heap, or with -memprofile")
+	case p.DurationNanos > 0 && !slices.ContainsFunc(p.Sample, func(s *profile.Sample) bool { return s.Value[column(p, "alloc_space")] > 0 }):
+		return nil, errors.New("the profile is empty. Go counts allocations at each collection, and probably none ran in those seconds. Give more seconds, or leave ?seconds out")
 	}
 	return p, checkFrames(p)
 }
@@ -124,6 +126,10 @@ func column(p *profile.Profile, name string) int {
 // Samples returns the samples of a profile that Read has accepted.
 func Samples(p *profile.Profile) (all []Sample) {
 	space, objects, live := column(p, "alloc_space"), column(p, "alloc_objects"), column(p, "inuse_space")
+	// Before the first collection, Go counts all that was ever allocated as in use.
+	if live >= 0 && !slices.ContainsFunc(p.Sample, func(s *profile.Sample) bool { return s.Value[live] != s.Value[space] }) {
+		live = -1
+	}
 	functions := map[*profile.Function]Frame{}
 	names := map[string]string{} // many functions may share one long name
 	for _, f := range p.Function {

@@ -79,3 +79,32 @@ func TestSumMergesEqualStacks(t *testing.T) {
 		t.Errorf("%+v, %v", sum, err)
 	}
 }
+
+func heap(t *testing.T, seconds int64, values ...[]int64) []byte {
+	f := &profile.Function{ID: 1, Name: "main.f"}
+	location := &profile.Location{ID: 1, Line: []profile.Line{{Function: f}}}
+	p := &profile.Profile{
+		SampleType: []*profile.ValueType{{Type: "alloc_objects"}, {Type: "alloc_space"}, {Type: "inuse_space"}},
+		Function:   []*profile.Function{f}, Location: []*profile.Location{location}, DurationNanos: seconds * 1e9,
+	}
+	for _, value := range values {
+		p.Sample = append(p.Sample, &profile.Sample{Value: value, Location: p.Location})
+	}
+	var out bytes.Buffer
+	if err := p.Write(&out); err != nil {
+		t.Fatal(err)
+	}
+	return out.Bytes()
+}
+
+func TestWhatCollectionsHaveNotSeen(t *testing.T) {
+	for want, other := range map[int64][]int64{0: {1, 50, 50}, 80: {1, 50, 0}} {
+		p, err := readBytes(t, heap(t, 0, []int64{1, 80, 80}, other))
+		if err != nil || Samples(p)[0].Live != want {
+			t.Errorf("beside %v, want %d bytes in use: %v", other, want, err)
+		}
+	}
+	if _, err := readBytes(t, heap(t, 30)); err == nil || !strings.Contains(err.Error(), "none ran in those seconds") {
+		t.Errorf("an empty delta gave %v", err)
+	}
+}

@@ -48,7 +48,7 @@ func (r *Result) removable() (bytes int64) {
 // Headline says how much of the allocation can be removed, and how.
 func (r *Result) Headline() string {
 	var ways []string
-	var missing int64
+	var missing, uncured int64
 	for _, c := range cures {
 		if bytes := r.Removable(c.answer); r.share(bytes) >= 0.005 {
 			ways = append(ways, r.percent(bytes)+" "+c.how)
@@ -57,6 +57,9 @@ func (r *Result) Headline() string {
 	for _, s := range r.Sites {
 		if s.Answer == advise.NotFound {
 			missing += s.Bytes
+		}
+		if s.Answer == advise.NotAPool || s.Answer == advise.InDependency {
+			uncured += s.Bytes - s.Removable
 		}
 	}
 	total, all := unit.Size(r.Total), r.percent(r.removable())
@@ -67,6 +70,8 @@ func (r *Result) Headline() string {
 	switch {
 	case r.Total == 0:
 		return "There is nothing to gain: the profile has no allocation."
+	case r.share(r.removable()) < littleShare && r.share(uncured) >= 0.5 && but == "":
+		return fmt.Sprintf("No pool would help much: %s of the %s allocated is in small values, results or other modules. Only another design would save that.", r.percent(uncured), total)
 	case len(ways) == 0 && but != "":
 		return fmt.Sprintf("No way was found to remove any of the %s allocated%s.", total, but)
 	case len(ways) == 0:
@@ -84,7 +89,7 @@ func (r *Result) Headline() string {
 func (r *Result) Report() *report.Report {
 	page := &report.Report{Title: "repool suggest", Facts: []report.Fact{r.Source}, Sections: []report.Section{r.overview()}}
 	if r.Proof != nil {
-		page.Sections = append(page.Sections, r.Proof.section())
+		page.Sections = append(page.Sections, r.Proof.section(r.share(r.Removable(advise.Patch))))
 	}
 	if s, ok := r.patchSection(); ok {
 		page.Sections = append(page.Sections, s)

@@ -2,6 +2,7 @@ package present
 
 import (
 	"os"
+	"slices"
 	"strings"
 	"testing"
 
@@ -67,11 +68,12 @@ func TestHeadline(t *testing.T) {
 		return &advise.Site{Answer: answer, Bytes: bytes, Removable: bytes}
 	}
 	for want, sites := range map[string][]*advise.Site{
-		"There is little to gain: no way was found to remove any of the 1,000 B allocated.":                            {of(advise.LeaveIt, 900)},
-		"There is little to gain: only about 5% of the 1,000 B allocated can be removed (2% by a patch, 3% by hand).":  {of(advise.ByHand, 30), of(advise.Patch, 20)},
-		"About 99% of the 1,000 B allocated can be removed by a patch.":                                                {of(advise.Patch, 1000)},
-		"About 70% of the 1,000 B allocated can be removed: 50% by hand, 20% without a pool.":                          {of(advise.ByHand, 500), of(advise.NotAPool, 200)},
-		"No way was found to remove any of the 1,000 B allocated, but 80% is at sites that this source does not have.": {of(advise.NotFound, 800)},
+		"There is little to gain: no way was found to remove any of the 1,000 B allocated.":                                                        {of(advise.LeaveIt, 900)},
+		"There is little to gain: only about 5% of the 1,000 B allocated can be removed (2% by a patch, 3% by hand).":                              {of(advise.ByHand, 30), of(advise.Patch, 20)},
+		"About 99% of the 1,000 B allocated can be removed by a patch.":                                                                            {of(advise.Patch, 1000)},
+		"About 70% of the 1,000 B allocated can be removed: 50% by hand, 20% without a pool.":                                                      {of(advise.ByHand, 500), of(advise.NotAPool, 200)},
+		"No pool would help much: 90% of the 1,000 B allocated is in small values, results or other modules. Only another design would save that.": {{Answer: advise.NotAPool, Bytes: 900}},
+		"No way was found to remove any of the 1,000 B allocated, but 80% is at sites that this source does not have.":                             {of(advise.NotFound, 800)},
 	} {
 		if got := (&Result{Findings: advise.Findings{Total: 1000, Sites: sites}}).Headline(); got != want {
 			t.Errorf("got  %s\nwant %s", got, want)
@@ -86,5 +88,22 @@ func TestNoiseIsNoGain(t *testing.T) {
 	}
 	if p.Gains() || !example().Proof.Gains() {
 		t.Errorf("%+v", p.effects())
+	}
+}
+
+func TestLossIsNoGain(t *testing.T) {
+	for want, after := range map[string]probe.Usage{"": {CPU: 1000, PeakRSS: 11 << 20}, "CPU time": {CPU: 1200, PeakRSS: 10 << 20}, "peak RSS": {CPU: 1000, PeakRSS: 14 << 20}} {
+		p := &Proof{Before: slices.Repeat([]probe.Usage{{CPU: 1000, Bytes: 1000, PeakRSS: 10 << 20}}, 6), After: slices.Repeat([]probe.Usage{after}, 6)}
+		if got := p.Harm(); got != want {
+			t.Errorf("%+v: got %q, want %q", after, got, want)
+		}
+	}
+}
+
+func TestDependencyIsShownAtItsOwnLine(t *testing.T) {
+	var text strings.Builder
+	example().Print(report.Printer{Out: &text})
+	if !strings.Contains(text.String(), "2  lib.go:3 ") || !strings.Contains(text.String(), "lib.go:3, in lib.List of example.com/lib; reached from main.go:9") {
+		t.Error(text.String())
 	}
 }

@@ -2,6 +2,7 @@ package present
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -47,6 +48,20 @@ func (p *Proof) effects() []effect {
 // Gains reports whether any cost falls by more than noise.
 func (p *Proof) Gains() bool { return slices.ContainsFunc(p.effects(), effect.falls) }
 
+// Harm returns the cost that makes the patch a loss, or "". That is more CPU time, or a clearly
+// higher peak with no CPU time saved. The library itself takes about half a MiB.
+func (p *Proof) Harm() string {
+	all := p.effects()
+	cpu, last := all[0], all[len(all)-1]
+	switch rise := last.After.Median - last.Before.Median; {
+	case !cpu.Noise && !cpu.falls():
+		return cpu.name
+	case last.key == "peak_rss_bytes" && !last.Noise && !cpu.falls() && rise > max(2<<20, last.Before.Median/10):
+		return last.name
+	}
+	return ""
+}
+
 func (e effect) describe() report.Cell {
 	before, after := e.Before.Median, e.After.Median
 	switch {
@@ -60,7 +75,8 @@ func (e effect) describe() report.Cell {
 	return report.Cell{Text: unit.Share(after/before-1) + " more", Tone: report.Bad}
 }
 
-func (p *Proof) section() report.Section {
+// section lays the proof out. The estimate is the share of the allocation that the patch was to remove.
+func (p *Proof) section(estimate float64) report.Section {
 	var rows []report.Row
 	var changes, risen []string
 	bars := chart.Bars{Title: "Cost, as a share of that before", Value: chart.Axis{Unit: unit.Percent},
@@ -90,6 +106,9 @@ func (p *Proof) section() report.Section {
 		method += " The figures are the server's, and compare only if the load does the same work each time."
 	}
 	said := []string{"With the patch: " + strings.Join(changes, ", ") + "."}
+	if bytes := p.effects()[1]; bytes.Before.Median > 0 && estimate > 0 && math.Abs(1-bytes.After.Median/bytes.Before.Median-estimate) >= 0.03 {
+		said = append(said, fmt.Sprintf("The %.0f%% above is an estimate from samples, which takes each cure to remove a fixed part of its site. These figures are measured.", 100*estimate))
+	}
 	if risen != nil {
 		said = append(said, "Weigh the rise in "+strings.Join(risen, " and ")+" before you keep the patch.")
 	}

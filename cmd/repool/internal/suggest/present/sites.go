@@ -26,6 +26,14 @@ func place(p advise.Position) string {
 	return fmt.Sprintf("%s:%d", filepath.Base(p.File), p.Line)
 }
 
+// shown returns the line that allocates: a dependency's own, or else the site's.
+func shown(s *advise.Site) advise.Position {
+	if s.Dependency != nil && s.Dependency.Module != "std" {
+		return s.Dependency.Position
+	}
+	return s.Position
+}
+
 func function(p advise.Position) string {
 	return strings.TrimSuffix(allocs.Frame{Function: p.Function}.Short(), ".")
 }
@@ -33,18 +41,27 @@ func function(p advise.Position) string {
 func (r *Result) overview() report.Section {
 	s := report.Section{
 		Name: "sites", Title: "Where the program allocates",
-		Method:  "A site is the call in your modules that causes an allocation. All amounts are estimated from the samples of Go's allocation profile.",
+		Method:  "A site is the line that causes an allocation. All amounts are estimated from the samples of Go's allocation profile.",
 		Verdict: []string{r.Headline()},
 	}
 	if len(r.Sites) == 0 {
 		return s
+	}
+	var cured int64
+	for _, site := range r.Sites {
+		if site.Removable > 0 {
+			cured += site.Bytes
+		}
+	}
+	if r.share(cured-r.removable()) >= 0.02 {
+		s.Verdict = append(s.Verdict, fmt.Sprintf("The sites that have a cure hold %s. Not all of that can go, since results and values in use must still be allocated.", r.percent(cured)))
 	}
 	var rows []report.Row
 	rest := r.Total
 	for i, site := range r.Sites {
 		rest -= site.Bytes
 		rows = append(rows, slices.Concat(
-			report.Row{{Text: fmt.Sprint(i + 1), Tone: report.Faint}, {Text: place(site.Position), Link: siteName(i)}},
+			report.Row{{Text: fmt.Sprint(i + 1), Tone: report.Faint}, {Text: place(shown(site)), Link: siteName(i)}},
 			report.Cells(report.Plain, unit.Share(r.share(site.Bytes)), unit.Size(site.Bytes), unit.Size(site.PerCall())),
 			report.Cells(tones[site.Answer], string(site.Answer), site.Cure)))
 	}
@@ -70,7 +87,7 @@ func (r *Result) chart() chart.Chart {
 			}
 		}
 		share := 100 * r.share(site.Bytes)
-		bars.Groups = append(bars.Groups, padded(place(site.Position)))
+		bars.Groups = append(bars.Groups, padded(place(shown(site))))
 		bars.Series[series].Points = append(bars.Series[series].Points, chart.Point{X: float64(i), Y: share, Lo: share, Hi: share})
 	}
 	bars.Series = slices.DeleteFunc(bars.Series, func(s chart.Series) bool { return s.Points == nil })
@@ -86,6 +103,10 @@ func (r *Result) detail(i int) report.Section {
 	if site.File != "" {
 		title = fmt.Sprintf("%s:%d, in %s", source.Relative(site.File), site.Line, title)
 	}
+	code := site.Code
+	if at := shown(site); at != site.Position {
+		title, code = fmt.Sprintf("%s, in %s of %s; reached from %s", place(at), function(at), site.Dependency.Module, place(site.Position)), ""
+	}
 	method := fmt.Sprintf("%s of the allocation: %s, in about %s.", unit.Share(r.share(site.Bytes)), unit.Size(site.Bytes), unit.Plural(roughly(site.Calls), "call"))
 	var callers []string
 	for _, c := range site.Callers {
@@ -95,7 +116,7 @@ func (r *Result) detail(i int) report.Section {
 		method += " From " + strings.Join(callers, ", ") + "."
 	}
 	answer := strings.ToUpper(string(site.Answer[:1])) + string(site.Answer[1:])
-	return report.Section{Name: siteName(i), Title: title, Method: method, Code: site.Code,
+	return report.Section{Name: siteName(i), Title: title, Method: method, Code: code,
 		Verdict: append([]string{answer + ": " + site.Cure + "."}, site.Advice...)}
 }
 
