@@ -224,7 +224,7 @@ func (a *advisor) inDependency(s *Site, t *tally) {
 
 // blame makes the answer that of a dependency, and keeps the cure.
 func (a *advisor) blame(s *Site, there subject) {
-	d := &Dependency{Module: there.Frame.Package(), Position: a.position(there)}
+	d := &Dependency{Module: there.Frame.Package(), Position: a.position(there), HasRule: s.Refusal != nil}
 	owner := d.Module
 	switch {
 	case there.Owner == locate.Standard:
@@ -238,6 +238,6 @@ func (a *advisor) blame(s *Site, there subject) {
 		last = "Only that module can make the change. Look for a newer version or an option, or send its authors this advice."
 	}
 	advice := slices.DeleteFunc(s.Advice, func(sentence string) bool { return strings.HasPrefix(sentence, "There is no patch") })
-	s.Advice = slices.Concat([]string{fmt.Sprintf("It is allocated in %s, by %s (%s:%d).", owner, there.Frame.Short(), path.Base(d.File), d.Line)}, advice, []string{last})
+	s.Advice = slices.Concat([]string{fmt.Sprintf("It is allocated in %s, by %s (%s:%d).", owner, there.Frame.Short(), path.Base(d.File), d.Line)}, advice, replacementFor(there.Frame.Function), []string{last})
 	s.Answer, s.Dependency, s.Change = InDependency, d, source.Change{}
 }

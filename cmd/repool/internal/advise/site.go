@@ -50,6 +50,7 @@ type Site struct {
 	Callers    []Caller    // the largest
 	Change     source.Change
 	Refusal    error // why a rule that matches has no Change
+	AlwaysPays bool  // see [Whole]
 }
 
 // PerCall returns the bytes that one call allocates.
@@ -71,6 +72,7 @@ func (s *Site) Leave(cure, why string) {
 type Dependency struct {
 	Module, Version string // Module is "std" for the standard library
 	Position
+	HasRule bool // repool go may be able to patch it
 }
 
 // A Caller is a line that leads to a site.

@@ -31,8 +31,11 @@ func Whole(program *gocmd.Program, samples []allocs.Sample) []*Site {
 		at := Position{File: n.File.Name, Line: n.Line()}
 		i := slices.IndexFunc(sites, func(s *Site) bool { return s.File == at.File && s.Line == at.Line && s.Bytes > 0 })
 		if i < 0 {
-			sites = append(sites, &Site{Position: at, Answer: Patch, Cure: o.Cure, Change: o.Change})
-		} else if s := sites[i]; s.Answer != Patch { // it was seldom run in the profile
+			sites = append(sites, &Site{Position: at, Answer: Patch, Cure: o.Cure, Change: o.Change, AlwaysPays: true})
+			continue
+		}
+		s := sites[i]
+		if s.AlwaysPays = true; s.Answer != Patch { // it was seldom run in the profile
 			s.Answer, s.Cure, s.Change, s.Refusal = Patch, o.Cure, o.Change, nil
 		}
 	}
@@ -55,4 +58,29 @@ func isCompressor(path string) bool {
 		}
 	}
 	return false
+}
+
+// PatchedInBuild ends the advice for a site in a dependency that repool go patches.
+func (s *Site) PatchedInBuild() {
+	s.Advice[len(s.Advice)-1] = "repool go build makes this change as it builds your program, with no fork of that module."
+}
+
+// RefusedInBuild says why repool go does not patch a site in a dependency.
+func (s *Site) RefusedInBuild(why string) {
+	s.Advice = slices.Insert(s.Advice, len(s.Advice)-1, "repool go has no patch for it, because "+why+".")
+}
+
+// replacements are packages that do the job of a function, and that already pool.
+var replacements = map[string]string{
+	"github.com/gorilla/handlers.CompressHandler": "github.com/klauspost/compress/gzhttp",
+}
+
+// replacementFor returns a sentence that names a replacement for a function, or none.
+func replacementFor(function string) []string {
+	for start, replacement := range replacements {
+		if strings.Contains(function, start) {
+			return []string{replacement + " does the same job, and already pools."}
+		}
+	}
+	return nil
 }

@@ -1,19 +1,24 @@
-// Package gobuild is the command repool go. It chooses the sites of a whole program that
-// are worth a patch, proves them, and has package stage run go with that patch.
+// Package gobuild is the command repool go. It has package plan make the patch of a whole
+// program, and runs go with it as package stage sets that up.
 package gobuild
 
 import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/repool-go/repool/cmd/repool/internal/allocs"
 	"github.com/repool-go/repool/cmd/repool/internal/gocmd"
 	"github.com/repool-go/repool/cmd/repool/internal/gocmd/launch"
+	"github.com/repool-go/repool/cmd/repool/internal/plan"
 	"github.com/repool-go/repool/cmd/repool/internal/stage"
-	"github.com/repool-go/repool/cmd/repool/internal/stage/cache"
 	"github.com/repool-go/repool/lab/report"
 )
 
@@ -95,17 +100,17 @@ func (o *options) run(cmd *cobra.Command, args []string) error {
 }
 
 // prepare returns the plan, and its stage if it patches anything.
-func (o *options) prepare(ctx context.Context, line *gocmd.Line) (*plan, *stage.Stage, error) {
+func (o *options) prepare(ctx context.Context, line *gocmd.Line) (*plan.Plan, *stage.Stage, error) {
 	b, err := stage.Open(ctx, line)
 	if err != nil {
 		return nil, nil, err
 	}
-	defer func() {
-		if b.Cache.Grown {
-			b.Cache.Trim(cache.Limit)
-		}
-	}()
-	p, err := planFor(ctx, b, o.allocs, o.skip)
+	defer b.Close()
+	samples, err := readProfiles(ctx, b, o.allocs)
+	if err != nil {
+		return nil, nil, usageError{err}
+	}
+	p, err := plan.For(ctx, b, samples, o.skip)
 	if err != nil || len(p.Patch) == 0 || o.diff {
 		return p, nil, err
 	}
@@ -114,4 +119,26 @@ func (o *options) prepare(ctx context.Context, line *gocmd.Line) (*plan, *stage.
 		return nil, nil, err
 	}
 	return p, s, nil
+}
+
+// readProfiles returns the sum of the named profiles, or else the samples of the saved one. It
+// returns nil only if there is no profile.
+func readProfiles(ctx context.Context, b *stage.Build, names []string) ([]allocs.Sample, error) {
+	if len(names) == 0 {
+		names = []string{filepath.Join(b.Go.Root(), allocs.SavedName)}
+		if _, err := os.Lstat(names[0]); errors.Is(err, fs.ErrNotExist) {
+			return nil, nil
+		}
+	}
+	var samples []allocs.Sample
+	for _, name := range names {
+		p, err := allocs.Read(ctx, name)
+		if err != nil {
+			return nil, err
+		}
+		if samples, err = allocs.Sum(slices.Concat(samples, allocs.Samples(p))); err != nil {
+			return nil, fmt.Errorf("the sum of the profiles is %w", err)
+		}
+	}
+	return append([]allocs.Sample{}, samples...), nil
 }

@@ -1,6 +1,7 @@
 package gocmd
 
 import (
+	"cmp"
 	"context"
 	"os"
 	"path/filepath"
@@ -110,13 +111,12 @@ func (g *Go) isInTree(dir string, roots []string) bool {
 	})
 }
 
+// Root returns the directory of the workspace, or else of the module.
+func (g *Go) Root() string { return filepath.Dir(cmp.Or(g.GOWORK, g.GOMOD)) }
+
 // Vendor returns the vendor directory of the module or the workspace, or "" if it has none.
 func (g *Go) Vendor() string {
-	root := g.GOMOD
-	if g.GOWORK != "" {
-		root = g.GOWORK
-	}
-	if dir := filepath.Join(filepath.Dir(root), "vendor"); exists(filepath.Join(dir, "modules.txt")) {
+	if dir := filepath.Join(g.Root(), "vendor"); exists(filepath.Join(dir, "modules.txt")) {
 		return dir
 	}
 	return ""

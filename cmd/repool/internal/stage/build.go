@@ -73,6 +73,13 @@ func Open(ctx context.Context, line *gocmd.Line) (b *Build, err error) {
 	return b, b.hashFiles()
 }
 
+// Close trims the cache, if the build has added to it.
+func (b *Build) Close() {
+	if b.Cache.Grown {
+		b.Cache.Trim(cache.Limit)
+	}
+}
+
 func (b *Build) checkSupported() error {
 	switch mode := b.flags.Last("buildmode"); {
 	case slices.ContainsFunc(b.Patterns, func(p string) bool {
@@ -118,9 +125,6 @@ func (b *Build) absolute(name string) (string, error) {
 	}
 	return filepath.Abs(filepath.Join(b.Go.Dir, name))
 }
-
-// Root returns the directory of the workspace, or else of the module.
-func (b *Build) Root() string { return filepath.Dir(cmp.Or(b.Go.GOWORK, b.Go.GOMOD)) }
 
 // Covered returns a test for the packages that go counts the coverage of. It compiles
 // those from the disk, whatever an overlay says. The test may accept a few more.

@@ -177,7 +177,7 @@ func (b *Build) isMain(modulePath string) bool {
 
 // fromRoot writes a directory as go does for a replace line in a module of a workspace.
 func (b *Build) fromRoot(dir string) string {
-	short, err := filepath.Rel(b.Root(), dir)
+	short, err := filepath.Rel(b.Go.Root(), dir)
 	if short = filepath.ToSlash(short); err != nil {
 		return dir
 	} else if modfile.IsDirectoryPath(short) {

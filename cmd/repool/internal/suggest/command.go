@@ -18,10 +18,10 @@ import (
 )
 
 type options struct {
-	diff, fix, json bool
-	dir             report.Dir
-	load            launch.Load
-	allocs          []string
+	diff, fix, json, save bool
+	dir                   report.Dir
+	load                  launch.Load
+	allocs                []string
 }
 
 // Command returns the sub-command.
@@ -37,6 +37,7 @@ profiles from production.
 Where a change is surely safe, --diff prints it and --fix writes it. With a
 command, they first run it with and without the patch, and report the gain.`,
 		Example: `  repool suggest -- go test -run NONE -bench . ./api
+  repool suggest --save -- go test -bench . ./...
   repool suggest --fix --load ./load.sh -- go run ./cmd/server
   repool suggest --diff --allocs http://localhost:6060/debug/pprof/allocs ./...`,
 		DisableFlagsInUseLine: true,
@@ -45,6 +46,7 @@ command, they first run it with and without the patch, and report the gain.`,
 	flags := cmd.Flags()
 	flags.BoolVar(&o.diff, "diff", false, "print the patch for git apply; the report goes to standard error")
 	flags.BoolVar(&o.fix, "fix", false, "write the patch")
+	flags.BoolVar(&o.save, "save", false, "write the profile to "+allocs.SavedName+", for repool go")
 	flags.BoolVar(&o.json, "json", false, "print JSON instead of the report")
 	flags.StringVar((*string)(&o.dir), "out", "", "write the report, its charts and "+jsonName+" to `DIR` (default: a new temporary one)")
 	flags.StringVar((*string)(&o.load), "load", "", launch.LoadUsage)
@@ -83,6 +85,14 @@ func (o *options) run(cmd *cobra.Command, args []string) error {
 	}
 	if err := s.advise(cmd.Context()); err != nil {
 		return err
+	}
+	if o.save {
+		if err := s.saveProfile(); err != nil {
+			return err
+		}
+	}
+	if err := s.patchDependencies(cmd.Context()); err != nil {
+		s.failure = errors.Join(s.failure, err)
 	}
 	if s.failure == nil && (o.diff || o.fix) {
 		if err := s.patch(cmd.Context()); err != nil {

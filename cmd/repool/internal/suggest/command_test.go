@@ -40,7 +40,7 @@ func TestFindPatchAndProve(t *testing.T) {
 	const turns = 30
 	inApp(t)
 	original, out := readFile(t, "sites.go"), t.TempDir()
-	o := repool("30\n", "--diff", "--out", out, "--", "go", "run", ".")
+	o := repool("30\n", "--diff", "--save", "--out", out, "--", "go", "run", ".")
 	d := decode(t, readFile(t, filepath.Join(out, jsonName)), o)
 	checkAnswers(t, d)
 
@@ -62,10 +62,12 @@ func TestFindPatchAndProve(t *testing.T) {
 	if !strings.Contains(o.stderr, "\n"+d.Summary+"\n") || !strings.Contains(d.Summary, "% by a patch, ") || readFile(t, "sites.go") != original {
 		t.Errorf("%s\n%s", d.Summary, o.stderr)
 	}
-	if page := readFile(t, filepath.Join(out, "report.html")); strings.Count(page, "<svg") != 2 || !strings.Contains(page, `href="#site-1"`) || !strings.Contains(page, "&amp;page") {
+	if page := readFile(t, filepath.Join(out, "report.html")); strings.Count(page, "<svg") != 3 || !strings.Contains(page, `href="#site-1"`) || !strings.Contains(page, "&amp;page") {
 		t.Error("the page lacks a chart, a link or the patch")
 	}
 
+	checkBuild(t, d, o)
+	t.Setenv("REPOOL_CACHE", "go.mod") // which cannot serve: the rest must work without repool go, and is faster so
 	t.Run("older source", func(t *testing.T) { checkOlderSource(t, filepath.Join(out, profileName), d) })
 
 	editFile(t, "sites.go", readFile(t, "sites.go"), original)
@@ -73,6 +75,23 @@ func TestFindPatchAndProve(t *testing.T) {
 	run(t, "", "go", "mod", "tidy", "-diff")
 	if again := suggested(t, "30\n", "--fix", "--", "go", "run", "main.go", "sites.go"); again.Patch != nil || !near(again.Bytes, cost.After, 0.1) {
 		t.Errorf("a second run found %+v in %.0f bytes", again.Patch, again.Bytes)
+	}
+}
+
+// checkBuild checks what the first run says of repool go, and the profile that it saves for that.
+func checkBuild(t *testing.T, d document, o outcome) {
+	if d.Build == nil || !strings.Contains(d.Build.Diff, "example.com/lib@v1.2.3/lib.go") || !strings.Contains(o.stderr, `"repool go build"`) || strings.Contains(o.stdout, "lib.go\n") {
+		t.Fatalf("%+v\n%s", d.Build, o.stderr)
+	}
+	if all, own := d.Build.Proof.Costs[1].After, d.Proof.Costs[1].After; all >= own {
+		t.Errorf("%.0f bytes with the dependency patched too, and %.0f without", all, own)
+	}
+	p, err := allocs.Read(t.Context(), allocs.SavedName)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if text := p.String(); strings.Contains(text, " /") || !strings.Contains(text, " example.com/lib/lib.go:6") {
+		t.Errorf("the saved profile has a path of this machine, or lacks a site:\n%s", text)
 	}
 }
 

@@ -23,6 +23,7 @@ func inApp(t *testing.T) {
 	archive := readFile(t, filepath.Join(gocmdtest.Library(), "cmd/repool/internal/suggest/testdata/app.txtar"))
 	t.Setenv("GOWORK", "off")
 	t.Setenv("GOPROXY", "off")
+	t.Setenv("REPOOL_CACHE", t.TempDir())
 	t.Setenv("TMPDIR", t.TempDir()) // for the reports
 	t.Chdir(gocmdtest.UnpackModule(t, archive, "lib"))
 }
@@ -51,12 +52,18 @@ type document struct {
 	Bytes   float64
 	Sites   []site
 	Patch   *struct{ Files []string }
-	Proof   *struct {
-		Costs []struct {
-			Name          string
-			Before, After float64
-			Noise         bool
-		}
+	Proof   *proof
+	Build   *struct {
+		Diff  string
+		Proof *proof
+	}
+}
+
+type proof struct {
+	Costs []struct {
+		Name          string
+		Before, After float64
+		Noise         bool
 	}
 }
 

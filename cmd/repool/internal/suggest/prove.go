@@ -27,47 +27,55 @@ type (
 
 // prove runs the command without the patch and with it, and then with the patch in the
 // checked mode. It fails unless the patched runs behave as the others do.
-func (s *session) prove(ctx context.Context, p apply.Patch) error {
+func (s *session) prove(ctx context.Context, p apply.Patch) (err error) {
+	how := probe.Run{Flags: p.BuildFlags()}
+	s.Proof, err = s.compare(ctx, how, how, p, s.holdTo)
+	return err
+}
+
+// A judge fails if a patched run differs from the control.
+type judge func(ctx context.Context, c *control, how probe.Run, run oneRun) error
+
+func (s *session) compare(ctx context.Context, before, after probe.Run, p apply.Patch, holdTo judge) (*present.Proof, error) {
 	t := trial.Trial[probe.Usage]{Input: s.input, Tests: s.probe.RunsTests(), Progress: s.stderr}
-	measured := probe.Run{Flags: p.BuildFlags()}
-	without := s.way(measured, nil)
-	runs, err := t.Interleave(rounds, []way{without, s.way(measured, p)}, func(_ way, r oneRun) bool { return r.Failure == "" && r.Cost != nil })
+	without := s.way(before, nil)
+	runs, err := t.Interleave(rounds, []way{without, s.way(after, p)}, func(_ way, r oneRun) bool { return r.Failure == "" && r.Cost != nil })
 	if err != nil {
-		return err
+		return nil, err
 	}
 	plain := &control{Trial: t, Way: without, Runs: runs[0]}
 	if last := runs[0][len(runs[0])-1]; last.Failure != "" {
 		_, _ = s.stderr.Write(last.Tail) // the error is the one to report
-		return fmt.Errorf("%s, %s", without.Name, last.Failure)
+		return nil, fmt.Errorf("%s, %s", without.Name, last.Failure)
 	}
 	for _, run := range runs[1] {
-		if err := s.holdTo(ctx, plain, measured, run); err != nil {
-			return err
+		if err := holdTo(ctx, plain, after, run); err != nil {
+			return nil, err
 		}
 	}
 	proof := &present.Proof{Before: trial.Costs(runs[0]), After: trial.Costs(runs[1]), RepeatsCounts: s.probe.RepeatsCounts(), UnderLoad: s.load != ""}
 	if len(proof.Before) < rounds || len(proof.After) < rounds {
-		return errors.New("the program did not reach its end, so its costs are not known")
+		return nil, errors.New("the program did not reach its end, so its costs are not known")
 	}
-	if err := s.proveChecked(ctx, p, plain); err != nil {
-		return err
+	if err := s.proveChecked(ctx, before, after, p, plain, holdTo); err != nil {
+		return nil, err
 	}
-	s.Proof = proof
-	return nil
+	return proof, nil
 }
 
 // proveChecked runs the patch in the checked mode, which catches memory that is used after its
 // Put. That mode also changes the pools that the program had before, and leaves out some tests.
 // So a difference counts only if the unpatched program does not show it in that mode too.
-func (s *session) proveChecked(ctx context.Context, p apply.Patch, plain *control) error {
+func (s *session) proveChecked(ctx context.Context, before, checked probe.Run, p apply.Patch, plain *control, holdTo judge) error {
 	s.progress("running with the patch and REPOOL_CHECK=1")
-	checked := probe.Run{Flags: p.BuildFlags(), Checked: true, Skip: countingTests(s.program)}
+	checked.Checked, checked.Skip = true, countingTests(s.program)
+	before.Checked, before.Skip = true, checked.Skip
 	run, err := plain.Once(s.way(checked, p))
 	if err != nil || run.Against(trial.Behaviours(plain.Runs)) == "" {
 		return err
 	}
-	unpatched := &control{Trial: plain.Trial, Way: s.way(checked, nil)}
-	if err := s.holdTo(ctx, unpatched, checked, run); err != nil {
+	unpatched := &control{Trial: plain.Trial, Way: s.way(before, nil)}
+	if err := holdTo(ctx, unpatched, checked, run); err != nil {
 		return err
 	}
 	if run.Failure != "" {

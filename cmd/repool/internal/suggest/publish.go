@@ -28,7 +28,7 @@ func (s *session) publish() error {
 	if err != nil {
 		return err
 	}
-	saveErr := s.save(document)
+	saveErr := s.saveReport(document)
 	if s.json {
 		_, err := s.stdout.Write(document)
 		return errors.Join(err, saveErr)
@@ -48,7 +48,7 @@ func (s *session) publish() error {
 	return errors.Join(err, saveErr)
 }
 
-func (s *session) save(document []byte) error {
+func (s *session) saveReport(document []byte) error {
 	if s.dir == "" {
 		if s.json { // which could not say where they are
 			return nil

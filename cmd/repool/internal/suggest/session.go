@@ -31,15 +31,17 @@ type session struct {
 	stdout, stderr io.Writer
 	scratch        string
 
-	tool    *gocmd.Go
-	named   []string // the packages that the user named, or none
-	samples []allocs.Sample
-	program *gocmd.Program
-	failure error // comes after the report
+	tool     *gocmd.Go
+	named    []string // the packages that the user named, or none
+	samples  []allocs.Sample
+	profiles []*profile.Profile // for --save
+	program  *gocmd.Program
+	failure  error // comes after the report
 
 	// With a command.
 	probe   *probe.Probe
 	input   launch.Input
+	line    *gocmd.Line
 	profile *profile.Profile
 }
 
@@ -63,7 +65,9 @@ func (s *session) readProfiles(ctx context.Context, sources, patterns []string) 
 		if s.samples, err = allocs.Sum(append(s.samples, allocs.Samples(p)...)); err != nil {
 			return fmt.Errorf("the sum of the profiles is %w", err)
 		}
-		names = append(names, allocs.Name(source))
+		if names = append(names, allocs.Name(source)); s.save {
+			s.profiles = append(s.profiles, p)
+		}
 	}
 	s.Source, s.named = report.Fact{Name: "Profiles", Value: strings.Join(names, " ")}, patterns
 	return nil
@@ -112,7 +116,7 @@ func (s *session) runCommand(ctx context.Context, words []string, stdin io.Reade
 	case outcome.Status != 0 && !outcome.Interrupted:
 		s.failure = fmt.Errorf("the command failed (exit status %d), so the report may be of only part of its work", outcome.Status)
 	}
-	s.profile, s.samples = p, allocs.Samples(p)
+	s.line, s.profile, s.profiles, s.samples = line, p, []*profile.Profile{p}, allocs.Samples(p)
 	return nil
 }
 

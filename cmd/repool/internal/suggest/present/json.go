@@ -23,7 +23,15 @@ type document struct {
 	Sites     []site         `json:"sites"`
 	Patch     *apply.Summary `json:"patch,omitempty"`
 	Proof     *proof         `json:"proof,omitempty"`
+	Build     *build         `json:"build,omitempty"`
+	Saved     string         `json:"saved,omitempty"`
 	Error     string         `json:"error,omitempty"`
+}
+
+type build struct {
+	Diff         string `json:"diff"`
+	NeedsProfile bool   `json:"needs_profile"`
+	Proof        *proof `json:"proof,omitempty"`
 }
 
 type position struct {
@@ -74,6 +82,17 @@ type cost struct {
 	Noise  bool    `json:"noise"`
 }
 
+func proofOf(p *Proof) *proof {
+	if p == nil {
+		return nil
+	}
+	out := &proof{Before: p.Before, After: p.After}
+	for _, e := range p.effects() {
+		out.Costs = append(out.Costs, cost{e.key, e.Before.Median, e.After.Median, e.Noise})
+	}
+	return out
+}
+
 // JSON returns the result for programs to read.
 func (r *Result) JSON() ([]byte, error) {
 	d := document{Version: version, Summary: r.Headline(), Bytes: r.Total, Removable: r.removable(), Sites: []site{}, Patch: r.Patch, Error: r.Failure}
@@ -88,11 +107,8 @@ func (r *Result) JSON() ([]byte, error) {
 		}
 		d.Sites = append(d.Sites, out)
 	}
-	if p := r.Proof; p != nil {
-		d.Proof = &proof{Before: p.Before, After: p.After}
-		for _, e := range p.effects() {
-			d.Proof.Costs = append(d.Proof.Costs, cost{e.key, e.Before.Median, e.After.Median, e.Noise})
-		}
+	if d.Proof, d.Saved = proofOf(r.Proof), r.Saved; r.Build != nil {
+		d.Build = &build{r.Build.Diff, r.Build.NeedsProfile, proofOf(r.Build.Proof)}
 	}
 	var text bytes.Buffer
 	out := json.NewEncoder(&text)

@@ -19,6 +19,8 @@ type Result struct {
 	Asked   bool           // for a patch
 	Patch   *apply.Summary // nil unless one compiles, and has passed its proof
 	Proof   *Proof         // nil if nothing was compared
+	Build   *Build         // nil unless repool go patches a site in a dependency
+	Saved   string         // the file of --save
 	Failure string
 }
 
@@ -94,6 +96,7 @@ func (r *Result) Report() *report.Report {
 	if s, ok := r.patchSection(); ok {
 		page.Sections = append(page.Sections, s)
 	}
+	page.Sections = append(page.Sections, r.buildSections()...)
 	for i := range r.Sites {
 		page.Details = append(page.Details, r.detail(i))
 	}

@@ -13,6 +13,7 @@ import (
 
 	"github.com/repool-go/repool/cmd/repool/internal/allocs"
 	"github.com/repool-go/repool/cmd/repool/internal/gocmd/launch"
+	"github.com/repool-go/repool/cmd/repool/internal/stage"
 	"github.com/repool-go/repool/cmd/repool/internal/trial"
 )
 
@@ -21,6 +22,7 @@ type Run struct {
 	trial.Streams
 	Files map[string][]byte // read in place of those on the disk
 	Flags []string          // more flags for go
+	Stage *stage.Stage      // if not nil, the build of repool go
 
 	// For Measure.
 	Checked bool     // in the library's checked mode, where benchmarks keep to their time
@@ -35,11 +37,15 @@ func (p *Probe) run(mode string, r Run) (launch.Outcome, map[string][]string, er
 	}
 	files := maps.Clone(p.files)
 	maps.Copy(files, r.Files)
-	overlay, err := p.tool.Overlay.Save(p.scratch, files)
+	tool, flags := *p.tool, r.Flags
+	if r.Stage != nil {
+		tool.Overlay, tool.Env, flags = r.Stage.Go.Overlay, slices.Concat(tool.Env, r.Stage.Go.Env), r.Stage.Flags("overlay")
+	}
+	overlay, err := tool.Overlay.Save(p.scratch, files)
 	if err != nil {
 		return launch.Outcome{}, nil, err
 	}
-	cmd := p.tool.Command(context.Background(), slices.Concat([]string{p.line.Verb, overlay}, p.mod, r.Flags, p.testFlags(mode, r.Skip), p.args)...) // package launch stops it
+	cmd := tool.Command(context.Background(), slices.Concat([]string{p.line.Verb, overlay}, p.mod, flags, p.testFlags(mode, r.Skip), p.args)...) // package launch stops it
 	cmd.Env = append(cmd.Env, "REPOOL_SUGGEST="+records, "REPOOL_SUGGEST_MODE="+mode, "REPOOL_SUGGEST_COUNTS="+filepath.Join(p.scratch, "counts"))
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = r.In, r.Out, r.Err
 	if r.Checked {

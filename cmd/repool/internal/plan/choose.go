@@ -1,4 +1,4 @@
-package gobuild
+package plan
 
 import (
 	"context"
@@ -24,12 +24,13 @@ type chooser struct {
 	skips   []skip
 	covered []string // directories
 
+	sites                         []Site
 	lost, leftForCoverage, broken int // sites
 }
 
-func (c *chooser) plan(ctx context.Context) (*plan, error) {
+func (c *chooser) plan(ctx context.Context) (*Plan, error) {
 	if c.samples == nil && !slices.ContainsFunc(c.Sources(), func(p *stage.Package) bool { return advise.MayAlwaysPay(p.Imports) }) {
-		return &plan{Summary: c.summary(nil)}, nil // without reading any source
+		return &Plan{Summary: c.summary(nil)}, nil // without reading any source
 	}
 	program, err := c.Load(ctx)
 	if err != nil {
@@ -55,7 +56,10 @@ func (c *chooser) plan(ctx context.Context) (*plan, error) {
 			c.lost++
 		}
 	})
-	return &plan{patch, c.diff(patch), c.summary(kept)}, err
+	for _, s := range kept {
+		c.sites = append(c.sites, Site{File: s.File, Line: s.Line, AlwaysPays: s.AlwaysPays})
+	}
+	return &Plan{patch, c.diff(patch), c.summary(kept), c.sites}, err
 }
 
 // usable returns the sites that have a patch which may be made, and counts the others.
@@ -72,7 +76,9 @@ func (c *chooser) usable(all []*advise.Site) (sites []*advise.Site) {
 		case s.Answer == advise.Patch && !slices.ContainsFunc(files, func(name string) bool { return embedded[name] }) && together.Add(s.Change):
 			sites = append(sites, s)
 		case s.Bytes > 0:
-			c.lost++
+			if c.lost++; s.Refusal != nil {
+				c.sites = append(c.sites, Site{File: s.File, Line: s.Line, Refusal: s.Refusal.Error()})
+			}
 		}
 	}
 	return sites
@@ -139,7 +145,7 @@ func (c *chooser) summary(patched []*advise.Site) string {
 	}
 	for _, s := range c.skips {
 		if !slices.ContainsFunc(c.Sources(), s.isIn) {
-			text += "; --skip " + s.text + " matches nothing"
+			text += "; --skip " + s.Text + " matches nothing"
 		}
 	}
 	return text

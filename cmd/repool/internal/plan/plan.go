@@ -1,16 +1,14 @@
-package gobuild
+// Package plan chooses the sites of a whole program that are worth a patch, proves them, and
+// compiles the patch. It keeps the result until something that the proof depends on changes.
+package plan
 
 import (
 	"context"
 	"crypto/sha256"
 	"encoding/json"
-	"errors"
-	"fmt"
 	"io"
-	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 
 	"github.com/repool-go/repool/cmd/repool/internal/allocs"
 	"github.com/repool-go/repool/cmd/repool/internal/apply"
@@ -18,11 +16,20 @@ import (
 	"github.com/repool-go/repool/cmd/repool/internal/stage/cache"
 )
 
-// A plan is a patch that is proved for one build, and that compiles.
-type plan struct {
+// A Plan is a patch that is proved for one build, and that compiles.
+type Plan struct {
 	Patch   apply.Patch
 	Diff    []byte
-	Summary string
+	Summary string // one line
+	Sites   []Site
+}
+
+// A Site is a line that is patched, or else one of the profile's that a rule refused.
+type Site struct {
+	File       string
+	Line       int
+	AlwaysPays bool
+	Refusal    string
 }
 
 // A planKey is all that a plan depends on.
@@ -30,17 +37,14 @@ type planKey struct {
 	Build   stage.Key
 	Command []byte // the digest of this program, which has the rules
 	Samples []byte // likewise
-	Skip    []string
+	Skip    []skip
 	Covered []string // directories
 }
 
-// planFor returns the plan from the cache, and first makes it if need be.
-func planFor(ctx context.Context, b *stage.Build, profiles, skip []string) (*plan, error) {
-	samples, err := readProfiles(ctx, b, profiles)
-	if err != nil {
-		return nil, usageError{err}
-	}
-	key := planKey{Build: b.Key(), Skip: skip}
+// For returns the plan from the cache, and first makes it if need be. Samples is nil if there
+// is no profile. The patterns name what to leave alone.
+func For(ctx context.Context, b *stage.Build, samples []allocs.Sample, patterns []string) (_ *Plan, err error) {
+	key := planKey{Build: b.Key(), Skip: parseSkips(patterns)}
 	if key.Command, err = ownDigest(); err != nil {
 		return nil, err
 	}
@@ -62,7 +66,7 @@ func planFor(ctx context.Context, b *stage.Build, profiles, skip []string) (*pla
 	}
 	const name = "plan.json"
 	dir, err := cache.Entry(b.Cache, "plan", key, func(dir string) error {
-		c := &chooser{Build: b, samples: samples, skips: parseSkips(skip), covered: key.Covered}
+		c := &chooser{Build: b, samples: samples, skips: key.Skip, covered: key.Covered}
 		p, err := c.plan(ctx)
 		if err != nil {
 			return err
@@ -80,30 +84,8 @@ func planFor(ctx context.Context, b *stage.Build, profiles, skip []string) (*pla
 	if err != nil {
 		return nil, err
 	}
-	p := new(plan)
+	p := new(Plan)
 	return p, json.Unmarshal(text, p)
-}
-
-// readProfiles returns the sum of the named profiles, or else the samples of the saved one. It
-// returns nil only if there is no profile.
-func readProfiles(ctx context.Context, b *stage.Build, names []string) ([]allocs.Sample, error) {
-	if len(names) == 0 {
-		names = []string{filepath.Join(b.Root(), allocs.SavedName)}
-		if _, err := os.Lstat(names[0]); errors.Is(err, fs.ErrNotExist) {
-			return nil, nil
-		}
-	}
-	var samples []allocs.Sample
-	for _, name := range names {
-		p, err := allocs.Read(ctx, name)
-		if err != nil {
-			return nil, err
-		}
-		if samples, err = allocs.Sum(slices.Concat(samples, allocs.Samples(p))); err != nil {
-			return nil, fmt.Errorf("the sum of the profiles is %w", err)
-		}
-	}
-	return append([]allocs.Sample{}, samples...), nil
 }
 
 func ownDigest() ([]byte, error) {

@@ -1,4 +1,4 @@
-package gobuild
+package plan
 
 import (
 	"bytes"
@@ -15,23 +15,23 @@ import (
 
 // A skip is one pattern of --skip.
 type skip struct {
-	text     string
-	packages string // a pattern of import paths, or else
-	dir      string // the absolute form of one that starts with a dot, or else
-	file     string // the end of an import path and a file's name
-	line     int    // in file; 0 for all
+	Text     string
+	Packages string // a pattern of import paths, or else
+	Dir      string // the absolute form of one that starts with a dot, or else
+	File     string // the end of an import path and a file's name
+	Line     int    // in file; 0 for all
 }
 
 var sitePattern = regexp.MustCompile(`^(?:\./)?(.*\.go)(?::(\d+))?$`)
 
 func parseSkips(patterns []string) (all []skip) {
 	for _, text := range patterns {
-		s := skip{text: text, packages: text} // a package too may end in .go
+		s := skip{Text: text, Packages: text} // a package too may end in .go
 		if site := sitePattern.FindStringSubmatch(text); site != nil {
-			s.file = site[1]
-			s.line, _ = strconv.Atoi(site[2]) // 0 if there is none
+			s.File = site[1]
+			s.Line, _ = strconv.Atoi(site[2]) // 0 if there is none
 		} else if dir, err := filepath.Abs(text); err == nil && strings.HasPrefix(text, ".") {
-			s.dir = filepath.ToSlash(dir)
+			s.Dir = filepath.ToSlash(dir)
 		}
 		all = append(all, s)
 	}
@@ -40,8 +40,8 @@ func parseSkips(patterns []string) (all []skip) {
 
 // has reports whether the skip names a file of p, or a line in it.
 func (s skip) has(p *stage.Package, name string) bool {
-	return stage.Matches(s.packages, p.Path()) || s.dir != "" && stage.Matches(s.dir, filepath.ToSlash(p.Dir)) || s.file != "" &&
-		(strings.HasSuffix("/"+p.Path()+"/"+name, "/"+s.file) || strings.HasSuffix("/"+diffName(p, name), "/"+s.file))
+	return stage.Matches(s.Packages, p.Path()) || s.Dir != "" && stage.Matches(s.Dir, filepath.ToSlash(p.Dir)) || s.File != "" &&
+		(strings.HasSuffix("/"+p.Path()+"/"+name, "/"+s.File) || strings.HasSuffix("/"+diffName(p, name), "/"+s.File))
 }
 
 func (s skip) isIn(p *stage.Package) bool {
@@ -53,7 +53,7 @@ func (c *chooser) isSkipped(site *advise.Site) bool {
 	for _, name := range append(site.Change.Files(), site.File) {
 		p := c.packageOf(name)
 		for _, s := range c.skips {
-			if p != nil && s.has(p, filepath.Base(name)) && (s.line == 0 || name == site.File && s.line == site.Line || c.changesLine(site.Change, name, s.line)) {
+			if p != nil && s.has(p, filepath.Base(name)) && (s.Line == 0 || name == site.File && s.Line == site.Line || c.changesLine(site.Change, name, s.Line)) {
 				return true
 			}
 		}
