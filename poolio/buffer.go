@@ -86,7 +86,7 @@ func (b *Buffer) Truncate(n int) {
 	case n == 0:
 		b.Reset()
 	case n < 0 || n > b.Len():
-		panic("poolio: Buffer.Truncate out of range")
+		panic("bytes.Buffer: truncation out of range") // a program that recovers sees no difference
 	default:
 		b.edit().truncate(n)
 	}

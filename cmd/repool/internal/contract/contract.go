@@ -139,3 +139,8 @@ func shapeOf(f *types.Func) string {
 	}
 	return f.Name() + "(" + words(f.Signature().Params()) + ") " + words(f.Signature().Results())
 }
+
+// IsGet reports whether f, which may be nil, takes a value out of a pool.
+func IsGet(f *types.Func) bool {
+	return f != nil && (Of(f).Effect == Takes || f.Pkg() != nil && f.Pkg().Path() == source.Library && Lists("Get TryGet Make", f.Name()))
+}

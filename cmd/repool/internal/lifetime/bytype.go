@@ -99,49 +99,6 @@ func (t *tracker) followAll(loads []load, stored types.Type, p *path, mayGive fu
 	}
 }
 
-// replaces reports whether the result of an append takes the place of its first argument, so
-// that the old slice is not seen again.
-func replaces(grow *ssa.Call) bool {
-	if old, ok := grow.Call.Args[0].(*ssa.UnOp); ok {
-		return slices.ContainsFunc(*grow.Referrers(), func(user ssa.Instruction) bool {
-			store, ok := user.(*ssa.Store)
-			return ok && isSameAddress(store.Addr, old.X)
-		})
-	}
-	return isSole(grow.Call.Args[0], grow, map[ssa.Value]bool{})
-}
-
-// isSole reports whether no copy of the slice v is made before last runs, and v is not used after.
-func isSole(v ssa.Value, last *ssa.Call, seen map[ssa.Value]bool) bool {
-	if seen[v] {
-		return true
-	}
-	seen[v] = true
-	switch v := v.(type) {
-	case *ssa.Const:
-		return true
-	case *ssa.Phi:
-		if slices.ContainsFunc(v.Edges, func(edge ssa.Value) bool { return !isSole(edge, last, seen) }) {
-			return false
-		}
-	case *ssa.Call, *ssa.Extract, *ssa.MakeSlice:
-	case *ssa.Slice:
-		if _, isNew := v.X.(*ssa.Alloc); !isNew {
-			return false
-		}
-	default:
-		return false
-	}
-	made := v.(ssa.Instruction)
-	return !slices.ContainsFunc(*v.Referrers(), func(user ssa.Instruction) bool {
-		call, isCall := user.(*ssa.Call)
-		_, isPhi := user.(*ssa.Phi)
-		_, isIndex := user.(*ssa.IndexAddr)
-		isHarmless := isIndex || isCall && isBuiltin(call, "len", "append", "copy")
-		return user != last && !isPhi && (reaches(last, user, made) || !isHarmless && reaches(user, last, made))
-	})
-}
-
 func isBuiltin(call *ssa.Call, names ...string) bool {
 	builtin, ok := call.Call.Value.(*ssa.Builtin)
 	return ok && slices.Contains(names, builtin.Name())

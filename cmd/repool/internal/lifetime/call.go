@@ -283,7 +283,8 @@ func (t *tracker) builtin(c site, name string, v ssa.Value, p *path) {
 			t.written(c.instr, write{value: at{c.Args[1], c.frame}, isSlice: true, cell: cellOf(v.Type())})
 		}
 		if c.Args[0] == v && name == "append" && hasResult {
-			if t.add(result, p); p == nil && replaces(result.Value.(*ssa.Call)) && !t.isStandard(c.frame.fn) {
+			grow := result.Value.(*ssa.Call)
+			if t.add(result, p); p == nil && (replaces(grow) || t.isSole && isStoredBack(grow)) && !t.isStandard(c.frame.fn) {
 				t.note(&t.Regrown, c.pos, c.frame)
 			} else if p == nil {
 				t.note(&t.Extended, c.pos, c.frame)

@@ -21,30 +21,45 @@ type Shared struct {
 }
 
 // SoleInField proves that when a call such as x.f = append(x.f, v) outgrows an array, nothing else
-// refers to that array, and that its capacity makes no difference. It returns nil if that is so.
-func (p *Program) SoleInField(grow *ast.CallExpr) *Shared {
+// refers to that array, and that its capacity makes no difference. If that is so, it returns
+// the places that make the field's arrays.
+func (p *Program) SoleInField(grow *ast.CallExpr) (makers []token.Pos, _ *Shared) {
 	x := p.index()
 	values := x.valuesAt(grow)
 	for _, v := range values {
 		old, _ := v.(*ssa.Call).Call.Args[0].(*ssa.UnOp)
-		if old == nil || keyAt(old.X) == nil || !replaces(v.(*ssa.Call)) || isGeneric(v.Parent()) || v.Parent().TypeArgs() != nil {
-			return &Shared{Pos: grow.Pos(), Why: "is not a plain field"}
+		if !isStoredBack(v.(*ssa.Call)) || keyAt(old.X) == nil || isGeneric(v.Parent()) || v.Parent().TypeArgs() != nil {
+			return nil, &Shared{Pos: grow.Pos(), Why: "is not a plain field"}
 		}
 		address := old.X.(*ssa.FieldAddr)
 		f := field{x, *keyAt(address), structOf(address)}
 		if declared := f.of.Field(address.Field); declared.Exported() || x.aliased[f.key] || x.isOpen(declared) {
-			return &Shared{Pos: declared.Pos(), Why: "is in a field that other code can reach"}
+			return nil, &Shared{Pos: declared.Pos(), Why: "is in a field that other code can reach"}
 		}
-		for _, check := range []func() *Shared{f.checkStores, f.checkLoads, f.checkCopies} {
+		for _, store := range f.stores[f.key] {
+			if !isOwnArray(store.Val, store, &makers) {
+				return nil, &Shared{Pos: store.Pos(), Why: "may be given an array from elsewhere"}
+			}
+		}
+		for _, check := range []func() *Shared{f.checkLoads, f.checkCopies} {
 			if shared := check(); shared != nil {
-				return shared
+				return nil, shared
 			}
 		}
 	}
 	if values == nil {
-		return &Shared{Pos: grow.Pos(), Why: "is used in a way that repool cannot follow"}
+		return nil, &Shared{Pos: grow.Pos(), Why: "is used in a way that repool cannot follow"}
 	}
-	return nil
+	return makers, nil
+}
+
+// isStoredBack reports whether the result of an append goes where its first argument was loaded from.
+func isStoredBack(grow *ssa.Call) bool {
+	old, isLoad := grow.Call.Args[0].(*ssa.UnOp)
+	return isLoad && slices.ContainsFunc(*grow.Referrers(), func(user ssa.Instruction) bool {
+		store, ok := user.(*ssa.Store)
+		return ok && isSameAddress(store.Addr, old.X)
+	})
 }
 
 // Field follows a handle that is a field of a struct, for ever, from each place that selects it.
@@ -75,17 +90,8 @@ type field struct {
 	of  *types.Struct
 }
 
-// checkStores sees that the field gets only new arrays, and its own from its start.
-func (f field) checkStores() *Shared {
-	for _, store := range f.stores[f.key] {
-		if !isOwnArray(store.Val, store) {
-			return &Shared{Pos: store.Pos(), Why: "may be given an array from elsewhere"}
-		}
-	}
-	return nil
-}
-
-func isOwnArray(v ssa.Value, store *ssa.Store) bool {
+// isOwnArray reports whether a field gets a new array, or its own from its start.
+func isOwnArray(v ssa.Value, store *ssa.Store, makers *[]token.Pos) bool {
 	if isConstant(v) {
 		return true
 	}
@@ -95,13 +101,14 @@ func isOwnArray(v ssa.Value, store *ssa.Store) bool {
 	if v.Referrers() == nil || len(*v.Referrers()) != 1 {
 		return false
 	}
+	*makers = append(*makers, v.Pos())
 	switch v := v.(type) {
 	case *ssa.MakeSlice, *ssa.Alloc:
 		return true
 	case *ssa.Slice:
-		return v.Low == nil && v.Max == nil && isOwnArray(v.X, store)
+		return v.Low == nil && v.Max == nil && isOwnArray(v.X, store, makers)
 	case *ssa.Call:
-		return isBuiltin(v, "append") && isOwnArray(v.Call.Args[0], store)
+		return isBuiltin(v, "append") && isOwnArray(v.Call.Args[0], store, makers)
 	}
 	return false
 }
@@ -140,7 +147,7 @@ func (f field) checkLoads() *Shared {
 		}
 		var fate Fate
 		start := &frame{fn: l.value.Parent()}
-		t := newSearch(f.index).newTracker(question{cut: isStore}, start, &fate)
+		t := newSearch(f.index).newTracker(question{isSole: true, cut: isStore}, start, &fate)
 		t.begin(at{l.value, start})
 		switch t.run(); {
 		case fate.Escape != nil:

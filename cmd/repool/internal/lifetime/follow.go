@@ -32,6 +32,7 @@ type question struct {
 	deep      bool             // all that the memory points to is a part of it
 	isLast    bool             // it is released after all that the start frame defers
 	byType    bool             // a slice that is stored is followed from all loads that may give it
+	isSole    bool             // the asker proves that a slice in a field has no copy when it grows
 	handle    *contract.Handle // its methods are not read
 
 	cut func(ssa.Instruction) bool // instructions of the start frame that are left out
@@ -138,7 +139,7 @@ func (t *tracker) apply(instr ssa.Instruction, v at, p *path) {
 			}
 			return
 		}
-		if (p == nil || p.is(viaInterface) && p.rest == nil) && !isConstant(instr.X) && !isConstant(instr.Y) {
+		if p.isCompared() && !isConstant(instr.X) && !isConstant(instr.Y) {
 			t.note(&t.Compared, instr.Pos(), v.frame)
 		} else if p == nil && !t.isHandle(v.Type()) {
 			t.note(&t.NilTested, instr.Pos(), v.frame)
@@ -228,6 +229,9 @@ func (t *tracker) apply(instr ssa.Instruction, v at, p *path) {
 		return
 	case *ssa.Store:
 		if instr.Addr == v.Value && p == nil {
+			if t.isHandle(v.Type()) && !isConstant(instr.Val) { // it takes over the memory of another
+				break
+			}
 			t.overwrite(instr, v.frame)
 		}
 		if instr.Val == v.Value {

@@ -7,6 +7,8 @@ import (
 	"slices"
 
 	"golang.org/x/tools/go/ssa"
+
+	"github.com/repool-go/repool/cmd/repool/internal/contract"
 )
 
 // A Handover is a statement that returns, stores or sends a slice of pooled memory.
@@ -48,7 +50,8 @@ func (s *search) proveHandover(put ssa.CallInstruction, h Handover, others []Han
 	}
 	for _, operand := range operands { // one of them is the pooled value
 		pooled := s.newTracker(question{deep: true, cut: isCut}, start, new(Fate))
-		for _, root := range rootsOf(operand, map[ssa.Value]bool{}) {
+		roots := rootsOf(operand, map[ssa.Value]bool{})
+		for _, root := range roots {
 			pooled.begin(at{root, start})
 		}
 		pooled.run()
@@ -56,7 +59,8 @@ func (s *search) proveHandover(put ssa.CallInstruction, h Handover, others []Han
 		if instr == nil {
 			continue
 		}
-		if fate.Escape = pooled.Escape; pooled.escaped || !pooled.isLastUse(instr, slice) || isTooLate(put, instr) {
+		if fate.Escape = pooled.Escape; pooled.escaped || !pooled.isLastUse(instr, slice) || isTooLate(put, instr) ||
+			!s.areTaken(roots, 0) && !isFollowedOnlyBy(instr, put) {
 			return nil
 		}
 		t := s.newTracker(question{forEver: true}, start, fate)
@@ -66,6 +70,63 @@ func (s *search) proveHandover(put ssa.CallInstruction, h Handover, others []Han
 		return t
 	}
 	return nil
+}
+
+// areTaken reports whether values are new or straight from a pool, so that nothing else refers to them.
+func (s *search) areTaken(values []ssa.Value, depth int) bool {
+	const mostHelpers = 4
+	return !slices.ContainsFunc(values, func(v ssa.Value) bool {
+		var from []ssa.Value
+		switch v := v.(type) {
+		case *ssa.Alloc, *ssa.MakeSlice:
+			return false
+		case *ssa.TypeAssert:
+			from = rootsOf(v.X, map[ssa.Value]bool{})
+		case *ssa.Extract:
+			from = []ssa.Value{v.Tuple}
+		case *ssa.Call:
+			callee := v.Call.StaticCallee()
+			if callee == nil {
+				return true
+			}
+			object, _ := callee.Object().(*types.Func)
+			return !contract.IsGet(object) && (depth == mostHelpers || !s.onlyTakes(callee, depth+1))
+		}
+		return from == nil || !s.areTaken(from, depth)
+	})
+}
+
+// onlyTakes reports whether a helper returns what it has taken, and keeps none of it.
+func (s *search) onlyTakes(helper *ssa.Function, depth int) bool {
+	start := &frame{fn: helper}
+	t := s.newTracker(question{deep: true, cut: func(instr ssa.Instruction) bool {
+		_, isExit := instr.(*ssa.Return)
+		return isExit
+	}}, start, new(Fate))
+	for _, exit := range exitsOf(helper) {
+		roots := rootsOf(exit.Results[0], map[ssa.Value]bool{})
+		if !s.areTaken(roots, depth) {
+			return false
+		}
+		for _, root := range roots {
+			t.begin(at{root, start})
+		}
+	}
+	t.run()
+	return helper.Blocks != nil && !t.escaped
+}
+
+// isFollowedOnlyBy reports whether put is all that can touch memory between instr and the return.
+func isFollowedOnlyBy(instr ssa.Instruction, put ssa.CallInstruction) bool {
+	for other := range instructionsOf([]*ssa.Function{instr.Parent()}) {
+		_, isDeferred := other.(*ssa.Defer)
+		_, isCall := other.(ssa.CallInstruction)
+		_, isStore := other.(*ssa.Store)
+		if other != put && (isDeferred || (isCall || isStore) && reaches(instr, other, nil)) {
+			return false
+		}
+	}
+	return true
 }
 
 // isTooLate reports whether the memory may be in its pool already when instr runs.

@@ -56,7 +56,7 @@ type Fate struct {
 	Compared  token.Pos // where its address is compared with another
 	NilTested token.Pos // where a nil in its place would make a difference
 	Extended  token.Pos // where the capacity of a slice of it makes a difference
-	Regrown   token.Pos // where a slice of it is appended to, and replaced by the result
+	Regrown   token.Pos // where the only slice of it is appended to, and replaced by the result
 	HandedOut bool      // unseen code may get it
 
 	Streams []Stream   // the Read and Write methods that a handle or a call lends it to

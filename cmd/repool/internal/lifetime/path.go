@@ -118,3 +118,11 @@ func (s *search) withEnd(p, old, end *path) *path {
 	}
 	return s.prepend(p.step, s.withEnd(p.rest, old, end))
 }
+
+// isCompared reports whether == on a value with this path compares the memory's address.
+func (p *path) isCompared() bool {
+	for p.is(viaInterface) || p.is(viaField) {
+		p = p.rest
+	}
+	return p == nil || p.is(viaCycle)
+}

@@ -73,6 +73,9 @@ func (leak Leak) handover() (h lifetime.Handover, slice source.Node, ok bool) {
 		return h, slice, false
 	}
 	slice = stmt.At(values[0])
+	if has(stmt, func(later ast.Expr) bool { return later.Pos() > values[0].End() && mayRunCode(stmt.At(later)) }) {
+		return h, slice, false // the copy is made before that operand
+	}
 	if _, isBasic := elemOf(slice.Type()).Underlying().(*types.Basic); !isBasic {
 		return h, slice, false
 	}

@@ -63,6 +63,9 @@ func (e editor) buildIn(loop source.Node, v *types.Var) error {
 		v.Kind() == types.ResultVar && (has(function, always[*ast.DeferStmt]) || has(loop, func(exit *ast.ReturnStmt) bool { return exit.Results == nil })) {
 		return errors.New("it may be read before the loop has ended")
 	}
+	if endless, ok := source.Is[*ast.ForStmt](loop); ok && endless.Cond == nil && !has(loop, func(branch *ast.BranchStmt) bool { return branch.Tok == token.BREAK }) {
+		return errors.New("nothing follows its loop")
+	}
 	name := e.localFor(loop, v.Name()+"Builder")
 	for _, use := range usesOf(v, loop) {
 		parent, field, _ := use.Up()

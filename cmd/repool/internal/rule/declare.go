@@ -49,12 +49,13 @@ func (b *Build) nameFor(key naming, space string, free func(taken func(string) b
 }
 
 // declare adds declarations above the one that has n, and above that one's comment.
-func (e editor) declare(n source.Node, text string) {
+func (e editor) declare(n source.Node, text string) error {
 	above := e.File.File.Name.End()
 	if at := slices.Index(e.Decls, topOf(n).Node().(ast.Decl)); at > 0 {
 		above = e.Decls[at-1].End()
 	}
 	e.AddLines(above, "", strings.TrimSpace(text))
+	return e.checkInitialization(n, n)
 }
 
 // library returns what goes before a name of repool's, anywhere in n's declaration.
@@ -74,14 +75,15 @@ func (e editor) library(n source.Node) (string, error) {
 type slicePool struct {
 	name        string
 	elem        types.Type
-	file        *source.File
+	above       source.Node
 	declaration source.Change
 }
 
 // poolFor returns the name of the package's pool for slices of elem, and declares it above n.
 func (e editor) poolFor(n source.Node, elem types.Type) (string, error) {
 	at := slices.IndexFunc(e.pools, func(p *slicePool) bool {
-		return p.file.Pkg == e.Pkg && types.Identical(p.elem, elem) && (p.file == e.File || !e.Program.IsConstrained(p.file.Name))
+		return p.above.File.Pkg == e.Pkg && types.Identical(p.elem, elem) && (p.above.File == e.File || !e.Program.IsConstrained(p.above.File.Name)) &&
+			e.checkInitialization(n, p.above) == nil
 	})
 	if at < 0 {
 		pool, err := editor{e.Build, e.File.Edit()}.newPool(n, elem)
@@ -104,8 +106,8 @@ func (e editor) newPool(n source.Node, elem types.Type) (*slicePool, error) {
 		return nil, fmt.Errorf("a pool cannot name the type %s outside the function", spelling)
 	}
 	name := e.globalFor(n.Node(), wordFor(elem)+"Pool")
-	e.declare(n, fmt.Sprintf("// %s holds memory that is no longer in use.\nvar %[1]s %sSlices[%s]", name, repool, spelling))
-	return &slicePool{name, elem, e.File, *e.Change}, nil
+	err = e.declare(n, fmt.Sprintf("// %s holds memory that is no longer in use.\nvar %[1]s %sSlices[%s]", name, repool, spelling))
+	return &slicePool{name, elem, n, *e.Change}, err
 }
 
 // wordFor returns a word for a type, to make a name of.

@@ -154,7 +154,8 @@ func (s *Site) guardOf(use source.Node) (set source.Node, ok bool) {
 	method, ok := source.Is[*ast.FuncDecl](function)
 	selector, _ := source.Is[*ast.SelectorExpr](use)
 	owner, _ := use.At(selector.X).Object().(*types.Var)
-	if !ok || owner == nil || owner.Kind() != types.RecvVar || slices.ContainsFunc(usesOf(owner, function), mayChange) {
+	isDirect := func(field ast.Expr) bool { return len(use.Info().Selections[field.(*ast.SelectorExpr)].Index()) == 1 } // and so not shared
+	if !ok || owner == nil || !isDirect(selector) || owner.Kind() != types.RecvVar || slices.ContainsFunc(usesOf(owner, function), mayChange) {
 		return set, false
 	}
 	for i, stmt := range method.Body.List[:len(method.Body.List)-1] {
@@ -164,7 +165,7 @@ func (s *Site) guardOf(use source.Node) (set source.Node, ok bool) {
 			continue
 		}
 		flag, _ := function.At(test.Cond).Object().(*types.Var)
-		if flag == nil || flag.Exported() || !flag.IsField() || function.File.Text(test.Cond) != owner.Name()+"."+flag.Name() ||
+		if flag == nil || flag.Exported() || !flag.IsField() || function.File.Text(test.Cond) != owner.Name()+"."+flag.Name() || !isDirect(test.Cond) ||
 			!is[*ast.ReturnStmt](test.Body.List[len(test.Body.List)-1]) || function.File.Text(next) != function.File.Text(test.Cond)+" = true" {
 			continue
 		}

@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"go/ast"
+	"go/token"
+	"slices"
 
 	"github.com/repool-go/repool/cmd/repool/internal/source"
 )
@@ -23,7 +25,8 @@ func growField(s *Site) *Candidate {
 		ByHand: "If you know how long it will be, give it that capacity at the start.",
 		Fix: func() (source.Change, error) {
 			e := s.edit()
-			switch shared := s.Lifetime.SoleInField(grown.call); {
+			makers, shared := s.Lifetime.SoleInField(grown.call)
+			switch {
 			case shared != nil && shared.Escape != nil:
 				return *e.Change, errors.New("its array " + shared.Escape.Explain(s.Where))
 			case shared != nil:
@@ -33,7 +36,40 @@ func growField(s *Site) *Candidate {
 			}
 			pool, err := e.poolFor(s.value(), elem)
 			e.ReplaceNode(grown.call.Fun, pool+".Append")
+			if err == nil {
+				err = s.owners.outgrow(makers)
+			}
 			return *e.Change, err
 		},
 	}
+}
+
+// owners keeps two changes from reusing one array. Each is proved on code that the other has not changed.
+type owners struct {
+	reused   []ast.Node  // what they make is used again after its call, or its turn
+	outgrown []token.Pos // what they make goes to a pool when a field outgrows it
+}
+
+var errOwned = errors.New("another change already reuses its array")
+
+func (o *owners) reuse(makers ...ast.Node) error {
+	if anyInside(o.outgrown, makers) {
+		return errOwned
+	}
+	o.reused = append(o.reused, makers...)
+	return nil
+}
+
+func (o *owners) outgrow(makers []token.Pos) error {
+	if anyInside(makers, o.reused) {
+		return errOwned
+	}
+	o.outgrown = append(o.outgrown, makers...)
+	return nil
+}
+
+func anyInside(places []token.Pos, nodes []ast.Node) bool {
+	return slices.ContainsFunc(nodes, func(n ast.Node) bool {
+		return slices.ContainsFunc(places, func(pos token.Pos) bool { return n.Pos() <= pos && pos < n.End() })
+	})
 }

@@ -5,19 +5,21 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"slices"
+	"strings"
 
 	"github.com/repool-go/repool/cmd/repool/internal/lifetime"
 	"github.com/repool-go/repool/cmd/repool/internal/source"
 )
 
-// checkInitialization refuses a new variable that the site's function could need before it is
-// set. Go sets a package's variables in the order in which their functions name each other, and
-// does not see a method that is called through an interface.
-func (s *Site) checkInitialization() error {
+// checkInitialization refuses a new variable, which is declared above some code, if an earlier one
+// calls its user. Go sets the variables of a package in their order, but lets one wait for those
+// that its functions name. It does not see a method that is called through an interface.
+func (b *Build) checkInitialization(user, above source.Node) error {
 	declarations := map[token.Pos]source.Node{} // by the position of each name, which test variants share
 	var initializers []source.Node
-	for _, f := range s.Files {
-		if f.Pkg.PkgPath != s.File.Pkg.PkgPath {
+	for _, f := range b.Files {
+		if f.Pkg.PkgPath != user.File.Pkg.PkgPath {
 			continue
 		}
 		for _, decl := range f.Decls {
@@ -34,7 +36,7 @@ func (s *Site) checkInitialization() error {
 					for _, name := range spec.Names {
 						declarations[name.Pos()] = n
 					}
-					isEarlier := f.Name < s.File.Name || f == s.File && spec.Pos() < s.Node.Node().Pos()
+					isEarlier := f.Name < above.File.Name || f == above.File && spec.Pos() < topOf(above).Node().Pos()
 					if isEarlier && has(n, func(call *ast.CallExpr) bool { return !n.At(call.Fun).IsType() }) {
 						initializers = append(initializers, n)
 					}
@@ -42,9 +44,14 @@ func (s *Site) checkInitialization() error {
 			}
 		}
 	}
-	for _, n := range initializers {
-		if target := topOf(s.Node).Node(); refers(n, target, declarations, true) && !refers(n, target, declarations, false) {
+	slices.SortStableFunc(initializers, func(a, b source.Node) int { return strings.Compare(a.File.Name, b.File.Name) })
+	for i, n := range initializers {
+		switch target := topOf(user).Node(); {
+		case !refers(n, target, declarations, true):
+		case !refers(n, target, declarations, false):
 			return fmt.Errorf("the variable at %s may call its function before a new variable is set", n)
+		case i+1 < len(initializers):
+			return fmt.Errorf("the variable at %s would wait for a new variable, and be set after the one at %s", n, initializers[i+1])
 		}
 	}
 	return nil

@@ -37,7 +37,7 @@ func lentBuffer(s *Site) *Candidate {
 		}
 		repool, err := e.library(made)
 		pool := e.globalFor(made.Node(), "bufferPool")
-		e.declare(made, fmt.Sprintf("var %s %sBuffers", pool, repool))
+		err = cmp.Or(err, e.declare(made, fmt.Sprintf("var %s %sBuffers", pool, repool)))
 		if c.Saves = share; made == s.Node {
 			return *e.Change, cmp.Or(err, e.replaceVariable(made, fmt.Sprintf("%s.GetIn(%s, 0)", pool, scope)))
 		}
@@ -75,6 +75,12 @@ func (e editor) checkReused(fate lifetime.Fate) error {
 	for _, u := range fate.Uses {
 		if !slices.Contains(shared, u.Method) && !contract.Lists("Grow Next ReadBytes ReadRune ReadString", u.Method) {
 			return fmt.Errorf("it calls %s (%s), whose result depends on its room", u.Method, e.Where(u.Pos))
+		}
+		isEarlierView := func(view lifetime.Use) bool {
+			return slices.Contains(contract.BufferWithViews.Views, view.Method) && u.MayFollow(view)
+		}
+		if contract.Lists("Write WriteString WriteByte WriteRune ReadFrom Grow", u.Method) && slices.ContainsFunc(fate.Uses, isEarlierView) {
+			return fmt.Errorf("it grows (%s) after a call of Bytes, and with more room it would not leave that result behind", e.Where(u.Pos))
 		}
 	}
 	if fate.NilTested.IsValid() {

@@ -34,7 +34,7 @@ func buildOnce(s *Site) *Candidate {
 		Advice: fmt.Sprintf("The %s is built from constants again in each call. A variable of the package can keep it.", f.kind),
 		Fix: func() (source.Change, error) {
 			e := s.edit()
-			err := cmp.Or(f.invalid, s.checkUnchanged(f), s.checkInitialization())
+			err := cmp.Or(f.invalid, s.checkUnchanged(f))
 			if err == nil {
 				err = e.hoist(f)
 			}
@@ -57,7 +57,7 @@ type fixed struct {
 // fixedAt returns the fixed value that n builds, or whose method it calls.
 func fixedAt(n source.Node) *fixed {
 	if literal, ok := source.Is[*ast.CompositeLit](n); ok {
-		if kind := kindOf(n.Type()); kind != "" && len(literal.Elts) > 0 && isFixedLiteral(n) {
+		if kind := kindOf(n.Type()); kind != "" && literal.Type != nil && len(literal.Elts) > 0 && isFixedLiteral(n) {
 			return &fixed{Node: n, kind: kind, value: n.Text()}
 		}
 		return nil
@@ -80,7 +80,7 @@ func fixedAt(n source.Node) *fixed {
 	case pkg == "regexp" && len(texts) > 0 && contract.Lists("MustCompile Compile Match MatchString", name):
 		return fixedRegexp(n, name, texts[0])
 	case strings.HasSuffix(callee, "/template.Must") && len(call.Args) == 1:
-		if f := fixedAt(n.At(call.Args[0])); f != nil {
+		if f := fixedAt(n.At(call.Args[0])); f != nil && (f.Node == n || f.Node.Node() == call.Args[0]) {
 			return &fixed{Node: n, kind: f.kind, value: n.Text(), changes: f.changes, invalid: f.invalid}
 		}
 	case strings.HasSuffix(callee, "/template.Template).Parse") && allConstant:
@@ -210,13 +210,14 @@ func (e editor) hoist(f *fixed) error {
 		uses := usesOf(l.variable, top)
 		if !slices.ContainsFunc(uses, mayChange) && e.timesNamed(want) == len(uses)+1 && !e.taken[e.Pkg.PkgPath+" "+want] || e.names[naming{l.stmt, want}] != "" {
 			e.names[naming{l.stmt, want}], e.taken[e.Pkg.PkgPath+" "+want] = want, true
-			e.declare(top, "var "+want+" = "+f.value)
 			e.RemoveStatement(l.stmt)
-			return nil
+			return e.declare(top, "var "+want+" = "+f.value)
 		}
 	}
 	name := e.globalFor(f.Node.Node(), lowerInitial(want)+upperInitial(f.kind))
-	e.declare(top, "var "+name+" = "+f.value)
+	if err := e.declare(top, "var "+name+" = "+f.value); err != nil {
+		return err
+	}
 	if f.use == nil {
 		e.ReplaceNode(f.Node.Node(), name)
 		return nil

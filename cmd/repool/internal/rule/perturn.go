@@ -6,10 +6,12 @@ import (
 	"fmt"
 	"go/ast"
 	"go/constant"
+	"go/token"
 	"go/types"
 	"slices"
 
 	"golang.org/x/tools/go/ast/edge"
+	"golang.org/x/tools/go/cfg"
 
 	"github.com/repool-go/repool/cmd/repool/internal/lifetime"
 	"github.com/repool-go/repool/cmd/repool/internal/source"
@@ -32,7 +34,7 @@ func perTurn(s *Site) *Candidate {
 	if !ok {
 		return nil
 	}
-	t := &turn{s, l, stmt, loop}
+	t := &turn{Site: s, local: l, at: stmt, loop: loop}
 	if t.check() != nil { // a cure that does not apply is no advice either
 		return nil
 	}
@@ -61,6 +63,7 @@ type turn struct {
 	*Site
 	*local
 	at, loop source.Node
+	origins  []ast.Node // that may make its array
 }
 
 // length returns the length that a slice is made with, or nil if it starts empty.
@@ -75,11 +78,12 @@ func (t *turn) length() ast.Expr {
 
 func (t *turn) check() error {
 	value, top := t.local.value, topOf(t.loop)
-	var origins []ast.Node
 	switch literal, _ := value.(*ast.CompositeLit); {
 	case value == nil && isSlice(t.variable.Type()):
+	case t.typ != nil:
+		return errors.New("its variable may have another type than its value")
 	case literal != nil && literal.Elts == nil, value != nil && t.at.At(value).Builtin() == "make" && t.hasHarmlessSizes(value.(*ast.CallExpr)):
-		origins = append(origins, value)
+		t.origins = append(t.origins, value)
 	default:
 		return errors.New("it does not start empty")
 	}
@@ -91,23 +95,62 @@ func (t *turn) check() error {
 	if !hasStart || isOverFunction(t.loop) || has(top, isOther) || slices.ContainsFunc(uses, func(use source.Node) bool { return !inSameFunction(use, t.at) }) {
 		return errors.New("its variable cannot move out of the loop")
 	}
-	for _, use := range slices.DeleteFunc(uses, func(use source.Node) bool { return !mayChange(use) }) {
+	for _, use := range slices.DeleteFunc(slices.Clone(uses), func(use source.Node) bool { return !mayChange(use) }) {
 		stmt, field, _ := use.Up()
 		if field != edge.AssignStmt_Lhs || t.length() != nil {
 			return errors.New("its variable is given another value")
 		}
 		grown, ok := appendAt(stmt.At(stmt.Node().(*ast.AssignStmt).Rhs[0]))
-		if origins = append(origins, grown.call); !ok {
+		if t.origins = append(t.origins, grown.call); !ok {
 			return errors.New("its variable is given another value")
 		}
 	}
-	for _, origin := range origins {
+	if value == nil && t.isUsedWhileNil(uses) {
+		return errors.New("the turn could tell it from a nil slice")
+	}
+	for _, origin := range t.origins {
 		fate := t.Lifetime.InCall(origin)
 		if fate.Escape != nil || !fate.DiesWithin(t.rest, t.Info()) || t.length() == nil && fate.Extended.IsValid() || value == nil && fate.NilTested.IsValid() {
 			return errors.New("the turn could tell it from a new one")
 		}
 	}
 	return nil
+}
+
+// isUsedWhileNil reports whether the slice has a use that none of its appends leads to. Such a use has
+// only the constant nil, which package lifetime does not follow.
+func (t *turn) isUsedWhileNil(uses []source.Node) bool {
+	function, _ := t.at.Function()
+	graph := cfg.New(bodyOf(function), func(call *ast.CallExpr) bool { return function.At(call).Builtin() != "panic" })
+	seen := map[*cfg.Block]bool{}
+	var reached []ast.Node
+	var walk func(block *cfg.Block, from int)
+	walk = func(block *cfg.Block, from int) {
+		for _, n := range block.Nodes[from:] {
+			if n.Pos() <= t.name.Pos() && t.name.Pos() < n.End() { // the next turn
+				return
+			}
+			reached = append(reached, n)
+		}
+		for _, next := range block.Succs {
+			if !seen[next] {
+				seen[next] = true
+				walk(next, 0)
+			}
+		}
+	}
+	for _, block := range graph.Blocks {
+		for i, n := range block.Nodes {
+			if stmt, ok := n.(*ast.AssignStmt); ok && block.Live && slices.Contains(t.origins, ast.Node(stmt.Rhs[0])) {
+				walk(block, i+1)
+			}
+		}
+	}
+	return slices.ContainsFunc(uses, func(use source.Node) bool {
+		parent, field, index := use.Up()
+		isOwn := field == edge.AssignStmt_Lhs || field == edge.CallExpr_Args && index == 0 && slices.Contains(t.origins, parent.Node())
+		return !isOwn && parent.Builtin() != "len" && !anyInside([]token.Pos{use.Node().Pos()}, reached)
+	})
 }
 
 func isMember(object types.Object) bool { return object == nil || object.Parent() == nil }
@@ -144,6 +187,9 @@ func (t *turn) fix() (source.Change, error) {
 	}
 	e.insertBefore(start, declaration)
 	e.ReplaceNode(t.stmt, renew)
+	if err == nil {
+		err = t.owners.reuse(t.origins...)
+	}
 	return *e.Change, err
 }
 

@@ -57,7 +57,8 @@ type counted struct {
 	body     *ast.BlockStmt
 	start    token.Pos
 	count    string
-	isLength bool // the count is that of something in memory
+	of       source.Node // the count, or what it is the length of
+	isLength bool        // the count is that of something in memory
 	returns  bool
 }
 
@@ -67,8 +68,8 @@ func (b *Build) countedAround(stmt source.Node) (c counted, err error) {
 	if c.Node, c.body, ok = loopAround(stmt); !ok || stmt.Parent().Node() != c.body {
 		return c, errors.New("it does not grow once in each turn of a loop")
 	}
-	count, ok := c.countOf()
-	if c.start, _ = startOf(c.Node); !ok || !b.isPure(count) {
+	c.of, ok = c.countOf()
+	if c.start, _ = startOf(c.Node); !ok || !b.isPure(c.of) || has(c.of, always[*ast.CompositeLit]) {
 		return c, errors.New("the count of its loop is not known at the start")
 	}
 	_, hasStart := startOf(c.Node)
@@ -134,10 +135,15 @@ func (s *Site) presize(grown growth) (source.Change, error) {
 		return source.Change{}, err
 	}
 	e, count := s.edit(), loop.count
-	test := count + " > 0"
+	test := ""
 	if !loop.isLength && strings.Contains(count, "(") {
 		count = source.FreshLocal("n", topOf(s.Node).Node())
-		test = count + " := " + loop.count + "; " + count + " > 0"
+		test = count + " := " + loop.count + "; "
+	}
+	test += count + " > 0"
+	fixed := s.Info().Types[loop.of.Node().(ast.Expr)].Value
+	if basic, _ := loop.of.Type().Underlying().(*types.Basic); !loop.isLength && fixed == nil && s.File.Pkg.TypesSizes.Sizeof(basic) > 2 {
+		test += " && " + count + " <= " + mostPresized(elemOf(grown.to.Type()))
 	}
 	var lines []string
 	for _, stmt := range loop.body.List {
@@ -154,20 +160,35 @@ func (s *Site) presize(grown growth) (source.Change, error) {
 			return source.Change{}, err
 		}
 		size := count
-		if n := len(g.call.Args) - 1; n > 1 {
+		if n := len(g.call.Args) - 1; n > 1 && (loop.isLength || isInt(loop.of.Type())) {
 			size = fmt.Sprintf("%d*(%s)", n, count)
+		} else if n > 1 {
+			size = fmt.Sprintf("%d*int(%s)", n, count)
 		}
 		made := fmt.Sprintf("make(%s, 0, %s)", spelling, size)
 		if l := declarationOf(g.to); l != nil && l.value != nil && loop.isLength && len(l.rest) > 1 && l.rest[1] == loop.Node.Node() && !s.File.Root().At(l.value).IsNil() {
 			e.ReplaceNode(l.value, made)
 		} else {
-			lines = append(lines, "\t"+g.to.Text()+" = "+made)
+			lines = append(lines, g.to.Text()+" = "+made)
 		}
 	}
-	if lines != nil {
-		e.Insert(loop.start, "if "+test+" {\n"+strings.Join(lines, "\n")+"\n}\n")
+	switch {
+	case lines == nil:
+	case fixed != nil && constant.Sign(fixed) > 0:
+		e.insertBefore(loop.start, strings.Join(lines, "\n"))
+	default:
+		e.insertBefore(loop.start, "if "+test+" {\n\t"+strings.Join(lines, "\n\t")+"\n}")
 	}
 	return *e.Change, nil
+}
+
+// mostPresized bounds a count that is not a length. It may be a false one from the input, which
+// a panic keeps the loop from reaching.
+func mostPresized(elem types.Type) string {
+	if source.IsKind[*types.Basic](elem) || source.IsKind[*types.Pointer](elem) {
+		return "1<<20"
+	}
+	return "1<<16"
 }
 
 // checkPresized refuses a slice that is not empty at the loop, or whose capacity may matter.
@@ -193,7 +214,7 @@ func (s *Site) checkPresized(g growth, loop counted) error {
 		}
 	}
 	fate := s.Lifetime.Capacity(g.call)
-	fate.Regrown = token.NoPos // a full slice is copied by the next append, as it may have been before
+	fate.Regrown = token.NoPos // nothing can tell whether that append moves it
 	return s.checkCapacity("it", fate)
 }
 

@@ -91,7 +91,9 @@ func (r *reuse) fix(e editor) (share float64, err error) {
 	if err := resetTemplate.Execute(&text, r); err != nil {
 		return 1, err
 	}
-	e.declare(r.made, text.String())
+	if err := e.declare(r.made, text.String()); err != nil {
+		return 1, err
+	}
 	args := []string{scope}
 	if r.Stream != nil {
 		args = append(args, r.Stream.Argument)

@@ -95,6 +95,7 @@ type Build struct {
 	names  map[naming]string // that its changes have given
 	taken  map[string]bool   // those names, each after its package or function
 	scopes scopes
+	owners owners
 }
 
 // NewBuild returns the Build of loaded source, whose files are from [source.FilesOf].

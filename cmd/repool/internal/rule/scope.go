@@ -59,8 +59,10 @@ func (s *Site) lend(e editor, l loan) (scope string, share float64, err error) {
 		if err := cmp.Or(checkEditable(s.File), l.checked(fate, 0)); err != nil {
 			return "", 0, err
 		}
-		scope, err := e.own(l.Node, fate)
-		return scope, 1, err
+		if scope, err = e.own(l.Node, fate); err != nil {
+			return "", 0, err
+		}
+		return scope, 1, s.owners.reuse(l.Node.Node())
 	}
 	err = s.escapes("it", fate)
 	for i, chain := range s.Callers {
@@ -86,7 +88,7 @@ func (s *Site) lend(e editor, l loan) (scope string, share float64, err error) {
 		return "", 0, err
 	}
 	function, _ := l.Function()
-	return parameterOf(function), share, nil
+	return parameterOf(function), share, s.owners.reuse(l.Node.Node())
 }
 
 func (l loan) checked(fate lifetime.Fate, callers int) error {
@@ -288,6 +290,8 @@ func (e editor) giveScope(n source.Node, name, scope string) error {
 	_, isName := callee.(*ast.Ident)
 	if variable, isVariable := n.At(callee).Object().(*types.Var); !isName || isVariable && variable.Kind() != types.PackageVar {
 		return errors.New("its function is not called by name")
+	} else if hasTuple(n, call) {
+		return errors.New("its arguments are not written one by one")
 	}
 	if len(call.Args) > 0 {
 		scope += ", "

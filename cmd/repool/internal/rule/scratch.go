@@ -56,7 +56,7 @@ func (s *Site) poolMake(call *ast.CallExpr) (source.Change, error) {
 		return source.Change{}, err
 	}
 	pool, err := e.poolFor(s.value(), elemOf(made))
-	if err != nil {
+	if err = cmp.Or(err, s.owners.reuse(call)); err != nil {
 		return source.Change{}, err
 	}
 

@@ -7,6 +7,7 @@ import (
 	"go/constant"
 	"go/types"
 	"regexp"
+	"slices"
 	"strings"
 
 	"golang.org/x/tools/go/ast/edge"
@@ -26,7 +27,7 @@ func sprintf(s *Site) *Candidate {
 		printed = printed.At(printed.Node().(*ast.CallExpr).Args[0])
 	}
 	call, ok := callOf(printed, "fmt.Sprintf", "fmt.Sprint", "fmt.Sprintln")
-	if !ok || !is[*ast.SelectorExpr](call.Fun) {
+	if !ok || !is[*ast.SelectorExpr](call.Fun) || hasTuple(printed, call) {
 		return nil
 	}
 	whole := printed
@@ -97,7 +98,22 @@ func (p *printing) writeDirectly() (source.Change, error) {
 	if _, field, _ := p.whole.Parent().Up(); field == edge.DeferStmt_Call || field == edge.GoStmt_Call {
 		return source.Change{}, errors.New("the text would be made later")
 	}
+	if !isSteady(to) && slices.ContainsFunc(p.sprint.Args, func(arg ast.Expr) bool { return !p.isPure(p.whole.At(arg)) }) {
+		return source.Change{}, errors.New("an argument may change where the text goes")
+	}
 	return p.replace(p.write, "Fprint", first)
+}
+
+// isSteady reports whether no call can make n another stream: it is a local variable that only its
+// own function sets, or a buffer that lies in what such a variable points to.
+func isSteady(n source.Node) bool {
+	if field, ok := source.Is[*ast.SelectorExpr](n); ok {
+		return source.IsKind[*types.Struct](n.Type()) && isSteady(n.At(field.X))
+	}
+	v, _ := n.Object().(*types.Var)
+	return v != nil && (source.IsKind[*types.Struct](v.Type()) || v.Kind() != types.PackageVar && !slices.ContainsFunc(usesOf(v, topOf(n)), func(use source.Node) bool {
+		return mayChange(use) && (use.ParentEdgeKind() != edge.AssignStmt_Lhs || !inSameFunction(use, n.File.NodeAt(v.Pos())))
+	}))
 }
 
 // appendToNil needs a text that is never empty, or the result would be nil.
@@ -120,4 +136,4 @@ func (p *printing) appendToNil() (source.Change, error) {
 }
 
 // verbs matches the parts of a format that may print nothing.
-var verbs = regexp.MustCompile(`%[^a-zA-Z%]*[a-ce-zA-Z]`)
+var verbs = regexp.MustCompile(`%[^a-zA-Z%]*([a-ce-zA-Z]|\.[^a-zA-Z%]*d)`)

@@ -179,6 +179,18 @@ func (b *Build) isPure(n source.Node) bool {
 		})
 }
 
+// mayRunCode reports whether n is a receive, or a call of more than a conversion or a length.
+func mayRunCode(n source.Node) bool {
+	receive, _ := source.Is[*ast.UnaryExpr](n)
+	call, _ := source.Is[*ast.CallExpr](n)
+	return receive != nil && receive.Op == token.ARROW || call != nil && !n.At(call.Fun).IsType() && n.Builtin() != "len"
+}
+
+// hasTuple reports whether the arguments of a call are the results of another, so that none can be added.
+func hasTuple(n source.Node, call *ast.CallExpr) bool {
+	return len(call.Args) == 1 && is[*types.Tuple](n.At(call.Args[0]).Type())
+}
+
 // isConstant reports whether n is a constant that could be written outside its function.
 func isConstant(n source.Node) bool {
 	e, ok := source.Is[ast.Expr](n)

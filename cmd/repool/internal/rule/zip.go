@@ -21,9 +21,9 @@ func zipWriter(s *Site) *Candidate {
 		Fix: func() (source.Change, error) {
 			e, top := s.edit(), s.File.File.Name.End()
 			name := e.globalFor(call, "newZipWriter")
-			e.declare(s.Node, fmt.Sprintf(zipHelper, name, e.Import(top, "archive/zip"), e.Import(top, "io"), e.Import(top, poolio+"/flate")))
+			err := e.declare(s.Node, fmt.Sprintf(zipHelper, name, e.Import(top, "archive/zip"), e.Import(top, "io"), e.Import(top, poolio+"/flate")))
 			e.ReplaceNode(call.Fun, name)
-			return *e.Change, nil
+			return *e.Change, err
 		},
 	}
 }

@@ -28,6 +28,32 @@ func (c *checker) onlyPuts(call ssa.CallInstruction) bool {
 	return call != nil && c.isHarmless(call, nil)
 }
 
+// putsArguments is onlyPuts for a call that would put the same values if it ran later.
+func (c *checker) putsArguments(call ssa.CallInstruction) bool {
+	return c.onlyPuts(call) && !loadsValue(call.Common())
+}
+
+// loadsValue reports whether a harmless call reads memory for more than a pool or a length.
+func loadsValue(call *ssa.CallCommon) bool {
+	helper := pools.FuncOf(call.Value)
+	if family, _ := pools.Classify(pools.Callee(call)); family != pools.None || helper == nil {
+		return false
+	}
+	isNoLength := func(user ssa.Instruction) bool {
+		call, ok := user.(*ssa.Call)
+		return !ok || pools.Builtin(call.Common()) == ""
+	}
+	for instr := range pools.Instrs[ssa.Instruction](helper) {
+		load, isLoad := instr.(*ssa.UnOp)
+		inner, isCall := instr.(ssa.CallInstruction)
+		if isLoad && load.Op == token.MUL && pools.FamilyOf(source.Deref(load.Type())) == pools.None && slices.ContainsFunc(*load.Referrers(), isNoLength) ||
+			isCall && loadsValue(inner.Common()) {
+			return true
+		}
+	}
+	return false
+}
+
 // isHarmless reports whether instr only computes or puts. It is inside calls of the functions in stack.
 func (c *checker) isHarmless(instr ssa.Instruction, stack []*ssa.Function) bool {
 	switch instr := instr.(type) {

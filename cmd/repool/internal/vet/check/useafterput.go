@@ -27,7 +27,7 @@ func useAfterPut(c *checker) {
 // it does nothing else, it runs once, after the use, and the memory does not outlive the function.
 func (c *checker) canDefer(stmt source.Node, f flow.Fault) bool {
 	fn, _ := stmt.Function()
-	if f.Put.Defer != nil || f.Pos < stmt.Node().End() || f.Pos > fn.Node().End() || !c.onlyPuts(c.instructionAt(f.Put.Pos)) {
+	if f.Put.Defer != nil || f.Pos < stmt.Node().End() || f.Pos > fn.Node().End() || !c.putsArguments(c.instructionAt(f.Put.Pos)) {
 		return false
 	}
 	for loop := range stmt.Enclosing((*ast.ForStmt)(nil), (*ast.RangeStmt)(nil)) {
