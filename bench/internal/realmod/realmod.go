@@ -101,6 +101,18 @@ func (w *Workshop) Copy(m Module, purpose string) (*Copy, error) {
 	return c, nil
 }
 
+// CopyDir copies a module of our own.
+func (w *Workshop) CopyDir(from string) (*Copy, error) {
+	dir := filepath.Join(w.Dir, filepath.Base(from))
+	if err := os.RemoveAll(dir); err != nil {
+		return nil, err
+	}
+	return &Copy{Dir: dir, workshop: w}, os.CopyFS(dir, os.DirFS(filepath.Join(w.clone, from)))
+}
+
+// Command returns a run of repool in the copy.
+func (c *Copy) Command(args ...string) *exec.Cmd { return c.command(c.workshop.command, args...) }
+
 func (c *Copy) command(program string, args ...string) *exec.Cmd {
 	cmd := exec.Command(program, args...)
 	cmd.Dir = c.Dir
@@ -113,7 +125,7 @@ func (c *Copy) Go(args ...string) ([]byte, error) { return output(c.command("go"
 
 // Repool is Go, for the repool command.
 func (c *Copy) Repool(args ...string) ([]byte, error) {
-	return output(c.command(c.workshop.command, args...))
+	return output(c.Command(args...))
 }
 
 func output(cmd *exec.Cmd) ([]byte, error) {

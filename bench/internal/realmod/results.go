@@ -14,6 +14,7 @@ import (
 // A Mode is a way to run tests.
 type Mode struct {
 	Name       string
+	Patched    bool // under repool go
 	flags, env []string
 }
 
@@ -57,6 +58,9 @@ func (c *Copy) test(mode Mode, args []string) (Results, error) {
 		args = slices.Concat([]string{"./..."}, args)
 	}
 	cmd := c.command("go", slices.Concat([]string{"test", "-json", "-count=1"}, mode.flags, args)...)
+	if mode.Patched {
+		cmd = c.command(c.workshop.command, cmd.Args...)
+	}
 	cmd.Env = append(cmd.Env, mode.env...)
 	out, runErr := output(cmd)
 	results, err := parseResults(out)

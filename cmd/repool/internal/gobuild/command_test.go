@@ -5,7 +5,10 @@ import (
 	"fmt"
 	"maps"
 	"os"
+	"os/exec"
 	"path/filepath"
+	"regexp"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -77,6 +80,9 @@ func TestFallsBackToGo(t *testing.T) {
 	}
 	if _, _, err := try(t, "--diff", "build", "-buildmode=plugin"); err == nil {
 		t.Error("--diff hides that nothing can be patched")
+	}
+	if _, _, err := try(t, "--diff", "build", "-gcflags=../local/...=-N"); err == nil || !strings.Contains(err.Error(), "example.com/local") {
+		t.Errorf("a flag would miss its package: %v", err)
 	}
 	if _, _, err := try(t, "vet"); err == nil {
 		t.Error("go vet is accepted")
@@ -182,6 +188,7 @@ func TestSetUps(t *testing.T) {
 				t.Error(read(t, "got"))
 			}
 		},
+		"the manual's Dockerfile and CI step, with the clone deleted": checkManual,
 		"at once": func(t *testing.T, _ string) {
 			var all sync.WaitGroup
 			for i := range 3 {
@@ -195,5 +202,31 @@ func TestSetUps(t *testing.T) {
 		},
 	} {
 		t.Run(name, func(t *testing.T) { test(t, setUp(t)) })
+	}
+}
+
+func checkManual(t *testing.T, _ string) {
+	clone, bin := t.TempDir(), t.TempDir()
+	must(t, os.CopyFS(clone, os.DirFS(gocmdtest.Library())))
+	install := exec.Command("go", "-C", filepath.Join(clone, "cmd/repool"), "install", "-buildvcs=false", ".")
+	install.Env = slices.Concat(environment, []string{"GOBIN=" + bin})
+	if out, err := install.CombinedOutput(); err != nil {
+		t.Fatalf("%v\n%s", err, out)
+	}
+	must(t, os.RemoveAll(clone))
+	t.Setenv("PATH", bin+string(os.PathListSeparator)+os.Getenv("PATH"))
+	write(t, "cmd/server/main.go", read(t, "main.go"))
+	commands := regexp.MustCompile(`(?m)^(?:RUN|  - run:)(?: --mount\S+)* ((?:\w+=\w+ )*repool .*)`).FindAllStringSubmatch(read(t, filepath.Join(gocmdtest.Library(), "docs/go.md")), -1)
+	if len(commands) != 3 {
+		t.Fatalf("the manual has the commands %q", commands)
+	}
+	for _, command := range commands {
+		must(t, os.RemoveAll("server"))
+		if said := run(t, "sh", "-c", command[1]); !strings.Contains(said, "repool: patched") {
+			t.Errorf("%s: %s", command[1], said)
+		}
+		if strings.Contains(command[1], " build ") && !strings.Contains(run(t, "./server"), packOnly) {
+			t.Errorf("%s makes a program with no patch", command[1])
+		}
 	}
 }

@@ -22,6 +22,9 @@ import (
 
 var slow = flag.Bool("slow", false, "also try each way to set up a build, which takes minutes")
 
+// environment is the one before any setUp.
+var environment = os.Environ()
+
 // setUp unpacks the program, downloads its modules to a module cache of its own, and goes offline
 // in its directory. It returns the directory that has all of that but repool's cache.
 func setUp(t *testing.T) string {

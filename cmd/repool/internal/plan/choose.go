@@ -28,7 +28,12 @@ type chooser struct {
 	lost, leftForCoverage, broken int // sites
 }
 
-func (c *chooser) plan(ctx context.Context) (*Plan, error) {
+func (c *chooser) plan(ctx context.Context) (_ *Plan, err error) {
+	defer func() {
+		if fault := recover(); fault != nil { // it costs the patch, and not the build
+			err = fmt.Errorf("repool failed on this code (%v). Please report that", fault)
+		}
+	}()
 	if c.samples == nil && !slices.ContainsFunc(c.Sources(), func(p *stage.Package) bool { return advise.MayAlwaysPay(p.Imports) }) {
 		return &Plan{Summary: c.summary(nil)}, nil // without reading any source
 	}

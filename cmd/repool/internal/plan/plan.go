@@ -44,7 +44,7 @@ type planKey struct {
 // For returns the plan from the cache, and first makes it if need be. Samples is nil if there
 // is no profile. The patterns name what to leave alone.
 func For(ctx context.Context, b *stage.Build, samples []allocs.Sample, patterns []string) (_ *Plan, err error) {
-	key := planKey{Build: b.Key(), Skip: parseSkips(patterns)}
+	key := planKey{Build: b.Key(), Skip: parseSkips(patterns), Covered: b.Covered()}
 	if key.Command, err = ownDigest(); err != nil {
 		return nil, err
 	}
@@ -54,15 +54,6 @@ func For(ctx context.Context, b *stage.Build, samples []allocs.Sample, patterns 
 			return nil, err
 		}
 		key.Samples = h.Sum(nil)
-	}
-	isCovered, err := b.Covered()
-	if err != nil {
-		return nil, err
-	}
-	for _, p := range b.Sources() {
-		if isCovered(p) {
-			key.Covered = append(key.Covered, p.Dir)
-		}
 	}
 	const name = "plan.json"
 	dir, err := cache.Entry(b.Cache, "plan", key, func(dir string) error {

@@ -11,7 +11,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -70,7 +69,7 @@ func Open(ctx context.Context, line *gocmd.Line) (b *Build, err error) {
 	if slices.ContainsFunc(b.Packages, func(p *Package) bool { return p.ImportPath == "plugin" }) {
 		return nil, errors.New("the program may load plugins, which would not fit its patched packages")
 	}
-	return b, b.hashFiles()
+	return b, cmp.Or(b.checkDirectoryPatterns(), b.hashFiles())
 }
 
 // Close trims the cache, if the build has added to it.
@@ -124,39 +123,4 @@ func (b *Build) absolute(name string) (string, error) {
 		return name, nil
 	}
 	return filepath.Abs(filepath.Join(b.Go.Dir, name))
-}
-
-// Covered returns a test for the packages that go counts the coverage of. It compiles
-// those from the disk, whatever an overlay says. The test may accept a few more.
-func (b *Build) Covered() (func(*Package) bool, error) {
-	patterns := b.flags.Last("coverpkg")
-	if patterns == "" {
-		isOn := b.isSet("cover") || b.flags.Last("covermode")+b.flags.Last("coverprofile")+b.flags.Last("test.coverprofile") != ""
-		tested := map[string]bool{}
-		for _, p := range b.Packages {
-			tested[p.Dir] = tested[p.Dir] || !p.DepOnly
-		}
-		return func(p *Package) bool { return isOn && (tested[p.Dir] || !b.HasTests() && p.IsMain()) }, nil
-	}
-	all := strings.Split(patterns, ",")
-	if slices.Contains(all, "all") {
-		return func(*Package) bool { return true }, nil
-	}
-	var dirs []string
-	for _, pattern := range all { // go matches a relative one with the directory of each package
-		if dir, _, _ := strings.Cut(pattern, "..."); strings.HasPrefix(pattern, ".") && pattern != "..." {
-			dir, err := b.absolute(dir)
-			if err != nil {
-				return nil, fmt.Errorf("-coverpkg: %w", err)
-			}
-			dirs = append(dirs, dir)
-		}
-	}
-	return func(p *Package) bool {
-		return slices.ContainsFunc(all, func(pattern string) bool { return Matches(pattern, p.Path()) || pattern == "work" && p.IsMain() }) ||
-			slices.ContainsFunc(dirs, func(dir string) bool {
-				short, ok := strings.CutPrefix(p.Dir, dir)
-				return ok && !strings.Contains(filepath.ToSlash(short), "/vendor/")
-			})
-	}, nil
 }

@@ -7,7 +7,6 @@ import (
 	"io/fs"
 	"maps"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -102,16 +101,6 @@ func (b *Build) list(ctx context.Context, g *gocmd.Go, flags []string) ([]*Packa
 		}
 	}
 	return all, err
-}
-
-// Matches reports whether an import path fits a pattern, in which ... stands for anything.
-func Matches(pattern, path string) bool {
-	expression := regexp.QuoteMeta(pattern)
-	if start, ok := strings.CutSuffix(expression, `/\.\.\.`); ok {
-		expression = start + `(/\.\.\.)?`
-	}
-	matches, _ := regexp.MatchString("^"+strings.ReplaceAll(expression, `\.\.\.`, ".*")+"$", path) // it fails only for bad UTF-8
-	return matches
 }
 
 type digest string
