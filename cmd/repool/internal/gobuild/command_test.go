@@ -59,12 +59,12 @@ func init() { extra = reflect.TypeOf(new(gzip.Writer)).PkgPath() }
 func TestProfile(t *testing.T) {
 	setUp(t)
 	writeProfile(t, "repool.pprof", "example.com/dep.Sum", "example.com/dep.Gone", "example.com/absent.Sum")
-	const line = "patched 2 sites, and lost 1 of the profile's"
+	const line = "patched 2 sites, and lost 1 of the profile's (1 not found, 0 not proved)"
 	checkLikeGo(t, line, "pack: true sum: true")
 	if diff := repool(t, line, "--diff", "build"); !strings.Contains(diff, `{Name: "example.com/dep.bytePool"}`) {
 		t.Errorf("the pool has no name:\n%s", diff)
 	}
-	if diff := repool(t, "patched 1 site, and lost 1 of the profile's; --skip typo matches nothing", "--diff", "--skip", "dep/sum.go:6", "--skip", "typo", "build"); strings.Contains(diff, "sum.go") {
+	if diff := repool(t, "patched 1 site, and lost 1 of the profile's (1 not found, 0 not proved); --skip typo matches nothing", "--diff", "--skip", "dep/sum.go:6", "--skip", "typo", "build"); strings.Contains(diff, "sum.go") {
 		t.Errorf("the site is not skipped:\n%s", diff)
 	}
 	if _, _, err := try(t, "--allocs", "main.go", "build"); err == nil || !strings.Contains(err.Error(), "main.go") {

@@ -25,7 +25,7 @@ type chooser struct {
 	covered []string // directories
 
 	sites                         []Site
-	lost, leftForCoverage, broken int // sites
+	lost, missing, leftForCoverage, broken int // sites
 }
 
 func (c *chooser) plan(ctx context.Context) (_ *Plan, err error) {
@@ -80,6 +80,8 @@ func (c *chooser) usable(all []*advise.Site) (sites []*advise.Site) {
 			c.leftForCoverage++
 		case s.Answer == advise.Patch && !slices.ContainsFunc(files, func(name string) bool { return embedded[name] }) && together.Add(s.Change):
 			sites = append(sites, s)
+		case isMissing:
+			c.lost, c.missing = c.lost+1, c.missing+1
 		case s.Bytes > 0:
 			if c.lost++; s.Refusal != nil {
 				c.sites = append(c.sites, Site{File: s.File, Line: s.Line, Refusal: s.Refusal.Error()})
@@ -141,6 +143,9 @@ func (c *chooser) summary(patched []*advise.Site) string {
 		text += ", with no profile"
 	} else {
 		text += fmt.Sprintf(", and lost %d of the profile's", c.lost)
+	}
+	if c.lost > 0 {
+		text += fmt.Sprintf(" (%d not found, %d not proved)", c.missing, c.lost-c.missing)
 	}
 	if c.broken > 0 {
 		text += fmt.Sprintf("; %d would not compile", c.broken)
