@@ -55,7 +55,7 @@ func (r Row) Covers(i int) bool { return r.Effect != Unlisted && (r.Arg == i || 
 // Functions is the table. A function whose code shows its effect needs no row.
 var Functions = table(map[Row]string{
 	{Reads, EveryArg, ""}: `hash/crc32.update hash/crc32.ChecksumIEEE hash/maphash.Bytes`,
-	{Reads, 1, ""}: `(*internal/poll.FD).Write (*internal/poll.FD).Pwrite (*io.pipe).write (*net.pipe).write (*hash/maphash.Hash).Write`,
+	{Reads, 1, ""}:        `(*internal/poll.FD).Write (*internal/poll.FD).Pwrite (*io.pipe).write (*net.pipe).write (*hash/maphash.Hash).Write`,
 
 	{Fills, EveryArg, ""}: `crypto/internal/fips140/drbg.Read crypto/internal/fips140/subtle.XORBytes crypto/internal/sysrand.Read crypto/rand.Read`,
 	{Fills, 1, ""}:        `(*internal/poll.FD).Read (*internal/poll.FD).Pread`,

@@ -141,10 +141,8 @@ func (s *Site) presize(grown growth) (source.Change, error) {
 		test = count + " := " + loop.count + "; "
 	}
 	test += count + " > 0"
-	fixed := s.Info().Types[loop.of.Node().(ast.Expr)].Value
-	if basic, _ := loop.of.Type().Underlying().(*types.Basic); !loop.isLength && fixed == nil && s.File.Pkg.TypesSizes.Sizeof(basic) > 2 {
-		test += " && " + count + " <= " + mostPresized(elemOf(grown.to.Type()))
-	}
+	// A count that is not a length may be a false one from the input, which a panic keeps the loop from reaching.
+	most := "1<<20"
 	var lines []string
 	for _, stmt := range loop.body.List {
 		assign, ok := stmt.(*ast.AssignStmt)
@@ -159,6 +157,9 @@ func (s *Site) presize(grown growth) (source.Change, error) {
 		if err != nil {
 			return source.Change{}, err
 		}
+		if elem := elemOf(g.to.Type()); !source.IsKind[*types.Basic](elem) && !source.IsKind[*types.Pointer](elem) {
+			most = "1<<16"
+		}
 		size := count
 		if n := len(g.call.Args) - 1; n > 1 && (loop.isLength || isInt(loop.of.Type())) {
 			size = fmt.Sprintf("%d*(%s)", n, count)
@@ -172,6 +173,10 @@ func (s *Site) presize(grown growth) (source.Change, error) {
 			lines = append(lines, g.to.Text()+" = "+made)
 		}
 	}
+	fixed := s.Info().Types[loop.of.Node().(ast.Expr)].Value
+	if !loop.isLength && fixed == nil && s.File.Pkg.TypesSizes.Sizeof(loop.of.Type()) > 2 {
+		test += " && " + count + " <= " + most
+	}
 	switch {
 	case lines == nil:
 	case fixed != nil && constant.Sign(fixed) > 0:
@@ -180,15 +185,6 @@ func (s *Site) presize(grown growth) (source.Change, error) {
 		e.insertBefore(loop.start, "if "+test+" {\n\t"+strings.Join(lines, "\n\t")+"\n}")
 	}
 	return *e.Change, nil
-}
-
-// mostPresized bounds a count that is not a length. It may be a false one from the input, which
-// a panic keeps the loop from reaching.
-func mostPresized(elem types.Type) string {
-	if source.IsKind[*types.Basic](elem) || source.IsKind[*types.Pointer](elem) {
-		return "1<<20"
-	}
-	return "1<<16"
 }
 
 // checkPresized refuses a slice that is not empty at the loop, or whose capacity may matter.

@@ -3,8 +3,10 @@ package rule
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"go/ast"
 	"go/constant"
+	"go/token"
 	"go/types"
 	"regexp"
 	"slices"
@@ -21,6 +23,8 @@ import (
 //	b.WriteString(fmt.Sprintf("%d", n))    →    fmt.Fprintf(&b, "%d", n)
 //	w.Write([]byte(fmt.Sprintf("%d", n)))  →    fmt.Fprintf(w, "%d", n)
 //	[]byte(fmt.Sprintf("%d", n))           →    fmt.Appendf(nil, "%d", n)
+//
+// The turns of a loop append to one buffer, if each is the last to use its text.
 func sprintf(s *Site) *Candidate {
 	printed := s.value()
 	if isConversionToBytes(printed) {
@@ -41,7 +45,7 @@ func sprintf(s *Site) *Candidate {
 		}
 	}
 	p := &printing{s, call, whole, write}
-	c := &Candidate{Cure: "fmt." + p.function("Append"), Saves: 0.5, Advice: "The text is made as a string, and then copied. Package fmt can write it where it is needed.", Fix: p.appendToNil}
+	c := &Candidate{Cure: "fmt." + p.function("Append"), Saves: 0.5, Advice: "The text is made as a string, and then copied. Package fmt can write it where it is needed.", Fix: p.appendText}
 	if write != nil {
 		c.Cure, c.Saves, c.Fix = "fmt."+p.function("Fprint"), 0.8, p.writeDirectly
 	}
@@ -116,8 +120,8 @@ func isSteady(n source.Node) bool {
 	}))
 }
 
-// appendToNil needs a text that is never empty, or the result would be nil.
-func (p *printing) appendToNil() (source.Change, error) {
+// appendText needs a text that is never empty, or the result would be nil.
+func (p *printing) appendText() (source.Change, error) {
 	isNeverEmpty := p.function("") == "ln"
 	if p.function("") == "f" {
 		format := p.Info().Types[p.sprint.Args[0]].Value
@@ -132,7 +136,34 @@ func (p *printing) appendToNil() (source.Change, error) {
 	if err := p.checkCapacity("it", p.Lifetime.Capacity(p.whole.Node())); err != nil {
 		return source.Change{}, err
 	}
+	if change, ok := p.appendInLoop(); ok {
+		return change, nil
+	}
 	return p.replace(p.whole.Node(), "Append", "nil")
+}
+
+// appendInLoop prints to a buffer that is declared before the loop, in a statement of its own.
+func (p *printing) appendInLoop() (source.Change, bool) {
+	e, whole := p.edit(), p.whole.Node()
+	stmt, at, _ := source.Enclosing[ast.Stmt](p.whole)
+	loop, _, ok := loopAround(p.whole)
+	if !ok || isOverFunction(loop) || !is[*ast.ExprStmt](stmt) && !is[*ast.AssignStmt](stmt) || at.ParentEdgeIndex() < 0 || e.HasComment(whole.Pos(), whole.End()) {
+		return source.Change{}, false
+	}
+	mayPrecede := func(other ast.Expr) bool {
+		binary, _ := other.(*ast.BinaryExpr)
+		return other.End() <= whole.Pos() && mayRunCode(at.At(other)) || binary != nil && (binary.Op == token.LAND || binary.Op == token.LOR)
+	}
+	block, fate := statementsOf(at.Parent().Node()), p.Lifetime.InCall(whole)
+	start, hasStart := startOf(loop)
+	if !hasStart || has(at, mayPrecede) || fate.Escape != nil || fate.Compared.IsValid() || !fate.DiesWithin(block[slices.Index(block, stmt):], p.Info()) {
+		return source.Change{}, false
+	}
+	name := e.localFor(p.whole, "printed")
+	e.insertBefore(start, "var "+name+" []byte")
+	e.insertBefore(stmt.Pos(), fmt.Sprintf("%s = %s.%s(%[1]s[:0], %[4]s", name, e.Text(p.sprint.Fun.(*ast.SelectorExpr).X), p.function("Append"), e.Between(p.sprint.Lparen+1, p.sprint.End())))
+	e.ReplaceNode(whole, name)
+	return *e.Change, true
 }
 
 // verbs matches the parts of a format that may print nothing.
