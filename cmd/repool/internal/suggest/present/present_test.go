@@ -92,8 +92,8 @@ func TestNoiseIsNoGain(t *testing.T) {
 }
 
 func TestLossIsNoGain(t *testing.T) {
-	for want, after := range map[string]probe.Usage{"": {CPU: 1000, PeakRSS: 11 << 20}, "CPU time": {CPU: 1200, PeakRSS: 10 << 20}, "peak RSS": {CPU: 1000, PeakRSS: 14 << 20}} {
-		p := &Proof{Before: slices.Repeat([]probe.Usage{{CPU: 1000, Bytes: 1000, PeakRSS: 10 << 20}}, 6), After: slices.Repeat([]probe.Usage{after}, 6)}
+	for want, after := range map[string]probe.Usage{"": {CPU: 1.1e8, PeakRSS: 11 << 20}, "CPU time": {CPU: 1.3e8, PeakRSS: 10 << 20}, "peak RSS": {CPU: 1e8, PeakRSS: 14 << 20}} {
+		p := &Proof{Before: slices.Repeat([]probe.Usage{{CPU: 1e8, Bytes: 1000, PeakRSS: 10 << 20}}, 6), After: slices.Repeat([]probe.Usage{after}, 6)}
 		if got := p.Harm(); got != want {
 			t.Errorf("%+v: got %q, want %q", after, got, want)
 		}

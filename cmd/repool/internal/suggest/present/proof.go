@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/repool-go/repool/cmd/repool/internal/suggest/probe"
 	"github.com/repool-go/repool/cmd/repool/internal/trial"
@@ -49,12 +50,13 @@ func (p *Proof) effects() []effect {
 func (p *Proof) Gains() bool { return slices.ContainsFunc(p.effects(), effect.falls) }
 
 // Harm returns the cost that makes the patch a loss, or "". That is more CPU time, or a clearly
-// higher peak with no CPU time saved. The library itself takes about half a MiB.
+// higher peak with no CPU time saved. The library itself takes about half a MiB, and a few
+// milliseconds say more about a program's start than about its work.
 func (p *Proof) Harm() string {
 	all := p.effects()
 	cpu, last := all[0], all[len(all)-1]
 	switch rise := last.After.Median - last.Before.Median; {
-	case !cpu.Noise && !cpu.falls():
+	case !cpu.Noise && cpu.After.Median-cpu.Before.Median > float64(20*time.Millisecond):
 		return cpu.name
 	case last.key == "peak_rss_bytes" && !last.Noise && !cpu.falls() && rise > max(2<<20, last.Before.Median/10):
 		return last.name
