@@ -9,10 +9,11 @@ import (
 	"testing"
 
 	"github.com/repool-go/repool/cmd/repool/internal/gocmd/gocmdtest"
+	"github.com/repool-go/repool/cmd/repool/internal/suggest/present"
 )
 
 // The bytes that a run allocates hardly vary, so the tests can do with few rounds.
-func init() { rounds = 2 }
+func init() { rounds, harmOf = 2, func(*present.Proof) string { return "" } }
 
 // inApp makes a copy of testdata/app.txtar the working directory.
 func inApp(t *testing.T) {

@@ -8,6 +8,7 @@ import (
 	"github.com/repool-go/repool/cmd/repool/internal/advise"
 	"github.com/repool-go/repool/cmd/repool/internal/apply"
 	"github.com/repool-go/repool/cmd/repool/internal/source"
+	"github.com/repool-go/repool/cmd/repool/internal/suggest/present"
 )
 
 // patch makes the patch, proves it if there is a command, and for --fix writes it.
@@ -30,10 +31,11 @@ func (s *session) patch(ctx context.Context) error {
 			return err
 		}
 		cure, why := "its patch gained too little", "No cost fell by more than noise, or by more than 3%."
-		if harm := s.Proof.Harm(); harm != "" {
+		harm := harmOf(s.Proof)
+		if harm != "" {
 			cure, why = "its patch was a loss", "With the patch, the "+harm+" rose."
 		}
-		if !s.Proof.Gains() || s.Proof.Harm() != "" {
+		if !s.Proof.Gains() || harm != "" {
 			for _, site := range s.patchable() {
 				site.Leave(cure, "The command was run with the patch and without it. "+why)
 			}
@@ -65,3 +67,6 @@ func (s *session) drafter() apply.Drafter[*advise.Site] {
 		Change: func(site *advise.Site) source.Change { return site.Change }, Drop: (*advise.Site).Withdraw,
 	}
 }
+
+// harmOf is a variable so that no test depends on a timing.
+var harmOf = (*present.Proof).Harm
