@@ -188,7 +188,7 @@ func TestSetUps(t *testing.T) {
 				t.Error(read(t, "got"))
 			}
 		},
-		"the manual's Dockerfile and CI step, with the clone deleted": checkManual,
+		"manual": checkManual,
 		"at once": func(t *testing.T, _ string) {
 			var all sync.WaitGroup
 			for i := range 3 {
@@ -205,6 +205,7 @@ func TestSetUps(t *testing.T) {
 	}
 }
 
+// checkManual runs the commands of the Dockerfile and of the CI steps, after the clone is deleted.
 func checkManual(t *testing.T, _ string) {
 	clone, bin := t.TempDir(), t.TempDir()
 	must(t, os.CopyFS(clone, os.DirFS(gocmdtest.Library())))
