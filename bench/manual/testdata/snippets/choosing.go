@@ -2,6 +2,7 @@ package snippets
 
 import (
 	"bytes"
+	"fmt"
 	"io"
 	"sync"
 
@@ -92,3 +93,20 @@ var (
 	replies = repool.Buffers{Budget: memory}
 	parsers = repool.Pool[*Parser]{New: newParser, MaxIdle: 32}
 )
+
+func _() {
+	var numbers repool.Slices[int]
+	squares := func(scope *repool.Scope, n int) []int {
+		all := numbers.MakeIn(scope, n)
+		for i := range all {
+			all[i] = i * i
+		}
+		return all
+	}
+
+	kept := squares(nil, 3) // this one is not pooled
+
+	var scope repool.Scope
+	defer scope.Release()
+	fmt.Println(kept, squares(&scope, 5))
+}
