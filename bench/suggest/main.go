@@ -3,12 +3,14 @@
 package main
 
 import (
+	"cmp"
 	"embed"
 	"encoding/json"
 	"errors"
 	"flag"
 	"fmt"
 	"log"
+	"math"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -20,25 +22,31 @@ import (
 )
 
 const method = "Each row is one run of [`repool suggest --fix`](suggest.md) on a fresh copy, with no edit by hand.\n" +
-	`The first six rows are of modules that the command was designed for, with work that we wrote. The other ten
-modules were picked by their names, before anyone looked inside, though the advice for etree and go-qrcode has been
-corrected since. An eleventh, fogleman/gg, is left out because its tests do not run on today's Go.
+	`The work is a benchmark of the module's usual job, which we wrote. The benchmarks of twenty modules were written
+first. Ten of those modules were then studied while the rules were written, and ten were kept aside. The last table
+has the modules that the command was first designed for.
 
 "Could go" is the command's estimate of the allocation that all its advice would remove. The costs are from its own
-proof: with the patch, as a share of before. "Same" means within noise. After a patch, the module's tests are compared
-with those of an unchanged copy: plain, with -race, and with REPOOL_CHECK=1.
+proof: with the patch, as a share of before. "Same" means within noise. In a geometric mean, "same" and a module with
+no patch count as 100%. After a patch, the module's tests are compared with those of an unchanged copy: plain, with
+-race, and with REPOOL_CHECK=1. Tests that would dial another machine are left out.
 
-This part fetches the modules, and takes about ten minutes.
-` + "`go run ./bench/suggest -module REGEXP` repeats some rows, and `-out DIR` keeps their reports."
+` + "This part fetches the modules. `go run ./bench/suggest -module REGEXP` repeats some rows, `-dir DIR` keeps their\n" +
+	"patched copies and reports, and `-repool PATH` tries another build of the command."
 
 //go:embed testdata
 var benchmarks embed.FS
 
 var (
-	only     = flag.String("module", "", "try only the modules that match this `regexp`")
-	reports  = flag.String("out", "", "keep each report under this `directory`")
-	natsLoad = flag.String("nats-load", "", "only send messages to the nats-server at this `address`")
+	only      = flag.String("module", "", "try only the modules that match this `regexp`")
+	kept      = flag.String("dir", "", "work in this `directory`, and keep the patched copies and the reports")
+	command   = flag.String("repool", "", "run the repool command at this absolute `path`, and not that of this clone")
+	withTests = flag.Bool("tests", true, "compare the tests of each patched module")
+	natsLoad  = flag.String("nats-load", "", "only send messages to the nats-server at this `address`")
 )
+
+// failures are reported after the tables, so that one module does not cost the rows of the others.
+var failures []error
 
 func main() {
 	if len(os.Args) == 3 && os.Args[1] == "-nats-load" {
@@ -46,26 +54,52 @@ func main() {
 		scoreboard.Must(loadNATS(*natsLoad))
 		return
 	}
-	scoreboard.Part{Name: "Suggest", Method: method, Sections: []scoreboard.Section{{Name: "repool suggest on real modules", Run: table}}}.Main()
+	scoreboard.Part{Name: "Suggest", Method: method, Sections: []scoreboard.Section{
+		{Name: "repool suggest on ten modules kept aside", Run: func(t *scoreboard.Table) { meanRow(t, table(t, keptAside)) }},
+		{Name: "repool suggest on ten modules studied", Run: func(t *scoreboard.Table) { meanRow(t, table(t, studied)) }},
+		{Name: "repool suggest on modules that it was designed for", Run: func(t *scoreboard.Table) { table(t, known) }},
+	}}.Main()
+	scoreboard.Must(errors.Join(failures...))
 }
 
-func table(t *scoreboard.Table) {
+// table prints a row for each trial, and returns the share of its allocation that is left.
+func table(t *scoreboard.Table, trials []trial) (left []float64) {
 	selected, err := regexp.Compile(*only)
 	scoreboard.Must(err)
-	workshop, err := realmod.NewWorkshop("")
+	workshop, err := realmod.NewWorkshop(*kept)
 	scoreboard.Must(err)
+	workshop.Command = cmp.Or(*command, workshop.Command)
 	t.Row("module", "work", "largest site", "could go", "patch", "allocation", "CPU time", "peak RSS", "its tests")
-	var failures []error
-	for i, trial := range slices.Concat(known, unread) {
+	for _, trial := range trials {
 		if selected.MatchString(trial.Path) {
 			log.Printf("trying %s", trial.Name())
-			row, err := trial.run(workshop, fmt.Sprintf("%d-%s", i+1, strings.ReplaceAll(trial.Name(), "/", "-")))
+			r, tests, err := trial.run(workshop)
 			if failures = append(failures, err); err == nil {
-				t.Row(slices.Concat([]string{trial.Name() + " " + shortVersion(trial.Version), trial.work}, row)...)
+				t.Row(slices.Concat([]string{trial.Name() + " " + shortVersion(trial.Version), trial.work}, r.cells(), []string{tests})...)
+				left = append(left, r.cost("bytes"))
 			}
 		}
 	}
-	scoreboard.Must(errors.Join(append(failures, workshop.Close())...))
+	scoreboard.Must(workshop.Close())
+	return left
+}
+
+func meanRow(t *scoreboard.Table, left []float64) {
+	if len(left) < 2 {
+		return
+	}
+	product := 1.0
+	for _, share := range left {
+		product *= share
+	}
+	t.Row("geometric mean", "", "", "", "", percent(math.Pow(product, 1/float64(len(left)))), "", "", "")
+}
+
+func percent(share float64) string {
+	if share < 0.1 {
+		return fmt.Sprintf("%.1f%%", 100*share)
+	}
+	return fmt.Sprintf("%.0f%%", 100*share)
 }
 
 // shortVersion keeps only the commit of a pseudo-version.
@@ -92,34 +126,24 @@ type result struct {
 	}
 }
 
-func (r result) cost(name string) string {
+// cost returns a cost with the patch as a share of before. It is 1 without a patch, and within noise.
+func (r result) cost(name string) float64 {
 	for _, c := range r.Proof.Costs {
-		switch {
-		case c.Name != name:
-		case c.Noise:
-			return "same"
-		case c.After < c.Before/10:
-			return fmt.Sprintf("%.1f%%", 100*c.After/c.Before)
-		default:
-			return fmt.Sprintf("%.0f%%", 100*c.After/c.Before)
+		if c.Name == name && !c.Noise && r.patched() {
+			return c.After / c.Before
 		}
 	}
-	return ""
+	return 1
 }
 
-func (t trial) run(workshop *realmod.Workshop, name string) (row []string, err error) {
-	patched, err := workshop.Copy(t.Module, "after")
-	if err != nil {
-		return nil, err
-	}
-	r, err := t.suggest(patched, name)
-	if err != nil {
-		return nil, err
-	}
+func (r result) patched() bool { return r.Patch != nil && r.Patch.Written }
+
+// cells returns the columns from "largest site" to "peak RSS".
+func (r result) cells() []string {
 	top := r.Sites[0]
-	row = []string{fmt.Sprintf("%s:%d, %.0f%%, %s", filepath.Base(top.File), top.Line, 100*top.Share, top.Answer), fmt.Sprintf("%.0f%%", min(100*r.Removable/r.Bytes, 99))}
-	if r.Patch == nil {
-		return append(row, "none", "", "", "", ""), nil
+	row := []string{fmt.Sprintf("%s:%d, %.0f%%, %s", filepath.Base(top.File), top.Line, 100*top.Share, top.Answer), fmt.Sprintf("%.0f%%", min(100*r.Removable/r.Bytes, 99))}
+	if !r.patched() {
+		return append(row, "none", "", "", "")
 	}
 	var cures []string
 	for _, s := range r.Sites {
@@ -127,31 +151,43 @@ func (t trial) run(workshop *realmod.Workshop, name string) (row []string, err e
 			cures = append(cures, cure)
 		}
 	}
-	tests, err := t.compareTests(workshop, patched)
-	return append(row, strings.Join(cures, ", "), r.cost("bytes"), r.cost("cpu_nanoseconds"), r.cost("peak_rss_bytes"), tests), err
+	row = append(row, strings.Join(cures, ", "))
+	for _, name := range []string{"bytes", "cpu_nanoseconds", "peak_rss_bytes"} {
+		if share := r.cost(name); share == 1 {
+			row = append(row, "same")
+		} else {
+			row = append(row, percent(share))
+		}
+	}
+	return row
 }
 
-func (t trial) suggest(c *realmod.Copy, name string) (r result, err error) {
-	args := []string{"suggest", "--fix", "--json"}
-	if *reports != "" {
-		dir, err := filepath.Abs(filepath.Join(*reports, name))
-		if err != nil {
+// run patches a copy of the module. If there was a patch, it also compares the tests.
+func (t trial) run(workshop *realmod.Workshop) (r result, tests string, err error) {
+	c, err := workshop.Copy(t.Module, "after")
+	if err != nil {
+		return r, "", err
+	}
+	if r, err = t.suggest(c); err == nil && r.patched() && *withTests {
+		tests, err = compareTests(workshop, c)
+	}
+	return r, tests, err
+}
+
+func (t trial) suggest(c *realmod.Copy) (r result, err error) {
+	args := []string{"suggest", "--fix", "--json", "--out", filepath.Join(c.Dir+"-report", t.benchmark)}
+	if t.file == "" {
+		if args, err = appendNATS(args, c); err != nil {
 			return r, err
 		}
-		args = append(args, "--out", dir)
-	}
-	if t.command != nil {
-		args = slices.Concat(args, []string{"--"}, t.command)
-	} else if args, err = appendNATS(args, c); err != nil {
-		return r, err
-	}
-	if t.added != "" {
-		src, _ := benchmarks.ReadFile("testdata/" + t.added) // it is embedded
+	} else {
+		src, _ := benchmarks.ReadFile("testdata/" + t.file) // it is embedded
 		file := filepath.Join(c.Dir, "ordinary_use_test.go")
 		if err := os.WriteFile(file, src, 0o666); err != nil {
 			return r, err
 		}
 		defer func() { err = errors.Join(err, os.Remove(file)) }()
+		args = append(args, "--", "go", "test", "-vet=off", "-run", "NONE", "-bench", t.benchmark, "-benchtime", "500ms", ".")
 	}
 	out, err := c.Repool(args...)
 	if err != nil {
@@ -161,15 +197,10 @@ func (t trial) suggest(c *realmod.Copy, name string) (r result, err error) {
 }
 
 // compareTests fails if a test of the patched copy has another result than in a fresh one.
-func (t trial) compareTests(workshop *realmod.Workshop, patched *realmod.Copy) (summary string, err error) {
+func compareTests(workshop *realmod.Workshop, patched *realmod.Copy) (summary string, err error) {
 	fresh, err := workshop.Copy(patched.Module, "before")
 	if err != nil {
 		return "", err
-	}
-	if t.added == "" && t.command != nil { // it may leave files that the tests need
-		if _, err := fresh.Go(t.command[1:]...); err != nil {
-			return "", err
-		}
 	}
 	for _, mode := range realmod.Modes {
 		before, err := fresh.Test(mode)

@@ -33,7 +33,7 @@ func (m Module) Name() string {
 // A Workshop is a scratch directory, with the repool command of this clone.
 type Workshop struct {
 	Dir     string
-	command string
+	Command string // the repool program that copies run
 	clone   string
 	keep    bool
 }
@@ -50,10 +50,10 @@ func NewWorkshop(dir string) (w *Workshop, err error) {
 	if err != nil {
 		return nil, err
 	}
-	w.command = filepath.Join(w.Dir, "repool.exe")
+	w.Command = filepath.Join(w.Dir, "repool.exe")
 	out, err := output(exec.Command("go", "list", "-m", "-f", "{{.Dir}}", library))
 	if w.clone = strings.TrimSpace(string(out)); err == nil {
-		_, err = output(exec.Command("go", "-C", filepath.Join(w.clone, "cmd", "repool"), "build", "-o", w.command, "."))
+		_, err = output(exec.Command("go", "-C", filepath.Join(w.clone, "cmd", "repool"), "build", "-o", w.Command, "."))
 	}
 	if err != nil {
 		return nil, errors.Join(err, w.Close())
@@ -79,8 +79,9 @@ type Copy struct {
 // Copy fetches a module through the go command, and copies it. That replaces its
 // earlier copy for the same purpose.
 func (w *Workshop) Copy(m Module, purpose string) (*Copy, error) {
-	dir := filepath.Join(w.Dir, strings.ReplaceAll(m.Name(), "/", "-")+"-"+purpose)
-	if err := errors.Join(os.RemoveAll(dir), os.Mkdir(dir, 0o777)); err != nil {
+	// The tests of fpdf find their files by the name of the last directory.
+	dir := filepath.Join(w.Dir, strings.ReplaceAll(m.Name(), "/", "-")+"-"+purpose, filepath.Base(m.Path))
+	if err := errors.Join(os.RemoveAll(dir), os.MkdirAll(dir, 0o777)); err != nil {
 		return nil, err
 	}
 	c := &Copy{m, dir, w}
@@ -94,6 +95,11 @@ func (w *Workshop) Copy(m Module, purpose string) (*Copy, error) {
 	}
 	if err := os.CopyFS(dir, os.DirFS(fetched.Dir)); err != nil {
 		return nil, err
+	}
+	if _, err := os.Stat(filepath.Join(dir, "go.sum")); err != nil { // yaml.v3 has requirements, and no go.sum
+		if _, err := c.Go("mod", "download", "all"); err != nil {
+			return nil, err
+		}
 	}
 	if _, err := c.Go("mod", "edit", "-replace", library+"="+w.clone); err != nil {
 		return nil, err
@@ -113,7 +119,7 @@ func (c *Copy) Go(args ...string) ([]byte, error) { return output(c.command("go"
 
 // Repool is Go, for the repool command.
 func (c *Copy) Repool(args ...string) ([]byte, error) {
-	return output(c.command(c.workshop.command, args...))
+	return output(c.command(c.workshop.Command, args...))
 }
 
 func output(cmd *exec.Cmd) ([]byte, error) {
