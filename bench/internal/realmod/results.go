@@ -59,7 +59,7 @@ func (c *Copy) test(mode Mode, args []string) (Results, error) {
 	}
 	cmd := c.command("go", slices.Concat([]string{"test", "-json", "-count=1"}, mode.flags, args)...)
 	if mode.Patched {
-		cmd = c.command(c.workshop.command, cmd.Args...)
+		cmd = c.command(c.workshop.Command, cmd.Args...)
 	}
 	cmd.Env = append(cmd.Env, mode.env...)
 	out, runErr := output(cmd)
