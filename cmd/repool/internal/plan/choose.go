@@ -24,7 +24,7 @@ type chooser struct {
 	skips   []skip
 	covered []string // directories
 
-	sites                         []Site
+	sites                                  []Site
 	lost, missing, leftForCoverage, broken int // sites
 }
 
