@@ -9,6 +9,7 @@ import (
 
 	"github.com/repool-go/repool/cmd/repool/internal/lifetime"
 	"github.com/repool-go/repool/cmd/repool/internal/rule"
+	"github.com/repool-go/repool/cmd/repool/internal/source"
 	"github.com/repool-go/repool/lab/unit"
 )
 
@@ -20,6 +21,9 @@ func (a *advisor) explainEscape(s *Site, t *tally, e *lifetime.Escape, made type
 	case e.Way == lifetime.Returned && a.isHandedOut(t):
 		s.say(NotAPool, "let the caller give the memory", fmt.Sprintf("Each value has about %s. It is a result that belongs to the caller, so no pool can take it back.", unit.Size(s.PerCall())),
 			"Add a function that appends to a slice of the caller's, or that writes to an io.Writer.")
+		if !source.IsKind[*types.Slice](made) {
+			s.Cure, s.Advice[1] = "make it smaller, or less often", "Make it only when it is first needed, or no larger than it must be. Or let the caller keep one, and reset it."
+		}
 		s.saves(0)
 		return
 	case e.Way == lifetime.Returned:

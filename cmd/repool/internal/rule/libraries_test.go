@@ -14,7 +14,7 @@ import (
 	"github.com/repool-go/repool/cmd/repool/internal/gocmd/gocmdtest"
 )
 
-var oldest = flag.Bool("oldest", false, "test each row of contract.Resettables in the oldest version that it names")
+var libraries = flag.String("libraries", "", "test the real libraries, in their `recent` or their oldest versions")
 
 var recent = map[string]string{
 	"github.com/andybalholm/brotli": "v1.3.0",
@@ -26,12 +26,12 @@ var recent = map[string]string{
 // Each constructor of each row is patched in a program that leaves its value in many states:
 // closed, half written, after an error, and after bad input. It must print the same afterwards.
 func TestResetInTheRealLibraries(t *testing.T) {
-	if testing.Short() {
-		t.Skip("fetches four modules")
+	if *libraries == "" {
+		t.Skip("needs -libraries, and fetches four modules")
 	}
 	versions := maps.Clone(recent)
 	for _, row := range contract.Resettables {
-		if *oldest && row.Module != "" && semver.Compare(row.Since, versions[row.Module]) < 0 {
+		if *libraries == "oldest" && row.Module != "" && semver.Compare(row.Since, versions[row.Module]) < 0 {
 			versions[row.Module] = row.Since
 		}
 	}
