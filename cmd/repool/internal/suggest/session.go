@@ -148,7 +148,7 @@ func (s *session) advise(ctx context.Context) (err error) {
 		}
 	}
 	// The source stays in memory to the end, and its SSA form doubles it. There is little garbage to wait for.
-	defer debug.SetGCPercent(debug.SetGCPercent(50))
+	defer debug.SetGCPercent(debug.SetGCPercent(25))
 	index := locate.NewIndex(s.program, s.probe != nil, isNamed)
 	if s.probe == nil && len(s.samples) > 0 && !slices.ContainsFunc(s.samples, index.HasUsers) {
 		return errors.New("no function in the profile is in this source. Run this in the module of the program that the profile is of")
