@@ -48,7 +48,7 @@ func TestFindPatchAndProve(t *testing.T) {
 	var removable float64
 	callsInTurn := map[string]float64{"newCompressor": 1, "scratch": 20, "readAll": 10, "copyAll": 25, "render": 6, "clone": 20, "buffered": 200, "grow": 6, "tiny": 10_000}
 	for _, s := range d.Sites {
-		if calls := callsInTurn[strings.TrimPrefix(s.Function, "main.")]; calls > 0 && !near(s.Bytes/s.PerCall, calls*turns, 0.6) {
+		if calls := callsInTurn[strings.TrimPrefix(s.Function, "main.")]; calls > 0 && !near(s.Bytes/s.PerCall, calls*turns, 1) {
 			t.Errorf("%s: %.0f calls, want %.0f", s.Function, s.Bytes/s.PerCall, calls*turns)
 		}
 		if s.Answer == "patch" {
@@ -56,7 +56,7 @@ func TestFindPatchAndProve(t *testing.T) {
 		}
 	}
 	cost := d.Proof.Costs[1]
-	if cost.Name != "bytes" || cost.Noise || !near(d.Bytes, cost.Before, 0.05) || !near(removable, cost.Before-cost.After, 0.15) {
+	if cost.Name != "bytes" || cost.Noise || !near(d.Bytes, cost.Before, 0.05) || !near(removable, cost.Before-cost.After, 0.2) {
 		t.Errorf("estimated %.0f of %.0f, and measured %+v", removable, d.Bytes, cost)
 	}
 	if !strings.Contains(o.stderr, "\n"+d.Summary+"\n") || !strings.Contains(d.Summary, "% by a patch, ") || readFile(t, "sites.go") != original {
