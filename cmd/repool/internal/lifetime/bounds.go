@@ -8,13 +8,15 @@ import (
 	"strings"
 
 	"golang.org/x/tools/go/ssa"
+
+	"github.com/repool-go/repool/cmd/repool/internal/source"
 )
 
 // staysWithinLength reports whether a slice expression surely ends within the length of its
 // operand. One that goes further works or panics by how much spare capacity there is.
 func staysWithinLength(cut *ssa.Slice) bool {
 	b := bounds{cut, map[ssa.Value]bool{}}
-	return !is[*types.Slice](cut.X.Type()) || b.within(cut.High) && b.within(cut.Max)
+	return !source.IsKind[*types.Slice](cut.X.Type()) || b.within(cut.High) && b.within(cut.Max)
 }
 
 type bounds struct {

@@ -6,6 +6,8 @@ import (
 	"slices"
 
 	"golang.org/x/tools/go/ssa"
+
+	"github.com/repool-go/repool/cmd/repool/internal/source"
 )
 
 // A load gives a value that was put somewhere earlier: in memory, in a map, in an interface
@@ -25,11 +27,11 @@ func (r *reader) readLoad(instr ssa.Instruction) {
 		if isReceive = instr.Op == token.ARROW; isPrivate(instr.X) {
 			return
 		}
-		if is[*types.Slice](v.Type()) {
+		if source.IsKind[*types.Slice](v.Type()) {
 			l.field = keyAt(instr.X)
 		}
 	case *ssa.Field:
-		if of, ok := instr.X.Type().Underlying().(*types.Struct); ok && is[*types.Slice](v.Type()) {
+		if of, ok := instr.X.Type().Underlying().(*types.Struct); ok && source.IsKind[*types.Slice](v.Type()) {
 			l.field = new(keyOf(of, instr.Field))
 		}
 	case *ssa.Select:
@@ -45,7 +47,7 @@ func (r *reader) readLoad(instr ssa.Instruction) {
 	}
 	if isReceive {
 		r.receives = append(r.receives, l)
-	} else if t := resultOf(v.Type(), l.result); is[*types.Slice](t) || isTypeParameter(t) {
+	} else if t := resultOf(v.Type(), l.result); source.IsKind[*types.Slice](t) || isTypeParameter(t) {
 		r.sliceLoads = append(r.sliceLoads, l)
 	}
 }
@@ -53,7 +55,7 @@ func (r *reader) readLoad(instr ssa.Instruction) {
 // isPrivate reports whether address is a variable that is only loaded and stored, in its own function.
 func isPrivate(address ssa.Value) bool {
 	variable, ok := address.(*ssa.Alloc)
-	return ok && !variable.Heap && is[*types.Slice](cellOf(variable.Type())) && !is[*types.Array](variable.Type().Underlying().(*types.Pointer).Elem())
+	return ok && !variable.Heap && source.IsKind[*types.Slice](cellOf(variable.Type())) && !source.IsKind[*types.Array](variable.Type().Underlying().(*types.Pointer).Elem())
 }
 
 func keyAt(address ssa.Value) *fieldKey {
@@ -88,7 +90,7 @@ func (t *tracker) followAll(loads []load, stored types.Type, p *path, mayGive fu
 		if t.steps >= maxSteps || !mayGive(l) || !mayBeIdentical(resultOf(l.value.Type(), l.result).Underlying(), stored.Underlying()) {
 			continue
 		}
-		if to := (at{l.value, t.sharedFrame(l.value.Parent())}); is[*types.Tuple](l.value.Type()) {
+		if to := (at{l.value, t.sharedFrame(l.value.Parent())}); source.IsKind[*types.Tuple](l.value.Type()) {
 			t.add(to, t.inResult(l.result, p))
 		} else {
 			t.add(to, p)

@@ -9,6 +9,7 @@ import (
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/repool-go/repool/cmd/repool/internal/contract"
+	"github.com/repool-go/repool/cmd/repool/internal/source"
 )
 
 // call follows v into a call. It may be the callee, the receiver and any of the arguments.
@@ -152,7 +153,7 @@ func (t *tracker) byContract(c site, row contract.Row, name string, p *path) boo
 		}
 		if result, ok := c.result(); ok && row.Effect == contract.Appends {
 			t.note(&t.Extended, c.pos, c.frame)
-			if is[*types.Tuple](result.Type()) {
+			if source.IsKind[*types.Tuple](result.Type()) {
 				p = t.inResult(0, nil)
 			}
 			t.add(result, p)
@@ -219,7 +220,7 @@ func (c site) implied(stream ssa.Value, method string) site {
 func (t *tracker) use(c site, method string) {
 	t.Uses = append(t.Uses, Use{method, t.posOutsideStandard(c.pos, c.frame), t.momentOf(c.instr, c.frame)})
 	if result, ok := c.result(); ok && slices.Contains(t.handle.Views, method) {
-		if is[*types.Tuple](result.Type()) {
+		if source.IsKind[*types.Tuple](result.Type()) {
 			t.add(result, t.inResult(0, nil))
 		} else {
 			t.add(result, nil)

@@ -7,6 +7,8 @@ import (
 	"slices"
 
 	"golang.org/x/tools/go/ssa"
+
+	"github.com/repool-go/repool/cmd/repool/internal/source"
 )
 
 // OnlyCallee returns the one declared function that a call of a func value can reach, or nil.
@@ -14,7 +16,7 @@ func (p *Program) OnlyCallee(call *ast.CallExpr) (only *types.Func) {
 	for _, v := range p.index().valuesAt(call) {
 		s := newSearch(p.index())
 		instr, ok := v.(*ssa.Call)
-		if !ok || instr.Call.IsInvoke() || is[*types.Basic](instr.Call.Value.Type()) {
+		if !ok || instr.Call.IsInvoke() || source.IsKind[*types.Basic](instr.Call.Value.Type()) {
 			return nil
 		}
 		callees := s.calleesOf(siteOf(instr, s.sharedFrame(v.Parent())))

@@ -10,6 +10,7 @@ import (
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/repool-go/repool/cmd/repool/internal/contract"
+	"github.com/repool-go/repool/cmd/repool/internal/source"
 )
 
 const (
@@ -79,7 +80,7 @@ func (t *tracker) begin(v at) {
 	if call, ok := v.Value.(*ssa.Call); ok && t.handle != nil && t.handle.Stream != "" {
 		t.lend(siteOf(call, v.frame).implied(call.Call.Args[0], t.handle.Stream))
 	}
-	if is[*types.Tuple](v.Type()) {
+	if source.IsKind[*types.Tuple](v.Type()) {
 		t.add(v, t.inResult(0, nil))
 	} else {
 		t.add(v, nil)
@@ -133,7 +134,7 @@ func (t *tracker) apply(instr ssa.Instruction, v at, p *path) {
 	to := at{result, v.frame}
 	switch instr := instr.(type) {
 	case *ssa.BinOp:
-		if !is[*types.Basic](instr.Type()) || instr.Type().Underlying().(*types.Basic).Info()&types.IsBoolean == 0 { // it computes an address
+		if !source.IsKind[*types.Basic](instr.Type()) || instr.Type().Underlying().(*types.Basic).Info()&types.IsBoolean == 0 { // it computes an address
 			if instr.Op != token.REM && instr.Op != token.AND || !isSmall(instr.Y) { // or else only its alignment
 				t.add(to, p)
 			}
@@ -197,7 +198,7 @@ func (t *tracker) apply(instr ssa.Instruction, v at, p *path) {
 		t.read(instr, v.frame, instr.Type())
 		return
 	case *ssa.Convert:
-		if basic, ok := instr.Type().Underlying().(*types.Basic); ok && basic.Info()&types.IsString != 0 && is[*types.Slice](v.Type()) {
+		if basic, ok := instr.Type().Underlying().(*types.Basic); ok && basic.Info()&types.IsString != 0 && source.IsKind[*types.Slice](v.Type()) {
 			t.touch(instr, v.frame, cellOf(v.Type()))
 			return
 		}
@@ -208,7 +209,7 @@ func (t *tracker) apply(instr ssa.Instruction, v at, p *path) {
 		}
 		e.Way = Unsafe
 	case *ssa.MakeInterface:
-		if t.byType && p == nil && is[*types.Slice](v.Type()) && t.ssa.MethodSets.MethodSet(v.Type()).Len() == 0 {
+		if t.byType && p == nil && source.IsKind[*types.Slice](v.Type()) && t.ssa.MethodSets.MethodSet(v.Type()).Len() == 0 {
 			t.followLoads(v.Type(), nil)
 			return
 		}
@@ -243,7 +244,7 @@ func (t *tracker) apply(instr ssa.Instruction, v at, p *path) {
 			t.note(&t.Written, instr.Pos(), v.frame)
 			return
 		}
-		if t.byType && p == nil && is[*types.Slice](v.Type()) {
+		if t.byType && p == nil && source.IsKind[*types.Slice](v.Type()) {
 			t.followLoads(v.Type(), nil)
 			return
 		}

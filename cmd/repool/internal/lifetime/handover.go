@@ -9,6 +9,7 @@ import (
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/repool-go/repool/cmd/repool/internal/contract"
+	"github.com/repool-go/repool/cmd/repool/internal/source"
 )
 
 // A Handover is a statement that returns, stores or sends a slice of pooled memory.
@@ -171,7 +172,7 @@ func (t *tracker) handedOver(h Handover) (instr ssa.Instruction, slice at) {
 			if !h.has(user) {
 				continue
 			}
-			if store, ok := user.(*ssa.Store); instr != nil || known.path != nil || !is[*types.Slice](known.Type()) || ok && store.Val != known.Value {
+			if store, ok := user.(*ssa.Store); instr != nil || known.path != nil || !source.IsKind[*types.Slice](known.Type()) || ok && store.Val != known.Value {
 				return nil, at{}
 			}
 			instr, slice = user, known.at
@@ -186,7 +187,7 @@ func (t *tracker) isLastUse(instr ssa.Instruction, slice at) bool {
 	handover, cell := moment{run: t, during: instr}, cellOf(slice.Type())
 	isGrown := func(v at) bool { return t.isInside(v.frame) && (v.frame != t.start || t.known[fact{v, nil}]) }
 	isLate := func(touch touch) bool {
-		return (touch.cell == nil || mayBeIdentical(withoutArrays(touch.cell), cell) || is[*types.Struct](touch.cell)) && touch.mayFollow(handover)
+		return (touch.cell == nil || mayBeIdentical(withoutArrays(touch.cell), cell) || source.IsKind[*types.Struct](touch.cell)) && touch.mayFollow(handover)
 	}
 	// Two copies would no longer be one memory.
 	origin, _ := t.origin.Value.(ssa.Instruction)

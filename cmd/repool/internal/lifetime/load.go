@@ -5,6 +5,8 @@ import (
 	"slices"
 
 	"golang.org/x/tools/go/ssa"
+
+	"github.com/repool-go/repool/cmd/repool/internal/source"
 )
 
 // load traces what lies at an address, or in the elements of a slice.
@@ -118,7 +120,7 @@ func (x *index) lastClosedField(p *path) (last *path) {
 		}
 		// A promoted method is given the address of an embedded value, by code that is not indexed.
 		field := p.field()
-		isPromoted := field.Embedded() && !is[*types.Pointer](field.Type()) && !types.IsInterface(field.Type())
+		isPromoted := field.Embedded() && !source.IsKind[*types.Pointer](field.Type()) && !types.IsInterface(field.Type())
 		if !field.Exported() && !isPromoted && !x.aliased[p.key()] {
 			last = p
 		}

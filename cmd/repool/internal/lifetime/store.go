@@ -6,12 +6,14 @@ import (
 	"slices"
 
 	"golang.org/x/tools/go/ssa"
+
+	"github.com/repool-go/repool/cmd/repool/internal/source"
 )
 
 // store follows a value with the path p to each object that it may be stored in. All
 // that leads to such an object is followed from then on.
 func (t *tracker) store(instr ssa.Instruction, address at, p *path) {
-	if store, ok := instr.(*ssa.Store); ok && t.byType && p == nil && is[*types.Slice](store.Val.Type()) && !isPrivate(store.Addr) {
+	if store, ok := instr.(*ssa.Store); ok && t.byType && p == nil && source.IsKind[*types.Slice](store.Val.Type()) && !isPrivate(store.Addr) {
 		t.followLoads(store.Val.Type(), keyAt(store.Addr))
 		return
 	}
@@ -25,7 +27,7 @@ func (t *tracker) store(instr ssa.Instruction, address at, p *path) {
 	case *ssa.Global, *ssa.FreeVar:
 		e.Name = "the variable " + address.Name()
 	default:
-		if _, isElement := address.(*ssa.IndexAddr); isElement || is[*types.Slice](address.Type()) {
+		if _, isElement := address.(*ssa.IndexAddr); isElement || source.IsKind[*types.Slice](address.Type()) {
 			e.Name = "a slice"
 		}
 	}

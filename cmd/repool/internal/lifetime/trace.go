@@ -8,6 +8,7 @@ import (
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/repool-go/repool/cmd/repool/internal/contract"
+	"github.com/repool-go/repool/cmd/repool/internal/source"
 )
 
 // A trace is where some value may come from.
@@ -158,7 +159,7 @@ func (q *query) stepBack(v at, p *path) {
 			return
 		}
 	case *ssa.Convert:
-		if is[*types.Slice](x.Type()) && is[*types.Basic](x.X.Type()) { // a copy of a string
+		if source.IsKind[*types.Slice](x.Type()) && source.IsKind[*types.Basic](x.X.Type()) { // a copy of a string
 			q.found(v)
 			return
 		}
@@ -240,7 +241,7 @@ func (q *query) fromCallers(f *frame, param *ssa.Parameter, p *path) {
 	calls, unseen := q.callersOf(f.fn)
 	isInvoked := slices.ContainsFunc(calls, func(c ssa.CallInstruction) bool { return c.Common().IsInvoke() })
 	if i == 0 && f.fn.Signature.Recv() != nil && isInvoked || // the interface may hold a struct that has it embedded
-		len(calls) > maxCallers && is[*types.Pointer](param.Type()) { // the stores to its fields are fewer
+		len(calls) > maxCallers && source.IsKind[*types.Pointer](param.Type()) { // the stores to its fields are fewer
 		q.giveUp(p)
 		return
 	}
@@ -315,10 +316,8 @@ func (q *query) fromCall(c site, p *path) {
 		if f == nil {
 			f = q.sharedFrame(callee)
 		}
-		for _, block := range callee.Blocks {
-			if exit, ok := block.Instrs[len(block.Instrs)-1].(*ssa.Return); ok {
-				q.add(at{exit.Results[result], f}, p)
-			}
+		for _, exit := range exitsOf(callee) {
+			q.add(at{exit.Results[result], f}, p)
 		}
 	}
 }

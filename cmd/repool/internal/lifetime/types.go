@@ -5,6 +5,8 @@ import (
 	"slices"
 
 	"golang.org/x/tools/go/ssa"
+
+	"github.com/repool-go/repool/cmd/repool/internal/source"
 )
 
 // Holds reports whether a value of type t is of a type that matches, or leads to one
@@ -55,11 +57,6 @@ func isTypeParameter(t types.Type) bool {
 	return ok
 }
 
-func is[T types.Type](t types.Type) bool {
-	_, ok := t.Underlying().(T)
-	return ok
-}
-
 // resultOf returns the type of result i of a tuple. Any other type is its own first result.
 func resultOf(t types.Type, i int) types.Type {
 	if tuple, ok := t.(*types.Tuple); ok {
@@ -81,7 +78,7 @@ func cellOf(t types.Type) types.Type {
 }
 
 func withoutArrays(t types.Type) types.Type {
-	for is[*types.Array](t) {
+	for source.IsKind[*types.Array](t) {
 		t = t.Underlying().(*types.Array).Elem()
 	}
 	return t
@@ -89,7 +86,7 @@ func withoutArrays(t types.Type) types.Type {
 
 // structOf returns the struct that a field is selected from, or nil for a type parameter.
 func structOf(address *ssa.FieldAddr) *types.Struct {
-	if cell := cellOf(address.X.Type()); cell != nil && is[*types.Struct](cell) {
+	if cell := cellOf(address.X.Type()); cell != nil && source.IsKind[*types.Struct](cell) {
 		return cell.Underlying().(*types.Struct)
 	}
 	return nil

@@ -59,7 +59,6 @@ type counted struct {
 	count    string
 	of       source.Node // the count, or what it is the length of
 	isLength bool        // the count is that of something in memory
-	returns  bool
 }
 
 // countedAround returns the loop that runs stmt once in each turn, unless it returns.
@@ -69,20 +68,21 @@ func (b *Build) countedAround(stmt source.Node) (c counted, err error) {
 		return c, errors.New("it does not grow once in each turn of a loop")
 	}
 	c.of, ok = c.countOf()
-	if c.start, _ = startOf(c.Node); !ok || !b.isPure(c.of) || has(c.of, always[*ast.CompositeLit]) {
+	var runsEachTurn, mayStop bool
+	if c.start, runsEachTurn = startOf(c.Node); !ok || !b.isPure(c.of) || has(c.of, always[*ast.CompositeLit]) {
 		return c, errors.New("the count of its loop is not known at the start")
 	}
-	_, hasStart := startOf(c.Node)
 	for n := range c.At(c.body).Inside() {
 		branch, isBranch := source.Is[*ast.BranchStmt](n)
 		if inner, _, _ := loopAround(n); isBranch && inSameFunction(n, stmt) && branch.Tok != token.FALLTHROUGH && (branch.Label != nil || inner == c.Node && !isInSwitch(n, c.Node)) {
-			hasStart = false
+			runsEachTurn = false
 		}
 		_, isReturn := source.Is[*ast.ReturnStmt](n)
-		c.returns = c.returns || isReturn && inSameFunction(n, stmt)
+		mayStop = mayStop || isReturn && inSameFunction(n, stmt)
 	}
 	// A count that the loop never reaches may be one that no memory could hold.
-	if mayStop := c.returns || has(c.At(c.body), func(call *ast.CallExpr) bool { return c.At(call).Builtin() == "panic" }); !hasStart || mayStop && !c.isLength {
+	mayStop = mayStop || has(c.At(c.body), func(call *ast.CallExpr) bool { return c.At(call).Builtin() == "panic" })
+	if !runsEachTurn || mayStop && !c.isLength {
 		return c, errors.New("its loop may end early, or skip a turn")
 	}
 	return c, nil
