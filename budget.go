@@ -20,7 +20,7 @@ func NewBudget(bytes int64) *Budget {
 }
 
 // Limit returns the most bytes that may be idle.
-func (b *Budget) Limit() int64 { return b.inner().Quota().Limit() }
+func (b *Budget) Limit() int64 { return b.inner().Limit() }
 
 // SetLimit changes the limit. If too many bytes are then idle, it evicts values before
 // it returns. It panics if bytes is negative.

@@ -43,7 +43,7 @@ func TestImports(t *testing.T) {
 
 // layers are the library's packages, the lowest first. None may import a later one.
 var layers = strings.Fields(`race proc list value sizeclass fillmark hook check observe
-	stack shelf clock release quota budget cache engine`)
+	stack shelf clock release budget cache engine`)
 
 func TestLayers(t *testing.T) {
 	out, err := goTool(t, "list", "-deps", "-f", `{{if not .Standard}}{{.Dir}}{{"\t"}}{{.Imports}}{{end}}`, ".")

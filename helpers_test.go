@@ -17,7 +17,6 @@ import (
 	"github.com/repool-go/repool/internal/engine"
 	"github.com/repool-go/repool/internal/proc"
 	"github.com/repool-go/repool/internal/proc/proctest"
-	"github.com/repool-go/repool/internal/quota"
 	"github.com/repool-go/repool/internal/stack"
 )
 
@@ -226,9 +225,8 @@ func named(name string) (Stats, bool) {
 
 // forgetReached lets p's stacks turn private again, though it has reached a limit.
 func forgetReached[T any](p *Pool[T]) {
-	for _, q := range []*quota.Quota{p.started().Group().MaxIdle, p.started().Group().Budget} {
-		if q != nil {
-			q.ForgetReached()
-		}
+	if limits := p.started().Group().Limits; limits != nil {
+		limits.Values.ForgetReached()
+		limits.Bytes.ForgetReached()
 	}
 }

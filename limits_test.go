@@ -163,7 +163,7 @@ func TestCollectedPoolReturnsItsBudget(t *testing.T) {
 	b := NewBudget(1000)
 	cycle(budgeted(b), 100)
 	eventually(t, "the bytes come back", func() bool { return len(b.inner().Members()) == 0 })
-	if free := b.inner().Quota().Free(); b.Used() != 0 || free != 1000 {
+	if free := b.inner().Free(); b.Used() != 0 || free != 1000 {
 		t.Errorf("%d B are used, and %d are free", b.Used(), free)
 	}
 	p := budgeted(b)
@@ -227,7 +227,7 @@ func TestDroppedPutKeepsNoCredit(t *testing.T) {
 	p := &Pool[*item]{MaxIdle: 100, Size: itemSize, Budget: NewBudget(10)}
 	p.Put(sized(10))
 	p.Put(sized(1))
-	if free := p.started().Group().MaxIdle.Free(); free != 99 {
+	if free := p.started().Group().Limits.Values.Free(); free != 99 {
 		t.Errorf("%d of MaxIdle's 100 are free", free)
 	}
 }
@@ -307,7 +307,7 @@ func TestNearLimitsKeepStacksShared(t *testing.T) {
 			wantMode(t, p.started(), stack.Shared)
 		})
 	}
-	reached.started().Group().MaxIdle.ForgetReached()
+	forgetReached(reached)
 	heat(reached)
 	wantMode(t, reached.started(), stack.Private)
 }
@@ -338,7 +338,7 @@ func TestLimitsTakeBackPrivateStacks(t *testing.T) {
 		if wantBalance(t, s); s.Idle != c.idle || s.Dropped != 0 || s.Evicted-before.Evicted != hidden || proctest.Stops() != stops {
 			t.Errorf("%s: %d stops, and %+v", name, proctest.Stops()-stops, s)
 		}
-		if g := p.started().Group(); g.Limited() && cmp.Or(g.MaxIdle, g.Budget).Reserved() {
+		if g := p.started().Group(); g.Limited() && cmp.Or(g.Limits.Values, g.Limits.Bytes).Reserved() {
 			t.Errorf("%s: room is still reserved", name)
 		}
 		wantCollected(t, "abandoned values", stranded)

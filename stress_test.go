@@ -227,7 +227,7 @@ func stressPools(t *testing.T, configure func(*Pool[*item], *Budget), mode stack
 	for _, p := range pools {
 		p.Clear()
 	}
-	if q := budget.inner().Quota(); account() != 0 || q.Free() != q.Limit() || q.Reserved() {
+	if q := budget.inner(); account() != 0 || q.Free() != q.Limit() || q.Reserved() {
 		t.Errorf("after Clear, values are idle, or only %d of %d B are free", q.Free(), q.Limit())
 	}
 	if last.Gets == last.Misses {
@@ -279,7 +279,7 @@ func TestStressSlicesAndBuffers(t *testing.T) {
 			buffers[r.IntN(2)].Clear()
 			budget.SetLimit(r.Int64N(1 << 20))
 		}
-		budget.inner().Quota().ForgetReached()
+		budget.inner().ForgetReached()
 		noteModes(&seen, slices[0].engines()...)
 	}, seen.reached(stack.Private))
 	for i := range 2 {

@@ -1,11 +1,14 @@
 //go:build go1.26
 
-// Package budget shares a number of idle bytes among pools. When it is full, a pool
-// that misses takes the room of values that other pools have not needed.
+// Package budget enforces the limits of pools. A [Budget] is one limit: of bytes, which
+// pools may share, or of values, which is one pool's MaxIdle.
 //
-// "Not needed" is counted in rounds, not on a clock. A round passes when a pool has
-// missed and then finds no room. So values yield only while another pool needs their
-// room, and sooner if it needs that often.
+// A limit is lent to caches as credit. A cache never holds more than it has borrowed, and
+// keeps the credit that a Get frees. So a pool that is below its limit does not touch the
+// Budget at all. When the credit runs out, what is unused is taken back. So a search for
+// room fails only when the limit is really reached, or other Puts are taking the last of it.
+//
+// A pool sees its Budgets as [Limits], and a cache sees its loans as [Credit].
 package budget
 
 import (
@@ -15,204 +18,89 @@ import (
 	"github.com/repool-go/repool/internal/hook"
 	"github.com/repool-go/repool/internal/list"
 	"github.com/repool-go/repool/internal/proc"
-	"github.com/repool-go/repool/internal/quota"
 )
 
-// A Budget is a quota of bytes, and the pools that draw on it.
+// A Budget is a limit, and the pools that draw on it. The zero value is a limit of 0.
 type Budget struct {
-	quota quota.Quota
+	limit    atomic.Int64 // written under mu
+	free     atomic.Int64 // the limit, less all loans; negative only after the limit is lowered
+	reserved atomic.Int64 // lent for private stacks, and so not easily taken back
+	reached  atomic.Int64 // when a Put last found no room, by clock.Now; 0 if never
+	listed   atomic.Int32 // the length of unused
 
 	mu       sync.Mutex        // guards the rest, and the members' own fields
+	unused   list.List[Loan]   // the loans that may have unused credit
 	members  list.List[Member] // the first is the next to be asked for room
 	round    uint64
 	yielding bool // the last search found room
 }
 
-// A Pool is what a Budget asks for room. The argument need is how many bytes must
-// become free. The calls of the Evict hook are returned, to be run later.
-type Pool interface {
-	// EndPrivacy has private stacks return their credit.
-	EndPrivacy(q *quota.Quota, need int64)
+// Limit returns the limit.
+func (b *Budget) Limit() int64 { return b.limit.Load() }
 
-	// Yield evicts values that were not needed since the last Yield that found none, and
-	// reports whether there were any.
-	Yield(need int64) (calls hook.Pending, yielded bool)
-
-	// Shrink evicts the oldest values, needed or not.
-	Shrink() hook.Pending
-}
-
-// A Member is a pool's place in a Budget.
-type Member struct {
-	Pool      func() Pool  // must not keep the pool alive; nil once that is collected
-	IdleBytes func() int64 // likewise
-
-	missed atomic.Bool // since its last search for room
-
-	link     list.Link[Member]
-	askAt    uint64 // the round from which it may be asked for room
-	patience uint64 // how many rounds a value must go unneeded
-	yielded  bool   // since its last miss
-}
-
-const (
-	// minPatience is a member's patience at first. With one round, a pool would
-	// lose its values in the middle of its own cycle.
-	minPatience = 2
-
-	// A pool that misses what it yielded was only pausing, and gets twice as long
-	// the next time, up to this. Pools that take turns would otherwise each lose
-	// their values just before they need them.
-	maxPatience = 64
-
-	// looksPerPut bounds the work of a Put that finds the Budget full.
-	looksPerPut = 8
-)
-
-// NoteMiss notes that a Get found no value.
-func (m *Member) NoteMiss() {
-	if !m.missed.Load() {
-		m.missed.Store(true)
-	}
-}
-
-// Missed reports whether the next FindRoom would begin a round.
-func (m *Member) Missed() bool { return m.missed.Load() }
-
-// yield does not look up a pool that has nothing to give. That would keep it alive
-// through a collection, and a full Budget asks during every one.
-func (m *Member) yield(need int64) (calls hook.Pending, yielded bool) {
-	if m.IdleBytes() > 0 {
-		if p := m.Pool(); p != nil {
-			return p.Yield(need)
-		}
-	}
-	return nil, false
-}
-
-// Quota returns the Budget's bytes.
-func (b *Budget) Quota() *quota.Quota { return &b.quota }
-
-// Join adds a member.
-func (b *Budget) Join(m *Member) {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	m.patience = minPatience
-	b.members.Add(&m.link, m)
-}
-
-// Leave removes a member.
-func (b *Budget) Leave(m *Member) {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	b.members.Remove(&m.link)
-}
-
-// Members lists the members.
-func (b *Budget) Members() []*Member {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	return b.members.Members()
-}
-
-func (b *Budget) eachPool(f func(Pool)) {
-	for _, m := range b.Members() {
-		if p := m.Pool(); p != nil {
-			f(p)
-		}
-	}
-}
+// Free returns how much is not lent.
+func (b *Budget) Free() int64 { return b.free.Load() }
 
 // Used returns the members' idle bytes.
 func (b *Budget) Used() (bytes int64) {
 	for _, m := range b.Members() {
 		bytes += m.IdleBytes()
 	}
-	return min(bytes, b.quota.Limit())
+	return min(bytes, b.Limit())
 }
 
 // SetLimit changes the limit, and evicts values until the rest fit in it.
-func (b *Budget) SetLimit(bytes int64) {
-	b.quota.SetLimit(bytes)
-	if !b.quota.Reclaim(0) && b.quota.Reserved() { // empty room goes before any value does
-		b.eachPool(func(p Pool) { p.EndPrivacy(&b.quota, 0) })
-		proc.Poll()
+func (b *Budget) SetLimit(limit int64) {
+	b.mu.Lock()
+	b.free.Add(limit - b.limit.Swap(limit))
+	b.mu.Unlock()
+	if !b.reclaim(0) { // empty room goes before any value does
+		b.endPrivacy(0)
 	}
 	var pending hook.Pending
-	// No credit is lent while the quota is overdrawn, so this ends. It takes more
+	// No credit is lent while the Budget is overdrawn, so this ends. It takes more
 	// than one pass only if a thief moves values to a cache that this pass has left.
-	for done := bytes > 0 && b.quota.Reclaim(0); !done; done = b.quota.Reclaim(0) {
+	for done := limit > 0 && b.reclaim(0); !done; done = b.reclaim(0) {
 		b.eachPool(func(p Pool) { pending.Add(p.Shrink()...) })
 	}
 	pending.Run()
 }
 
-// FindRoom frees need bytes for taker, and reports whether it could. It takes the
-// unused credit of shared stacks, then that of private ones, and then the room of
-// values that were not needed.
+// reclaim takes back unused credit until need is free, and reports whether it is.
+// The caller must hold no borrower's lock.
+func (b *Budget) reclaim(need int64) bool {
+	// Busy borrowers come straight back, so ask only as many as there are now.
+	for n := b.listed.Load(); n > 0 && b.Free() < need; n-- {
+		b.mu.Lock()
+		l := b.unused.First()
+		b.mu.Unlock()
+		if l == nil {
+			break
+		}
+		l.borrower.RepayUnused()
+	}
+	return b.Free() >= need
+}
+
+// endPrivacy takes back the credit of private stacks, until need is free.
+func (b *Budget) endPrivacy(need int64) {
+	if b.reserved.Load() > 0 {
+		b.eachPool(func(p Pool) { p.EndPrivacy(b, need) })
+		proc.Poll()
+	}
+}
+
+// FindRoom frees need for taker, and reports whether it could. It takes the unused credit
+// of shared stacks, then that of private ones, and then the room of values that other
+// pools have not needed.
 func (b *Budget) FindRoom(taker *Member, need int64, pending *hook.Pending) bool {
-	q := &b.quota
-	if need > q.Limit() || q.Limit() == 0 {
+	if need > b.Limit() || b.Limit() == 0 {
 		return false
 	}
-	if q.Reclaim(need) {
+	if b.reclaim(need) {
 		return true
 	}
-	if q.MarkReached(); q.Reserved() {
-		b.eachPool(func(p Pool) { p.EndPrivacy(q, need) })
-		if proc.Poll(); q.Free() >= need {
-			return true
-		}
-	}
-	for range b.beginSearch(taker) {
-		m := b.nextToAsk(taker)
-		if m == nil {
-			continue
-		}
-		calls, yielded := m.yield(need)
-		pending.Add(calls...)
-		enough := q.Free() >= need
-		if b.asked(m, yielded, enough); enough {
-			return true
-		}
-	}
-	return false
-}
-
-// beginSearch returns how many members taker may look at.
-func (b *Budget) beginSearch(taker *Member) int {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	if taker.missed.Swap(false) {
-		b.round++
-		if taker.yielded {
-			taker.patience, taker.yielded = min(2*taker.patience, maxPatience), false
-		}
-	} else if !b.yielding {
-		return 0
-	}
-	b.yielding = false
-	return min(b.members.Len(), looksPerPut)
-}
-
-// nextToAsk returns the first member if it may be asked, and else makes it the last.
-func (b *Budget) nextToAsk(taker *Member) *Member {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	if m := b.members.First(); m != taker && b.round >= m.askAt { // there is one: the taker
-		return m
-	}
-	b.members.Rotate()
-	return nil
-}
-
-// asked notes a member's answer. One that had enough stays first.
-func (b *Budget) asked(m *Member, yielded, enough bool) {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	m.yielded = m.yielded || yielded
-	if b.yielding = enough; !enough {
-		m.askAt = b.round + m.patience
-		b.members.Rotate()
-	}
+	b.markReached()
+	b.endPrivacy(need)
+	return b.Free() >= need || b.askOthers(taker, need, pending)
 }

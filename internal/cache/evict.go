@@ -71,10 +71,10 @@ func (c *Cache[T]) Shrink(evicted Evicted[T]) {
 	c.revoke()
 	c.repay()
 	n := c.oldestFreeing(0)
-	if c.group.keepsNothing() {
+	if c.group.Limits.KeepNothing() {
 		n = math.MaxInt // even those of no size
 	}
-	if c.evictOldest(n, evicted); c.group.Budget.Free() < 0 || c.group.keepsNothing() {
+	if c.evictOldest(n, evicted); c.group.Limits.Bytes.Free() < 0 || c.group.Limits.KeepNothing() {
 		c.abandon()
 	}
 }
@@ -105,7 +105,7 @@ func (c *Cache[T]) Watch() {
 // oldestFreeing returns how many of the oldest values must go, so that the Budget has
 // need bytes free.
 func (c *Cache[T]) oldestFreeing(need int64) int {
-	lack := max(need-c.group.Budget.Free(), 0)
+	lack := max(need-c.group.Limits.Bytes.Free(), 0)
 	if unit := c.group.Unit; unit > 0 {
 		return int(min((lack+unit-1)/unit, int64(c.shelf.Len())))
 	}

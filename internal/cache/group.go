@@ -5,18 +5,17 @@ package cache
 import (
 	"sync/atomic"
 
+	"github.com/repool-go/repool/internal/budget"
 	"github.com/repool-go/repool/internal/clock"
-	"github.com/repool-go/repool/internal/quota"
 	"github.com/repool-go/repool/internal/stack"
 )
 
 // A Group is what the caches of one pool have in common. It holds no values.
 type Group struct {
-	Sized   bool         // each value comes with its size
-	Unit    int64        // if not: the size of every value, or 0 if that is unknown
-	MaxIdle *quota.Quota // of values; may be nil
-	Budget  *quota.Quota // of bytes; may be nil
-	Clock   clock.Member
+	Sized  bool           // each value comes with its size
+	Unit   int64          // if not: the size of every value, or 0 if that is unknown
+	Limits *budget.Limits // nil if there are none
+	Clock  clock.Member
 
 	// Clearing counts the Clears under way. During one, no stack turns private and
 	// no value changes cache.
@@ -30,10 +29,12 @@ type Group struct {
 }
 
 // Limited reports whether the pool has a limit.
-func (g *Group) Limited() bool { return g.MaxIdle != nil || g.Budget != nil }
+func (g *Group) Limited() bool { return g.Limits != nil }
 
-// keepsNothing reports whether a Budget of zero rules out even values of no size.
-func (g *Group) keepsNothing() bool { return g.Budget != nil && g.Budget.Limit() == 0 }
+// AmountOf returns the credit for n values, whose sizes add up to bytes.
+func (g *Group) AmountOf(n int, bytes int64) budget.Amount {
+	return budget.Amount{Values: int64(n), Bytes: bytes + int64(n)*g.Unit}
+}
 
 // Moves changes whenever values pass from one cache to another.
 func (g *Group) Moves() uint32 { return g.moves.Load() }

@@ -7,12 +7,13 @@ import (
 	"sync/atomic"
 	"unsafe"
 
+	"github.com/repool-go/repool/internal/budget"
 	"github.com/repool-go/repool/internal/release"
 	"github.com/repool-go/repool/internal/stack"
 )
 
 // A Header is the part of a cache that holds no values: its lock, its counts and
-// its credit. Quotas and Groups point only to Headers, and so keep nothing of the
+// its credit. Budgets and Groups point only to Headers, and so keep nothing of the
 // user's alive.
 //
 // Its size is a multiple of a cache line, so the allocator gives it whole lines.
@@ -29,12 +30,13 @@ type header struct {
 	mu      sync.Mutex // guards these, and the Cache
 	stack   stack.Control
 	balance // as of the stack's opening
-	*credit
+	credit  *budget.Credit
 	privacy
 
 	// These are counted without the lock. They come last, since a miss writes them, and
 	// reads the first fields of every other Header.
 	Misses, Made, Rejected, Dropped atomic.Uint64
+	searchedAt                      atomic.Uint64 // Dropped, at the last search for room
 	regrets                         regrets
 }
 
@@ -111,7 +113,7 @@ func (h *Header) close() {
 	}
 	change := h.stack.Close()
 	h.apply(change)
-	h.unreserve()
+	h.credit.SetReserved(budget.Amount{})
 	h.earn(int64(change.Hits))
 }
 
@@ -143,7 +145,7 @@ func (h *Header) unlock() {
 		h.stack.SetHints(h.hints())
 	}
 	if h.group.Limited() {
-		h.declareCredit()
+		h.credit.Declare(h.used(), h.stack.Mode() == stack.Shared)
 	}
 	if (h.idle > 0 || h.inService()) && !h.group.Clock.Awake() {
 		h.group.Clock.Wake()
@@ -158,7 +160,7 @@ func (h *Header) hints() (hints stack.Hints) {
 		if h.deep {
 			hints |= stack.Hiding
 		}
-	} else if h.group.Limited() && h.spareWithin(amount{}) {
+	} else if h.group.Limited() && !h.credit.Exceeds(h.used()) {
 		hints |= stack.NoOtherRoom
 	}
 	if h.idle > offShelf {

@@ -14,7 +14,7 @@ func (c *Cache[T]) TakeOldest(dst []T, leaveValues int, leaveBytes int64) (got i
 	defer c.unlock()
 	c.unloadShared()
 	for ; got < len(dst) && c.shelf.Len() > 0; got++ {
-		if c.shelf.Len() <= leaveValues && c.group.amountOf(c.idle, c.idleBytes)[inBytes] <= leaveBytes {
+		if c.shelf.Len() <= leaveValues && c.group.AmountOf(c.idle, c.idleBytes).Bytes <= leaveBytes {
 			break
 		}
 		oldest, sizes := c.shelf.PopOldest(1)
@@ -45,9 +45,9 @@ func (c *Cache[T]) Inspect(f func(View[T])) {
 	change := c.stack.Change()
 	f(View[T]{
 		Shelf:      c.shelf.Values(),
-		ShelfBytes: c.group.amountOf(c.shelf.Len(), c.idleBytes-bytes)[inBytes],
+		ShelfBytes: c.group.AmountOf(c.shelf.Len(), c.idleBytes-bytes).Bytes,
 		Mode:       c.stack.Mode(),
 		Stack:      values + change.Values,
-		StackBytes: c.group.amountOf(values+change.Values, bytes+change.Bytes)[inBytes],
+		StackBytes: c.group.AmountOf(values+change.Values, bytes+change.Bytes).Bytes,
 	})
 }

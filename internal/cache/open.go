@@ -3,6 +3,7 @@
 package cache
 
 import (
+	"github.com/repool-go/repool/internal/budget"
 	"github.com/repool-go/repool/internal/proc"
 	"github.com/repool-go/repool/internal/stack"
 )
@@ -11,7 +12,7 @@ import (
 // values. It is private if it has earned that. If the caller has left the
 // processor, it stays closed.
 func (c *Cache[T]) open(load int) {
-	if c.owner.Inspected() || c.group.keepsNothing() {
+	if c.owner.Inspected() || c.group.Limits.KeepNothing() {
 		return
 	}
 	if len(c.slots) <= c.shelf.Len() {
@@ -21,7 +22,7 @@ func (c *Cache[T]) open(load int) {
 	load = min(load, c.recent())
 
 	var shape stack.Shape
-	if c.earned() && c.planPrivate(&shape) && c.reserveFor(&shape, load) {
+	if c.earned() && c.planPrivate(&shape) && c.reserve(&shape, load) {
 		c.deep = shape.Values > 1
 		load, _ = c.loadFor(&shape, load)
 	} else {
@@ -32,17 +33,23 @@ func (c *Cache[T]) open(load int) {
 		stack.Open(&c.stack, c.stacks, c.id, &shape, &c.slots[0])
 		proc.Unpin(c.id)
 	} else {
-		c.unreserve()
+		c.credit.SetReserved(budget.Amount{})
 	}
 	if shape.Mode == stack.Private {
 		c.repay()
 	}
 }
 
-// reserveFor gets the credit for a private stack.
-func (c *Cache[T]) reserveFor(shape *stack.Shape, load int) bool {
-	g := c.group
-	return !g.Limited() || c.reserve(g.amountOf(shape.Values, shape.Bytes), g.amountOf(c.loadFor(shape, load)))
+// reserve gets the credit for a private stack. Its first values have theirs already.
+func (c *Cache[T]) reserve(shape *stack.Shape, load int) bool {
+	if g := c.group; g.Limited() {
+		room := g.AmountOf(shape.Values, shape.Bytes)
+		if !c.credit.Cover(c.used().Minus(g.AmountOf(c.loadFor(shape, load))), room, 0) {
+			return false
+		}
+		c.credit.SetReserved(room)
+	}
+	return true
 }
 
 // planShared gives the shape of a shared stack, and returns how many values it starts with.
@@ -66,10 +73,14 @@ func (c *Cache[T]) planShared(shape *stack.Shape, load int) int {
 
 // fitToCredit leaves a shared stack, loaded with n values, only the room that there is credit for.
 func (h *Header) fitToCredit(shape *stack.Shape, n int, bytes int64) {
-	room, byteRoom := h.spare()
-	room, byteRoom = min(room, int64(shape.Values-n)), min(byteRoom, shape.Bytes-bytes)
-	shape.Values, shape.Bytes = n+int(room), bytes+byteRoom
-	if h.spareWithin(h.group.amountOf(int(room), byteRoom)) {
+	g, used := h.group, h.used()
+	spare := h.credit.Spare(used)
+	if g.Unit > 0 {
+		spare.Values = min(spare.Values, spare.Bytes/g.Unit)
+	}
+	room, byteRoom := int(min(spare.Values, int64(shape.Values-n))), min(spare.Bytes, shape.Bytes-bytes)
+	shape.Values, shape.Bytes = n+room, bytes+byteRoom
+	if !h.credit.Exceeds(used.Plus(g.AmountOf(room, byteRoom))) {
 		shape.Hints |= stack.NoOtherRoom
 	}
 }

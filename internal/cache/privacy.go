@@ -148,8 +148,8 @@ func (c *Cache[T]) planPrivate(shape *stack.Shape) bool {
 	if g.Limited() && c.owner.MustSeeEvicted() {
 		return false
 	}
-	values := min(int64(min(c.depth, len(c.slots)-1)), c.loans[inValues].Reservable())
-	reservable := c.loans[inBytes].Reservable()
+	most := c.credit.Reservable()
+	values, reservable := min(int64(min(c.depth, len(c.slots)-1)), most.Values), most.Bytes
 	var bytes, newest int64
 	switch {
 	case g.Unit > 0:

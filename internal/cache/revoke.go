@@ -3,8 +3,8 @@
 package cache
 
 import (
+	"github.com/repool-go/repool/internal/budget"
 	"github.com/repool-go/repool/internal/proc"
-	"github.com/repool-go/repool/internal/quota"
 	"github.com/repool-go/repool/internal/release"
 	"github.com/repool-go/repool/internal/stack"
 )
@@ -41,7 +41,7 @@ func (c *Cache[T]) abandon() {
 	c.evicted += lost
 	c.stolen = min(c.stolen, uint64(c.idle))
 	c.slots = nil
-	c.unreserve()
+	c.credit.SetReserved(budget.Amount{})
 	c.repay()
 	c.unloadShared()
 	release.LetGo(before.idleBytes - c.idleBytes + int64(before.idle-c.idle)*c.group.Unit)
@@ -69,13 +69,13 @@ func (c *Cache[T]) Awaited(periods int) (over proc.Grace) {
 	return c.stack.Grace()
 }
 
-// EndPrivacy revokes a private stack. It abandons it if need is still not free in q.
-func (c *Cache[T]) EndPrivacy(q *quota.Quota, need int64) {
+// EndPrivacy revokes a private stack. It abandons it if need is still not free in b.
+func (c *Cache[T]) EndPrivacy(b *budget.Budget, need int64) {
 	c.lock()
 	defer c.unlock()
 	if c.isPrivate() {
 		c.revoke()
-		if c.repay(); q.Free() < need {
+		if c.repay(); b.Free() < need {
 			c.abandon()
 		}
 	}

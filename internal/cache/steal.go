@@ -109,7 +109,5 @@ func (c *Cache[T]) moveTo(to *Cache[T], n int) {
 	c.idle, to.idle = c.idle-n, to.idle+n
 	c.idleBytes, to.idleBytes = c.idleBytes-bytes, to.idleBytes+bytes
 	to.stolen = min(to.stolen+uint64(n), uint64(to.idle))
-	for kind, credit := range c.group.amountOf(n, bytes) {
-		c.loans[kind].Move(&to.loans[kind], credit)
-	}
+	c.credit.Move(to.credit, c.group.AmountOf(n, bytes))
 }

@@ -96,7 +96,7 @@ func (e *Engine[T]) fetchHeldBack(o *cache.Order[T]) {
 		values = min(values, e.config.MaxIdle/2)
 	}
 	if b := e.config.Budget; b != nil {
-		bytes = min(bytes, b.Quota().Limit()/2)
+		bytes = min(bytes, b.Limit()/2)
 	}
 	c := e.CacheOf(0)
 	if o.Got = c.TakeOldest(o.Values[:o.Need], values, bytes); o.Lacks() == 0 || !check.On() {

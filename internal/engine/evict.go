@@ -3,10 +3,10 @@
 package engine
 
 import (
+	"github.com/repool-go/repool/internal/budget"
 	"github.com/repool-go/repool/internal/cache"
 	"github.com/repool-go/repool/internal/hook"
 	"github.com/repool-go/repool/internal/proc"
-	"github.com/repool-go/repool/internal/quota"
 )
 
 // Clear evicts every idle value of the engines, in at most one stop of the world.
@@ -92,7 +92,7 @@ func (e *Engine[T]) Yield(need int64) (calls hook.Pending, yielded bool) {
 		yielded = c.Yield(need, func(values []T) { gone = append(gone, values...) }) || yielded
 	}
 	e.discardLater(&calls, gone)
-	if e.config.Budget.Quota().Free() < need {
+	if e.config.Budget.Free() < need {
 		for c := range e.Caches() {
 			c.Watch()
 		}
@@ -100,10 +100,10 @@ func (e *Engine[T]) Yield(need int64) (calls hook.Pending, yielded bool) {
 	return calls, yielded
 }
 
-// EndPrivacy is part of budget.Pool. It serves MaxIdle too.
-func (e *Engine[T]) EndPrivacy(q *quota.Quota, need int64) {
+// EndPrivacy is part of budget.Pool.
+func (e *Engine[T]) EndPrivacy(b *budget.Budget, need int64) {
 	e.evict.Refresh()
 	for c := range e.Caches() {
-		c.EndPrivacy(q, need)
+		c.EndPrivacy(b, need)
 	}
 }

@@ -53,9 +53,7 @@ func (e *Engine[T]) fetch(o *cache.Order[T]) (home *cache.Cache[T]) {
 	}
 	if o.Lacks() > 0 {
 		home.CountMisses(o.Lacks())
-		if e.config.Budget != nil {
-			e.handle.inBudget.NoteMiss()
-		}
+		e.Group().Limits.NoteMiss()
 	}
 	if check.On() || e.config.Observer != nil {
 		e.showFetched(o)

@@ -10,7 +10,6 @@ import (
 	"github.com/repool-go/repool/internal/cache"
 	"github.com/repool-go/repool/internal/clock"
 	"github.com/repool-go/repool/internal/list"
-	"github.com/repool-go/repool/internal/quota"
 )
 
 // A handle is all that the rest of the program knows of an engine: its counts, its
@@ -21,7 +20,6 @@ type handle struct {
 	maxIdle int
 	budget  *budget.Budget
 
-	inBudget   *budget.Member    // nil with no Budget
 	inRegistry list.Link[handle] // guarded by the registry's lock
 	retired    sync.Once
 	caches     cache.Group
@@ -64,14 +62,8 @@ func newHandle[T any](e *Engine[T]) *handle {
 	g := &h.caches
 	g.Sized, g.Unit = config.Sized, int64(config.Unit)
 	g.Clock.Period, g.Clock.Finder = PeriodOf(config.IdleTimeout), typed
-	if h.maxIdle > 0 {
-		g.MaxIdle = new(quota.Quota)
-		g.MaxIdle.SetLimit(int64(h.maxIdle))
-	}
-	if h.budget != nil {
-		g.Budget = h.budget.Quota()
-		h.inBudget = &budget.Member{Pool: func() budget.Pool { return typed.alive() }, IdleBytes: h.idleBytes}
-		h.budget.Join(h.inBudget)
+	if h.maxIdle > 0 || h.budget != nil {
+		g.Limits = budget.NewLimits(h.maxIdle, h.budget, func() budget.Pool { return typed.alive() }, h.idleBytes)
 	}
 	if h.name != "" {
 		register(h)
@@ -93,8 +85,6 @@ func (h *handle) retire() {
 		if h.name != "" {
 			unregister(h)
 		}
-		if h.budget != nil {
-			h.budget.Leave(h.inBudget)
-		}
+		h.caches.Limits.Leave()
 	})
 }

@@ -7,7 +7,6 @@ import (
 	"github.com/repool-go/repool/internal/check"
 	"github.com/repool-go/repool/internal/hook"
 	"github.com/repool-go/repool/internal/observe"
-	"github.com/repool-go/repool/internal/proc"
 	"github.com/repool-go/repool/internal/release"
 )
 
@@ -23,8 +22,8 @@ func (e *Engine[T]) Put(v T, size int) {
 	if holdingBack() {
 		home = e.CacheOf(0)
 	}
-	switch h := e.handle; {
-	case !mayKeep, h.caches.Limited() && home.Full(size, h.inBudget != nil && h.inBudget.Missed()):
+	switch {
+	case !mayKeep, e.Group().Limited() && home.Full(size):
 		e.drop(home, v, size)
 	case !home.Keep(v, size):
 		e.putAtLimit(home, v, size)
@@ -41,7 +40,7 @@ func (e *Engine[T]) putAtLimit(home *cache.Cache[T], v T, size int) {
 	// Another Put may take the room that this one finds. Then this one searches once more.
 	const attempts = 2
 	for range attempts {
-		if !e.findRoom(size, &pending) {
+		if g := e.Group(); !g.Limits.FindRoom(g.AmountOf(1, int64(size)), &pending) {
 			break
 		}
 		if home.Keep(v, size) {
@@ -49,21 +48,6 @@ func (e *Engine[T]) putAtLimit(home *cache.Cache[T], v T, size int) {
 		}
 	}
 	e.drop(home, v, size)
-}
-
-// findRoom tries to free the credit for one value, and reports whether it did.
-func (e *Engine[T]) findRoom(size int, pending *hook.Pending) bool {
-	if q := e.Group().MaxIdle; q != nil && !q.Reclaim(1) {
-		if q.MarkReached(); q.Reserved() {
-			e.EndPrivacy(q, 1)
-			proc.Poll()
-		}
-		if q.Free() < 1 {
-			return false
-		}
-	}
-	b := e.config.Budget
-	return b == nil || b.FindRoom(e.handle.inBudget, int64(size+e.config.Unit), pending)
 }
 
 // PutMany keeps all of src and zeroes it, if that can be done in one step. It

@@ -6,7 +6,6 @@ import (
 
 	"github.com/repool-go/repool/internal/budget"
 	"github.com/repool-go/repool/internal/hook"
-	"github.com/repool-go/repool/internal/quota"
 	"github.com/repool-go/repool/internal/shelf"
 )
 
@@ -20,7 +19,7 @@ type pile struct {
 
 	budget   *budget.Budget // or nil
 	member   budget.Member
-	loan     quota.Loan
+	loan     budget.Loan
 	unneeded int64 // the fewest values since the Budget last asked in vain
 }
 
@@ -30,7 +29,7 @@ type layer struct{ count, period int64 }
 func newPile(h *heap, size int64, b *budget.Budget) *pile {
 	p := &pile{heap: h, size: size, budget: b}
 	if b != nil {
-		p.loan.Init(b.Quota(), nil)
+		p.loan.Init(b, nil)
 		p.member.Pool = func() budget.Pool { return p }
 		p.member.IdleBytes = func() int64 { return p.count * p.size }
 		b.Join(&p.member)
@@ -54,7 +53,7 @@ func (p *pile) put(count, period int64) {
 // borrow takes room from the Budget for up to want values.
 func (p *pile) borrow(want int64) (got int64) {
 	for got < want && p.budget.FindRoom(&p.member, p.size, new(hook.Pending)) {
-		got += min(want-got, p.budget.Quota().Free()/p.size)
+		got += min(want-got, p.budget.Free()/p.size)
 		p.loan.Cover(p.count*p.size, got*p.size, 0)
 	}
 	return got
@@ -96,7 +95,7 @@ func (p *pile) age(period int64) {
 
 // Yield is part of budget.Pool.
 func (p *pile) Yield(need int64) (calls hook.Pending, yielded bool) {
-	q := p.budget.Quota()
+	q := p.budget
 	count := min((need-q.Free()+p.size-1)/p.size, p.unneeded)
 	if p.dropOldest(count); q.Free() < need {
 		p.unneeded = p.count
@@ -105,7 +104,7 @@ func (p *pile) Yield(need int64) (calls hook.Pending, yielded bool) {
 }
 
 // EndPrivacy is part of budget.Pool. A pile has no private stack.
-func (*pile) EndPrivacy(*quota.Quota, int64) {}
+func (*pile) EndPrivacy(*budget.Budget, int64) {}
 
 // Shrink is part of budget.Pool. A replay never lowers a limit.
 func (*pile) Shrink() hook.Pending { return nil }
