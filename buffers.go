@@ -8,9 +8,9 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/repool-go/repool/internal/check"
 	"github.com/repool-go/repool/internal/engine"
 	"github.com/repool-go/repool/internal/fillmark"
+	"github.com/repool-go/repool/internal/observe"
 	"github.com/repool-go/repool/internal/stack"
 )
 
@@ -116,19 +116,14 @@ func (b *Buffers) start() *engine.Engine[*bytes.Buffer] {
 	b.starting.Lock()
 	defer b.starting.Unlock()
 	if b.engine.Load() == nil {
-		watch := engine.WatchOf(b, "repool.Buffers", b.Name)
+		hook := observe.NewHook[*bytes.Buffer](observe.NewSubject(b, "Buffers", "", b.Name))
+		hook.Poison = poisonBuffer
 		b.engine.Store(engine.New(engine.Config[*bytes.Buffer]{
 			Name:        b.Name,
 			Budget:      b.Budget.inner(),
 			IdleTimeout: b.IdleTimeout,
 			Sized:       true,
-			Watch:       watch,
-			Observer:    engine.ValueObserver[*bytes.Buffer](watch),
-			Checker: &engine.Checker[*bytes.Buffer]{
-				Pool:    engine.CheckedPool(b.Name, "Buffers"),
-				Inspect: check.Of[*bytes.Buffer],
-				Poison:  poisonBuffer,
-			},
+			Hook:        hook,
 		}, nil))
 	}
 	return b.engine.Load()
@@ -141,5 +136,5 @@ func poisonBuffer(buf *bytes.Buffer) {
 		mark := fillmark.In(memory)
 		defer func(saved [16]byte) { *mark = saved }(*mark)
 	}
-	engine.Poison(memory)
+	observe.Poison(memory)
 }

@@ -7,8 +7,8 @@ import (
 	"testing"
 	"unsafe"
 
-	"github.com/repool-go/repool/internal/engine"
 	"github.com/repool-go/repool/internal/fillmark"
+	"github.com/repool-go/repool/internal/observe"
 	"github.com/repool-go/repool/internal/proc/proctest"
 	"github.com/repool-go/repool/internal/stack"
 )
@@ -52,7 +52,7 @@ func TestSlicesAboveTheUsualClasses(t *testing.T) {
 	for _, n := range []int{64 << 20, 80 << 20, 96 << 20} {
 		b := s.Get(n)
 		s.Put(b)
-		if again := s.Get(n); cap(b) != n || !engine.Inspected() && &again[0] != &b[0] {
+		if again := s.Get(n); cap(b) != n || !observe.On() && &again[0] != &b[0] {
 			t.Errorf("a slice of %d B had a capacity of %d, or was not reused", n, cap(b))
 		}
 	}

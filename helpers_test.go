@@ -87,8 +87,7 @@ const hotPuts = stack.MaxSharedPuts
 
 // eager has deep stacks earn it as soon, until the test ends.
 func eager(t *testing.T) {
-	cache.Eager.Store(true)
-	t.Cleanup(func() { cache.Eager.Store(false) })
+	t.Cleanup(cache.EarnDeepStacksEarly())
 }
 
 // heat makes the caller's stack private, where stacks can be.

@@ -60,7 +60,7 @@ func TestAMissRevokesAStackThatHidesValues(t *testing.T) {
 	if _, hit := p.TryGet(); hit || viewOf(p.started(), 1).Mode != stack.Revoked {
 		t.Fatalf("a hit, or the stack is left as it was: %+v", viewOf(p.started(), 1))
 	}
-	if harm := p.started().Group().Harm(); harm == 0 {
+	if p.started().Group().HiddenMisses() == 0 {
 		t.Error("the miss is not held against privacy")
 	}
 	eventually(t, "a collection frees the values", func() bool { _, hit := p.TryGet(); return hit })
@@ -189,15 +189,10 @@ func TestSmallerValuesDoNotFillTheRoomOfALargeOne(t *testing.T) {
 	}
 }
 
-func TestARareSecondValueLeavesAStackPrivate(t *testing.T) {
+func TestASecondValueMustEarnItsSlot(t *testing.T) {
 	proctest.SetProcs(t, 1)
 	p := &Pool[*item]{New: newItem, IdleTimeout: driven}
 	heat(p)
-	for range 100 {
-		batches(p, 1, 500)
-		batches(p, 2, 2)
-		wantMode(t, p.started(), stack.Private)
-	}
-	batches(p, 2, 1000) // now it is no longer rare, and two slots are not earned yet
+	batches(p, 2, 1000)
 	wantMode(t, p.started(), stack.Shared)
 }

@@ -5,6 +5,7 @@ package repool
 import (
 	"github.com/repool-go/repool/internal/cache"
 	"github.com/repool-go/repool/internal/engine"
+	"github.com/repool-go/repool/internal/observe"
 	"github.com/repool-go/repool/internal/stack"
 	"github.com/repool-go/repool/internal/value"
 )
@@ -69,7 +70,7 @@ func (l *Local[T]) evicting() *engine.Engine[T] {
 
 // setLimit is called on each slow path, and so at l's first use.
 func (l *Local[T]) setLimit() {
-	if l.limit = 0; l.keep == nil && l.reset == nil && !engine.Inspected() {
+	if l.limit = 0; l.keep == nil && l.reset == nil && !observe.On() {
 		l.limit = cap(l.values)
 	}
 }
@@ -131,7 +132,7 @@ func (l *Local[T]) putSlow(v T) {
 	} else {
 		l.values = append(l.values, v)
 	}
-	if engine.Inspected() {
+	if observe.On() {
 		l.Flush()
 	}
 }

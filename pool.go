@@ -9,6 +9,7 @@ import (
 
 	"github.com/repool-go/repool/internal/engine"
 	"github.com/repool-go/repool/internal/hook"
+	"github.com/repool-go/repool/internal/observe"
 	"github.com/repool-go/repool/internal/stack"
 	"github.com/repool-go/repool/internal/value"
 )
@@ -112,7 +113,8 @@ func inline[_ any](f func()) { f() }
 func (p *Pool[T]) Put(v T) {
 	inline[T](func() {
 		newEvict := p.evict().Change()
-		if value.WordOf(&p.Keep)|value.WordOf(&p.Reset)|value.WordOf(&p.Size)|newEvict != 0 || value.StartsWithZero(&v) {
+		hooks := value.WordOf(&p.Keep) | value.WordOf(&p.Reset) | value.WordOf(&p.Size)
+		if hooks|newEvict != 0 || value.StartsWithZero(&v) {
 			if newEvict != 0 {
 				p.started()
 			}
@@ -175,8 +177,10 @@ func (p *Pool[T]) GetMany(dst []T) {
 // after that one stay in src.
 func (p *Pool[T]) PutMany(src []T) {
 	e := p.started()
-	if len(src) >= smallBatch && p.Keep == nil && p.Reset == nil && (!p.nilable || !value.AnyNil(src)) && e.PutMany(src) {
-		return
+	if len(src) >= smallBatch && p.Keep == nil && p.Reset == nil {
+		if anyNil := p.nilable && value.AnyNil(src); !anyNil && e.PutMany(src) {
+			return
+		}
 	}
 	for i, v := range src {
 		clear(src[i : i+1])
@@ -236,15 +240,17 @@ func (p *Pool[T]) start() {
 	defer p.starting.Unlock()
 	if p.engine.Load() == nil {
 		p.nilable = value.CanBeNil[T]()
-		watch := engine.WatchOf(p, "repool.Pool", p.Name)
+		var observer *observe.Hook[T]
+		if observe.Profiled() {
+			observer = observe.NewHook[T](observe.NewSubject(p, "Pool", observe.TypeArgument[T](), p.Name))
+		}
 		p.engine.Store(engine.New(engine.Config[T]{
 			Name:        p.Name,
 			MaxIdle:     p.MaxIdle,
 			Budget:      p.Budget.inner(),
 			IdleTimeout: p.IdleTimeout,
 			Sized:       p.Size != nil,
-			Watch:       watch,
-			Observer:    engine.ValueObserver[T](watch),
+			Hook:        observer,
 		}, p.evict()))
 	}
 }

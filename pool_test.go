@@ -297,13 +297,13 @@ func repeat(n int, get func() *item) {
 }
 
 func TestStealing(t *testing.T) {
-	proctest.SetProcs(t, 2)
+	proctest.NeedNative(t)
+	proctest.SetProcs(t, 1)
 	p := &Pool[*item]{New: newItem, IdleTimeout: driven}
-	proctest.On(t, 1, func() { p.PutMany(items(1000)) })
+	p.started().CacheOf(1).KeepAll(items(1000)) // what a departed processor held is still found
 	if perP := p.Stats().IdlePerP; !slices.Equal(perP, []int{0, 1000}) {
-		t.Skipf("preempted: IdlePerP = %v", perP)
+		t.Fatalf("IdlePerP = %v", perP)
 	}
-	runtime.GOMAXPROCS(1) // what a departed processor held is still found
 	repeat(1000, p.Get)
 	wantCounts(t, p.Stats(), counts{Gets: 1000, Puts: 1000})
 	if steals := p.Stats().Steals; steals != 1000 {

@@ -14,6 +14,7 @@ import (
 	"github.com/repool-go/repool/internal/cache"
 	"github.com/repool-go/repool/internal/check"
 	"github.com/repool-go/repool/internal/engine"
+	"github.com/repool-go/repool/internal/observe"
 	"github.com/repool-go/repool/internal/sizeclass"
 	"github.com/repool-go/repool/internal/stack"
 	"github.com/repool-go/repool/internal/value"
@@ -55,11 +56,10 @@ type Slices[E any] struct {
 	classes [usualClasses]class
 	huge    []class
 
-	started  atomic.Bool // the classes and the next four are set
+	started  atomic.Bool // the classes and the next three are set
 	maxCap   int         // 0 for elements of no size, which need no pool
 	wipe     bool        // Put zeroes
-	checked  *check.Pool
-	watch    *engine.Watch
+	subject  *observe.Subject
 	starting sync.Mutex // held to start, or to make an engine
 }
 
@@ -245,8 +245,7 @@ func (s *Slices[E]) start() {
 		s.class(i).capacity = min(sizeclass.Size(i)/size, s.maxCap)
 	}
 	s.wipe = s.Wipe || value.HoldsPointers(reflect.TypeFor[E]())
-	s.checked = engine.CheckedPool(s.Name, "Slices["+reflect.TypeFor[E]().String()+"]")
-	s.watch = engine.WatchOf(s, "repool.Slices", s.Name)
+	s.subject = observe.NewSubject(s, "Slices", observe.TypeArgument[E](), s.Name)
 	s.started.Store(true)
 
 	quick := uintptr(s.classes[min(last, usualClasses-1)].capacity)
@@ -277,24 +276,24 @@ func (s *Slices[E]) startClass(k *class) {
 
 func (s *Slices[E]) configOf(k *class) engine.Config[value.Array] {
 	size := k.capacity * value.SizeOf[E]()
-	checker := &engine.Checker[value.Array]{
-		Pool:    s.checked,
-		Inspect: func(array value.Array) check.Value { return check.Array(array, size) },
-	}
+	hook := &observe.Hook[value.Array]{Subject: s.subject}
+	hook.Memory = func(array value.Array) check.Value { return check.Array(array, size) }
 	if size == 0 { // class 0 keeps nothing, and knows only the first byte
-		checker.Inspect = func(array value.Array) check.Value { return check.Bytes(array, 1) }
+		hook.Memory = func(array value.Array) check.Value { return check.Bytes(array, 1) }
 	}
 	if !s.wipe {
-		checker.Poison = func(array value.Array) { engine.Poison(value.SliceOf[byte](array, size, size)) }
+		hook.Poison = func(array value.Array) { observe.Poison(value.SliceOf[byte](array, size, size)) }
+	}
+	capacity := k.capacity // the hook must not point into s
+	hook.Tell = func(w observe.Watcher, event observe.Event, array value.Array) bool {
+		return observe.Tell(w, event, value.SliceOf[E](array, capacity, capacity))
 	}
 	return engine.Config[value.Array]{
 		Name:        s.Name,
 		Budget:      s.Budget.inner(),
 		IdleTimeout: s.IdleTimeout,
 		Unit:        size,
-		Watch:       s.watch,
-		Observer:    engine.ArrayObserver[E](s.watch, k.capacity),
-		Checker:     checker,
+		Hook:        hook,
 	}
 }
 

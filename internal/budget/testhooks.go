@@ -2,7 +2,7 @@
 
 package budget
 
-// Only the tests of other packages call these.
+// Only tests call these.
 
 // ForgetReached lets stacks turn private again, without waiting for nearFor.
 func (b *Budget) ForgetReached() {

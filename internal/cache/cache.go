@@ -30,10 +30,10 @@ type Cache[T any] struct {
 
 	// While the stack is revoked.
 	waited int // periods of ageing so far
-	hidden int // values that it had when its gate was shut
+	hidden int // values that it had when it was revoked
 
 	// At its last steal.
-	haul        int // the most extra values that it could take
+	batch       int // the most extra values that it could take
 	hitsAtSteal uint64
 
 	_ [8]byte
@@ -41,9 +41,6 @@ type Cache[T any] struct {
 
 // An Owner is the pool that a Cache belongs to.
 type Owner interface {
-	// Inspected reports whether every Get and Put must come to the lock.
-	Inspected() bool
-
 	// MustSeeEvicted reports whether something is done with each value that is let go.
 	MustSeeEvicted() bool
 }
@@ -61,7 +58,7 @@ func New[T any](g *Group, owner Owner, stacks *stack.Table, id int) *Cache[T] {
 
 // Take fills the order, as far as it can.
 func (c *Cache[T]) Take(o *Order[T]) {
-	if w := c.stack.Peek(); w.Held() == 0 && !w.Has(stack.Stocked) && c.stack.Held() == 0 {
+	if w := c.stack.Peek(); w.Held() == 0 && !w.Has(stack.HasMore) && c.stack.Held() == 0 {
 		return
 	}
 	c.lock()

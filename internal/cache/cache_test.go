@@ -5,7 +5,6 @@ package cache
 import (
 	"math/bits"
 	"testing"
-	"time"
 	"unsafe"
 
 	"github.com/repool-go/repool/internal/clock"
@@ -15,7 +14,6 @@ import (
 
 type plainOwner struct{}
 
-func (plainOwner) Inspected() bool      { return false }
 func (plainOwner) MustSeeEvicted() bool { return false }
 func (plainOwner) Pool() clock.Pool     { return nil }
 
@@ -49,49 +47,38 @@ func serve(c *Cache[*int], atOnce, n int, done func() bool) (passed int) {
 	return passed
 }
 
-// hitsUntilDeep returns how many it takes for c to hide a batch of 8, at a pace.
-func hitsUntilDeep(c *Cache[*int], each time.Duration, most int) int {
-	return serve(c, 8, most, func() bool {
-		if c.from != 0 {
-			c.since = clock.Now() - each*paceHits
-			if each == 0 {
-				c.since += time.Hour // however slow the machine is
-			}
-		}
-		return c.Hides() && c.stack.Held() == 8
-	})
+// hitsUntilDeep returns how many it takes for c to hide a batch of 8.
+func hitsUntilDeep(c *Cache[*int], most int) int {
+	return serve(c, 8, most, func() bool { return c.Hides() && c.stack.Held() == 8 })
 }
 
 func TestDeepStacksMustBeEarned(t *testing.T) {
-	const most = 3 * deepPrice
+	least := int(deepHits.Load())
+	most := 3 * least
 	c, _ := newCaches(t, new(Group))
-	if hits := hitsUntilDeep(c, 0, most); hits < deepPrice || hits >= most {
+	if hits := hitsUntilDeep(c, most); hits < least || hits >= most {
 		t.Errorf("a tight loop needs %d hits", hits)
 	}
-	slow, _ := newCaches(t, new(Group))
-	if hits := hitsUntilDeep(slow, 10*slowestHit, most); hits < most {
-		t.Errorf("a slow loop needs only %d hits", hits)
-	}
-	harmful, _ := newCaches(t, new(Group))
-	harmful.group.NoteHarm(100)
-	if hits := hitsUntilDeep(harmful, 0, most); hits < most {
+	c, _ = newCaches(t, new(Group))
+	c.group.CountHiddenMisses(100)
+	if hits := hitsUntilDeep(c, most); hits < most {
 		t.Errorf("after 100 misses for hidden values, it needs only %d hits", hits)
 	}
 	for range 40 {
-		harmful.group.FadeHarm()
+		c.group.FadeHiddenMisses()
 	}
-	if hits := hitsUntilDeep(harmful, 0, most); hits >= most {
-		t.Error("the harm never fades")
+	if hits := hitsUntilDeep(c, most); hits >= most {
+		t.Error("the misses are never forgotten")
 	}
 }
 
 func TestStealsCostBothSidesTheirPrivacy(t *testing.T) {
 	thief, victim := newCaches(t, new(Group))
 	victim.KeepAll(make([]*int, 400))
-	thief.score, victim.score = shallowPrice+maxSavings, shallowPrice+maxSavings
-	moves := thief.group.Moves()
-	if thief.StealFrom(victim, &Order[*int]{Values: make([]*int, 200), Need: 200}); thief.earned() || victim.earned() || thief.group.Moves() == moves {
-		t.Errorf("scores of %d and %d, or other thieves are not told of the move", thief.score, victim.score)
+	thief.score, victim.score = shallowHits+spareHits, shallowHits+spareHits
+	thief.StealFrom(victim, &Order[*int]{Values: make([]*int, 200), Need: 200})
+	if thief.earned() || victim.earned() {
+		t.Errorf("scores of %d and %d", thief.score, victim.score)
 	}
 }
 
@@ -135,7 +122,7 @@ func TestShelfHasRoomForTheStack(t *testing.T) {
 // Otherwise every miss would take the lock.
 func TestAClearedCacheLooksEmpty(t *testing.T) {
 	c, _ := newCaches(t, new(Group))
-	serve(c, 1, 2*shallowPrice, func() bool { return false })
+	serve(c, 1, 2*shallowHits, func() bool { return false })
 	if c.Clear(nil); c.MayHaveValues() || c.stack.Held() > 0 {
 		t.Error("it seems to hold values")
 	}

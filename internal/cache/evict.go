@@ -29,13 +29,13 @@ func (c *Cache[T]) Age(evicted Evicted[T]) (unused bool) {
 	c.lock()
 	defer c.unlock()
 	if c.revoke(); c.waited >= shelf.Periods {
-		c.abandon() // no Get, Put or collection came to end the Grace
+		c.abandon() // no Get, Put or collection came to pass the Barrier
 	}
 	c.waited++
 	c.evictOldest(c.marks.Period[shelf.Periods-1], evicted)
 	c.marks.BeginPeriod(c.marked())
 	c.fade()
-	c.regrets.fade()
+	c.afterTheft.fade()
 	unused = c.shelf.Unused() && !c.inService()
 	c.shelf.Trim(MaxSlots[T]())
 	return unused
@@ -53,7 +53,7 @@ func (c *Cache[T]) Shed(evicted Evicted[T]) {
 	c.shelf.Trim(MaxSlots[T]())
 }
 
-// Clear evicts every value. The Grace that Awaited returned must be over.
+// Clear evicts every value. The Barrier that Awaited returned must be passed.
 func (c *Cache[T]) Clear(evicted Evicted[T]) {
 	c.lock()
 	defer c.unlock()

@@ -7,7 +7,6 @@ import (
 
 	"github.com/repool-go/repool/internal/budget"
 	"github.com/repool-go/repool/internal/clock"
-	"github.com/repool-go/repool/internal/stack"
 )
 
 // A Group is what the caches of one pool have in common. It holds no values.
@@ -23,9 +22,7 @@ type Group struct {
 
 	newest atomic.Pointer[Header] // of a list that only grows
 
-	_     [stack.CacheLine]byte // the rest is written often
-	moves atomic.Uint32         // of values from one cache to another
-	harm  atomic.Int64          // recent misses while a stack hid values
+	hiddenMisses atomic.Int64 // recent ones, while a stack hid values
 }
 
 // Limited reports whether the pool has a limit.
@@ -35,9 +32,6 @@ func (g *Group) Limited() bool { return g.Limits != nil }
 func (g *Group) AmountOf(n int, bytes int64) budget.Amount {
 	return budget.Amount{Values: int64(n), Bytes: bytes + int64(n)*g.Unit}
 }
-
-// Moves changes whenever values pass from one cache to another.
-func (g *Group) Moves() uint32 { return g.moves.Load() }
 
 func (g *Group) add(h *Header) {
 	h.next = g.newest.Load()

@@ -37,7 +37,7 @@ type header struct {
 	// reads the first fields of every other Header.
 	Misses, Made, Rejected, Dropped atomic.Uint64
 	searchedAt                      atomic.Uint64 // Dropped, at the last search for room
-	regrets                         regrets
+	afterTheft                      missesAfterTheft
 }
 
 // A balance is what has entered and left a cache.
@@ -55,7 +55,7 @@ func (h *Header) ID() int { return h.id }
 // CountMisses counts values that a Get looked for in vain.
 func (h *Header) CountMisses(n int) {
 	h.Misses.Add(uint64(n))
-	h.regrets.noteMiss()
+	h.afterTheft.noteMiss()
 }
 
 func (b *balance) apply(c stack.Change) {
@@ -164,7 +164,7 @@ func (h *Header) hints() (hints stack.Hints) {
 		hints |= stack.NoOtherRoom
 	}
 	if h.idle > offShelf {
-		hints |= stack.Stocked
+		hints |= stack.HasMore
 	}
 	return hints
 }

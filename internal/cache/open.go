@@ -4,6 +4,7 @@ package cache
 
 import (
 	"github.com/repool-go/repool/internal/budget"
+	"github.com/repool-go/repool/internal/observe"
 	"github.com/repool-go/repool/internal/proc"
 	"github.com/repool-go/repool/internal/stack"
 )
@@ -12,7 +13,7 @@ import (
 // values. It is private if it has earned that. If the caller has left the
 // processor, it stays closed.
 func (c *Cache[T]) open(load int) {
-	if c.owner.Inspected() || c.group.Limits.KeepNothing() {
+	if observe.On() || c.group.Limits.KeepNothing() {
 		return
 	}
 	if len(c.slots) <= c.shelf.Len() {
@@ -63,7 +64,7 @@ func (c *Cache[T]) planShared(shape *stack.Shape, load int) int {
 		c.fitToCredit(shape, n, bytes)
 	}
 	if c.shelf.Len() > n {
-		shape.Hints |= stack.Stocked
+		shape.Hints |= stack.HasMore
 	}
 	if c.keepsLast() {
 		shape.Hints |= stack.KeepsLast

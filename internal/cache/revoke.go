@@ -10,8 +10,8 @@ import (
 )
 
 // revoke moves the stack's values to the shelf. If it is another processor's private
-// stack, revoke only shuts the gate. The values then follow with that processor's
-// next Get or Put, or with a revoke after the Grace.
+// stack, revoke only turns its Gets and Puts away. The values then follow with that processor's
+// next Get or Put, or with a revoke after the Barrier.
 func (c *Cache[T]) revoke() {
 	if c.unloadHere() {
 		return
@@ -21,7 +21,7 @@ func (c *Cache[T]) revoke() {
 		c.stack.Revoke()
 		c.waited, c.hidden = 0, c.stack.Held()
 	case stack.Revoked, stack.Abandoned:
-		if c.stack.Grace().Over() {
+		if c.stack.Barrier().Passed() {
 			c.close()
 			c.unloadShared()
 		}
@@ -29,7 +29,7 @@ func (c *Cache[T]) revoke() {
 }
 
 // abandon lets go of the values on a revoked stack, if nobody needs to see them.
-// That takes no Grace, and so no stop of the world.
+// That takes no Barrier, and so no stop of the world.
 func (c *Cache[T]) abandon() {
 	if c.stack.Mode() != stack.Revoked || c.owner.MustSeeEvicted() {
 		return
@@ -48,7 +48,7 @@ func (c *Cache[T]) abandon() {
 }
 
 // Revoke takes the stack's privacy away, and it must earn that again. It reports
-// whether it began a Grace, which then needs a proc.Poll.
+// whether it made a Barrier, which then needs a proc.Poll.
 func (c *Cache[T]) Revoke() (began bool) {
 	c.lock()
 	defer c.unlock()
@@ -58,15 +58,16 @@ func (c *Cache[T]) Revoke() (began bool) {
 	return wasPrivate && c.stack.Mode() == stack.Revoked
 }
 
-// Awaited returns the Grace that a revoked stack's values must wait for, if it has
-// been revoked for the given number of periods. Otherwise it returns one that is over.
-func (c *Cache[T]) Awaited(periods int) (over proc.Grace) {
+// Awaited returns the Barrier that a revoked stack's values must wait for, if it has
+// been revoked for the given number of periods. Otherwise it returns one that is passed.
+func (c *Cache[T]) Awaited(periods int) (passed proc.Barrier) {
 	c.lock()
 	defer c.unlock()
-	if c.stack.Mode() != stack.Revoked || c.waited < periods || !c.owner.MustSeeEvicted() || c.unloadHere() {
-		return over
+	due := c.stack.Mode() == stack.Revoked && c.waited >= periods
+	if !due || !c.owner.MustSeeEvicted() || c.unloadHere() {
+		return passed
 	}
-	return c.stack.Grace()
+	return c.stack.Barrier()
 }
 
 // EndPrivacy revokes a private stack. It abandons it if need is still not free in b.

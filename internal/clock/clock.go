@@ -123,18 +123,6 @@ func (g *group) tick() {
 	}
 }
 
-// Tick ends a period early, for tests. It reports whether a timer was set for it.
-func Tick(period time.Duration) bool {
-	mu.Lock()
-	g := groups[period]
-	started := g != nil && g.timer != nil
-	mu.Unlock()
-	if started {
-		g.tick()
-	}
-	return started
-}
-
 // Each calls f for every pool that may hold values.
 func Each(f func(Pool)) {
 	var members []*Member

@@ -34,9 +34,9 @@ func (e *Engine[T]) Age() {
 	e.evict.Refresh()
 	e.periods.Add(1)
 	group, unused := e.Group(), true
-	group.FadeHarm()
+	group.FadeHiddenMisses()
 	for c := range e.Caches() {
-		c.Awaited(shelf.Periods).End()
+		c.Awaited(shelf.Periods).Force()
 		unused = c.Age(e.backlog.Add) && unused
 	}
 	if unused {
@@ -65,9 +65,6 @@ func (e *Engine[T]) endSweep() {
 	}
 	e.backlog.Drain(e.discard, func() { e.sweeping.Store(false) })
 }
-
-// Sweeping reports whether Age or Shed is at work, or their calls of Evict are.
-func (e *Engine[T]) Sweeping() bool { return e.sweeping.Load() }
 
 // noteUnsizedGarbage tells package release when a burst seems to have ended, in a pool
 // that cannot count bytes. The sign is the number of values evicted since the last

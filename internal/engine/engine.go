@@ -23,6 +23,7 @@ import (
 	"github.com/repool-go/repool/internal/budget"
 	"github.com/repool-go/repool/internal/cache"
 	"github.com/repool-go/repool/internal/hook"
+	"github.com/repool-go/repool/internal/observe"
 	"github.com/repool-go/repool/internal/proc"
 	"github.com/repool-go/repool/internal/stack"
 )
@@ -37,17 +38,15 @@ type Config[T any] struct {
 	Sized       bool // each value comes with its size
 	Unit        int  // if not: the size of every value, or 0 if that is unknown
 
-	Watch    *Watch
-	Observer Observer[T]
-	Checker  *Checker[T] // nil for a Pool
+	Hook *observe.Hook[T] // may be nil for a Pool that is not profiled: see Engine.hook
 }
 
 // An Engine is safe for concurrent use. Only its policy and a Local point to it.
 // Whatever else must find it, or outlive it, goes through its handle.
 type Engine[T any] struct {
-	config Config[T]
-	handle *handle
-	checks atomic.Pointer[Checker[T]] // see checker
+	config   Config[T]
+	handle   *handle
+	observer atomic.Pointer[observe.Hook[T]] // see hook
 
 	evict hook.Follower[T]
 
@@ -71,9 +70,10 @@ func New[T any](config Config[T], evict *hook.Field[T]) *Engine[T] {
 		e.evict.Follow(evict)
 	}
 	e.grow(proc.Count())
-	e.checks.Store(config.Checker)
 	e.handle = newHandle(e)
-	config.Watch.add(e.handle)
+	if config.Hook != nil {
+		e.attach(config.Hook)
+	}
 	runtime.AddCleanup(e, (*handle).retire, e.handle)
 	return e
 }

@@ -19,7 +19,7 @@ func Clear[T any](engines ...*Engine[T]) {
 	var pending hook.Pending
 	for _, e := range engines {
 		e.evictFrom(&pending, func(c *cache.Cache[T], evicted cache.Evicted[T]) {
-			c.Awaited(0).End()
+			c.Awaited(0).Force()
 			c.Clear(evicted)
 		})
 		e.Group().Clearing.Add(-1)
@@ -54,7 +54,7 @@ func (e *Engine[T]) discardLater(pending *hook.Pending, values []T) {
 	}
 }
 
-// revoke does not wait for the stacks. So several engines can share one Grace.
+// revoke does not wait for the stacks. So several engines can share one Barrier.
 func (e *Engine[T]) revoke() {
 	for c := range e.Caches() {
 		c.Revoke()
@@ -64,7 +64,7 @@ func (e *Engine[T]) revoke() {
 // unload follows revoke, and brings every value to a shelf.
 func (e *Engine[T]) unload() {
 	for c := range e.Caches() {
-		c.Awaited(0).End()
+		c.Awaited(0).Force()
 		c.Revoke()
 	}
 }
@@ -75,8 +75,8 @@ func (e *Engine[T]) Shrink() (calls hook.Pending) {
 	e.evictFrom(&calls, func(c *cache.Cache[T], evicted cache.Evicted[T]) {
 		c.Shrink(evicted)
 		// Only a pool that was given its Evict late can have a stack to wait for.
-		if grace := c.Awaited(0); !grace.Over() {
-			grace.End()
+		if barrier := c.Awaited(0); !barrier.Passed() {
+			barrier.Force()
 			c.Shrink(evicted)
 		}
 	})

@@ -6,7 +6,6 @@ import (
 	"runtime"
 
 	"github.com/repool-go/repool/internal/cache"
-	"github.com/repool-go/repool/internal/check"
 	"github.com/repool-go/repool/internal/observe"
 	"github.com/repool-go/repool/internal/proc"
 )
@@ -46,7 +45,7 @@ func (e *Engine[T]) Make(newValue *func() T) T { return e.make(e.home(), newValu
 // as misses, in the caller's cache, which fetch returns.
 func (e *Engine[T]) fetch(o *cache.Order[T]) (home *cache.Cache[T]) {
 	home = e.home()
-	if holdingBack() {
+	if observe.HoldBack() {
 		e.fetchHeldBack(o)
 	} else if home.Take(o); o.Lacks() > 0 {
 		e.steal(home, o)
@@ -55,29 +54,16 @@ func (e *Engine[T]) fetch(o *cache.Order[T]) (home *cache.Cache[T]) {
 		home.CountMisses(o.Lacks())
 		e.Group().Limits.NoteMiss()
 	}
-	if check.On() || e.config.Observer != nil {
-		e.showFetched(o)
+	if observe.On() {
+		e.hook().Got(o.Values[:o.Got], max(o.Lacks(), 0))
 	}
 	return home
 }
 
-// showFetched tells the checked mode and the profiler.
-func (e *Engine[T]) showFetched(o *cache.Order[T]) {
-	if check.On() {
-		e.checkGot(o.Values[:o.Got]...)
-	}
-	e.config.Observer.fetched(o.Values[:o.Got], max(o.Lacks(), 0))
-}
-
-// maxScans bounds the search of a Get while other thieves move values to caches that
-// it has passed.
-const maxScans = 4
-
 // steal fills the order from the other processors' caches.
 func (e *Engine[T]) steal(home *cache.Cache[T], o *cache.Order[T]) {
-	revoked := false
-	for range maxScans {
-		moves, hidden := e.Group().Moves(), false
+	for revoked := false; ; revoked = true {
+		hidden := false
 		for victim := e.after(home); victim != home; victim = e.after(victim) {
 			if victim.MayHaveValues() {
 				if home.StealFrom(victim, o); o.Lacks() <= 0 {
@@ -86,18 +72,13 @@ func (e *Engine[T]) steal(home *cache.Cache[T], o *cache.Order[T]) {
 			}
 			hidden = hidden || victim.Hides()
 		}
-		if hidden && !revoked {
-			revoked = true
-			e.revokeHiding()
-		} else if e.Group().Moves() == moves {
-			break
+		if revoked {
+			e.Group().CountHiddenMisses(o.Lacks())
 		}
-		if home.Take(o); o.Lacks() <= 0 {
+		if revoked || !hidden {
 			return
 		}
-	}
-	if revoked {
-		e.Group().NoteHarm(o.Lacks())
+		e.revokeHiding() // which brings out the values of stacks that were revoked before
 	}
 }
 
@@ -133,11 +114,9 @@ func (e *Engine[T]) make(home *cache.Cache[T], newValue *func() T) (v T) {
 	if f := read(newValue); f != nil {
 		v = f()
 		home.Made.Add(1)
-		if check.On() {
-			check.NoteMade(e.checker().Inspect(v))
-			e.checkGot(v)
+		if observe.On() {
+			e.hook().Made(v)
 		}
-		e.config.Observer.tell(observe.Made, v)
 		runtime.KeepAlive(e) // its handle must not retire before the count
 	}
 	return v
@@ -154,8 +133,7 @@ func (e *Engine[T]) CountMade(v T) {
 	home := e.home()
 	home.Misses.Add(1)
 	home.Made.Add(1)
-	e.config.Observer.fetched(nil, 1)
-	if check.On() {
-		e.checkGot(v)
+	if observe.On() {
+		e.hook().Bypassed(v)
 	}
 }

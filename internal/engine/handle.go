@@ -33,7 +33,6 @@ type live interface {
 	revoke()
 	unload()
 	verifyIdle()
-	clearUnseen()
 }
 
 // A typedHandle is a handle with its weak pointer.

@@ -3,92 +3,88 @@
 package engine
 
 import (
-	"sync"
-	"unsafe"
+	"math/rand/v2"
+	"weak"
 
+	"github.com/repool-go/repool/internal/cache"
 	"github.com/repool-go/repool/internal/check"
+	"github.com/repool-go/repool/internal/clock"
+	"github.com/repool-go/repool/internal/hook"
 	"github.com/repool-go/repool/internal/observe"
-	"github.com/repool-go/repool/internal/value"
 )
 
-// Inspected reports whether every Get and Put must come to a slow path: to be
-// checked, or to be seen by the command repool profile.
-func Inspected() bool { return check.On() || observe.On() }
-
-// Inspected is part of cache.Owner.
-func (*Engine[T]) Inspected() bool { return Inspected() }
-
-// An Observer tells the profiler what happens to an engine's values. It is nil
-// unless the process is being profiled.
-type Observer[T any] func(observe.Event, T) bool
-
-// A Watch is the profiler's view of one policy. It is nil unless the process is being profiled.
-type Watch struct {
-	watcher observe.Watcher
-
-	mu      sync.Mutex
-	engines []*handle
+func init() {
+	each := func(f func(live)) { clock.Each(func(p clock.Pool) { f(p.(live)) }) }
+	check.Pools.Seal = func() {
+		each(live.revoke)
+		each(live.unload)
+	}
+	check.Pools.Verify = func() { each(live.verifyIdle) }
 }
 
-// WatchOf introduces a policy to the profiler, which names it by its address. As the
-// process exits, the profiler may empty its engines, to see what the idle values keep alive.
-func WatchOf[P any](policy *P, kind, name string) *Watch {
-	if !observe.On() {
-		return nil
+// hook makes that of a Pool when it is first needed. Most are never checked.
+func (e *Engine[T]) hook() *observe.Hook[T] {
+	if e.observer.Load() == nil {
+		e.attach(observe.NewHook[T](observe.NewSubject(e, "Pool", observe.TypeArgument[T](), e.config.Name)))
 	}
-	w := &Watch{watcher: observe.Watch(uintptr(unsafe.Pointer(policy)), kind, name)}
-	w.watcher(observe.Clearable, w.clear)
-	return w
+	return e.observer.Load()
 }
 
-func (w *Watch) add(h *handle) {
-	if w != nil {
-		w.mu.Lock()
-		defer w.mu.Unlock()
-		w.engines = append(w.engines, h)
+func (e *Engine[T]) attach(h *observe.Hook[T]) {
+	engine := weak.Make(e)
+	h.Alive = func() bool { return engine.Value() != nil }
+	if observe.Profiled() {
+		h.OnClear(func() {
+			if e := engine.Value(); e != nil {
+				e.clearUnseen()
+			}
+		})
 	}
+	e.observer.CompareAndSwap(nil, h)
 }
 
-func (w *Watch) clear() {
-	w.mu.Lock()
-	engines := w.engines
-	w.mu.Unlock()
-	for _, h := range engines {
-		if e, ok := h.caches.Clock.Pool().(live); ok {
-			e.clearUnseen()
-		}
-	}
-}
+// While values are held back, all go to the first cache's shelf, and the oldest leaves first.
+// A Get misses unless the idle values, or their bytes, pass these numbers. Limits lower both:
+// a pool that stayed full would drop every Put unchecked.
+const heldBack, heldBackBytes = 8, 4 << 20
 
-// ValueObserver shows values as they are.
-func ValueObserver[T any](w *Watch) Observer[T] {
-	if w == nil {
-		return nil
+// fetchHeldBack fills the order with values that have been held back long enough.
+func (e *Engine[T]) fetchHeldBack(o *cache.Order[T]) {
+	values, bytes := heldBack, int64(heldBackBytes)
+	if e.config.MaxIdle > 0 {
+		values = min(values, e.config.MaxIdle/2)
 	}
-	return func(event observe.Event, v T) bool { return observe.Tell(w.watcher, event, v) }
-}
-
-// ArrayObserver shows the arrays of a size class as the slices that they stand for.
-func ArrayObserver[E any](w *Watch, capacity int) Observer[value.Array] {
-	if w == nil {
-		return nil
+	if b := e.config.Budget; b != nil {
+		bytes = min(bytes, b.Limit()/2)
 	}
-	return func(event observe.Event, array value.Array) bool {
-		return observe.Tell(w.watcher, event, value.SliceOf[E](array, capacity, capacity))
-	}
-}
-
-// tell reports whether v may be kept: not while pools are being compared with none.
-func (o Observer[T]) tell(event observe.Event, v T) bool { return o == nil || o(event, v) }
-
-func (o Observer[T]) fetched(hits []T, misses int) {
-	if o == nil {
+	c := e.CacheOf(0)
+	if o.Got = c.TakeOldest(o.Values[:o.Need], values, bytes); o.Lacks() == 0 || !check.On() {
 		return
 	}
-	for _, v := range hits {
-		o(observe.Hit, v)
+	// A pool that is little used may never hand a value out again. Each miss
+	// looks at the latest of those held back, and at one other.
+	var faults []*check.Fault
+	c.WithShelf(func(shelf []T) {
+		if n := len(shelf); n > 0 {
+			faults = e.verify(shelf[n-1], shelf[rand.N(n)])
+		}
+	})
+	hook.Each(faults, (*check.Fault).Report)
+}
+
+func (e *Engine[T]) verify(values ...T) (faults []*check.Fault) {
+	for _, v := range values {
+		if fault := check.Verify(e.hook().Memory(v)); fault != nil {
+			faults = append(faults, fault)
+		}
 	}
-	for range misses {
-		o(observe.Miss, *new(T))
+	return faults
+}
+
+func (e *Engine[T]) verifyIdle() {
+	var faults []*check.Fault
+	for c := range e.Caches() {
+		c.WithShelf(func(shelf []T) { faults = append(faults, e.verify(shelf...)...) })
 	}
+	hook.Each(faults, (*check.Fault).Report)
 }

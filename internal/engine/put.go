@@ -4,7 +4,6 @@ package engine
 
 import (
 	"github.com/repool-go/repool/internal/cache"
-	"github.com/repool-go/repool/internal/check"
 	"github.com/repool-go/repool/internal/hook"
 	"github.com/repool-go/repool/internal/observe"
 	"github.com/repool-go/repool/internal/release"
@@ -15,12 +14,15 @@ func (e *Engine[T]) Put(v T, size int) {
 	if !e.config.Sized {
 		size = 0
 	}
-	home, mayKeep := e.home(), e.config.Observer.tell(observe.Put, v)
-	if check.On() && !e.checkPut(v) {
-		return
-	}
-	if holdingBack() {
-		home = e.CacheOf(0)
+	home, mayKeep := e.home(), true
+	if observe.On() {
+		verdict := e.hook().Put(v)
+		if verdict == observe.Refuse {
+			return
+		}
+		if mayKeep = verdict == observe.Keep; observe.HoldBack() {
+			home = e.CacheOf(0)
+		}
 	}
 	switch {
 	case !mayKeep, e.Group().Limited() && home.Full(size):
@@ -53,7 +55,7 @@ func (e *Engine[T]) putAtLimit(home *cache.Cache[T], v T, size int) {
 // PutMany keeps all of src and zeroes it, if that can be done in one step. It
 // reports whether it could.
 func (e *Engine[T]) PutMany(src []T) bool {
-	if e.config.Sized || Inspected() || !e.home().KeepAll(src) {
+	if e.config.Sized || observe.On() || !e.home().KeepAll(src) {
 		return false
 	}
 	clear(src)
@@ -69,8 +71,7 @@ func (e *Engine[T]) drop(home *cache.Cache[T], v T, size int) {
 
 // Reject counts a Put that the policy turned away. The size is 0 if it is not known.
 func (e *Engine[T]) Reject(v T, size int) {
-	e.config.Observer.tell(observe.Put, v)
-	if check.On() && !e.checkPut(v) {
+	if observe.On() && e.hook().Put(v) == observe.Refuse {
 		return
 	}
 	e.home().Rejected.Add(1)
@@ -80,14 +81,13 @@ func (e *Engine[T]) Reject(v T, size int) {
 
 // discard runs Evict for a value that the pool will not keep.
 func (e *Engine[T]) discard(v T) {
-	if check.On() {
-		check.Forget(e.checker().Inspect(v)).Report()
+	if observe.On() {
+		e.hook().Gone(v)
 	}
-	e.config.Observer.tell(observe.Gone, v)
 	if evict := e.evict.Hook(); evict != nil {
 		evict(v)
 	}
 }
 
 // MustSeeEvicted reports whether discard has work to do.
-func (e *Engine[T]) MustSeeEvicted() bool { return e.evict.Hook() != nil || Inspected() }
+func (e *Engine[T]) MustSeeEvicted() bool { return e.evict.Hook() != nil || observe.On() }

@@ -28,10 +28,10 @@ type Control struct {
 	mode  Mode
 	rooms []int32 // bytes left with 0, 1, 2... values on the stack; nil if they have no sizes
 
-	loaded      int        // values in the slots, when it was opened or closed
-	loadedBytes int64      // their sizes
-	grace       proc.Grace // if Revoked: begun after the gate was shut
-	puts, gets  uint64     // if Abandoned: the stack's counts at that time
+	loaded      int          // values in the slots, when it was opened or closed
+	loadedBytes int64        // their sizes
+	barrier     proc.Barrier // if Revoked: made after its bounds were cleared
+	puts, gets  uint64       // if Abandoned: the stack's counts at that time
 }
 
 // A Change is what a stack has done since it was opened. With a fifth field, Go would
@@ -113,27 +113,27 @@ func (c *Control) privateChange(puts, gets uint64) Change {
 //go:norace
 func (c *Control) room(n int) int64 { return int64(c.rooms[n]) }
 
-// Revoke shuts the gate of a private stack.
+// Revoke sends the next Get or Put of a private stack to the lock.
 func (c *Control) Revoke() {
-	c.stack.Load().shutGate()
-	c.mode, c.grace = Revoked, proc.BeginGrace()
+	c.stack.Load().clearBounds()
+	c.mode, c.barrier = Revoked, proc.NewBarrier()
 }
 
-// Grace returns what must be over before another processor closes a revoked stack.
-func (c *Control) Grace() proc.Grace { return c.grace }
+// Barrier returns what must be passed before another processor closes a revoked stack.
+func (c *Control) Barrier() proc.Barrier { return c.barrier }
 
 // Close sends every later Get and Put to the lock. The values stay in the slots
 // until [Unload]. Unless the stack is shared, the caller must be pinned to its
-// processor, or its Grace must be over.
+// processor, or its Barrier must be passed.
 func (c *Control) Close() (change Change) {
 	switch s := c.stack.Load(); c.mode {
 	case Closed:
 		return change
 	case Shared:
-		change = c.sharedChange(Word(s.word.Swap(uint64(Stocked))))
+		change = c.sharedChange(Word(s.word.Swap(uint64(HasMore))))
 	default:
 		change = c.Change()
-		s.shutGate()
+		s.clearBounds()
 		s.puts.set(s.gets.plain()) // it holds nothing
 	}
 	c.mode = Closed
@@ -142,13 +142,13 @@ func (c *Control) Close() (change Change) {
 	return change
 }
 
-// Abandon gives up the values of a revoked stack without waiting for its Grace.
+// Abandon gives up the values of a revoked stack without waiting for its Barrier.
 // The caller must forget the slots, and never use them again.
 //
 // A Get or Put in flight may still touch them. That is safe because it is pinned:
 // no collection can begin or end before it does. One that is under way found the
-// slots alive. The next begins with a stop of the world, after which the shut
-// gate has been seen.
+// slots alive. The next begins with a stop of the world, after which the cleared
+// bounds have been seen.
 func (c *Control) Abandon() (change Change, lost uint64) {
 	c.puts, c.gets = c.stack.Load().counts()
 	change = Change{Puts: c.puts - uint64(c.loaded), Hits: c.gets, Values: -c.loaded, Bytes: -c.loadedBytes}
@@ -209,7 +209,7 @@ func Open[T any](c *Control, t *Table, id int, shape *Shape, firstSlot *T) {
 	if shape.Mode == Shared {
 		s.word.Store(uint64(makeWord(c.loaded, shape.Values-c.loaded, shape.Bytes-c.loadedBytes, shape.Hints)))
 	} else {
-		s.openGate(floor, floor+uintptr(shape.Values)*slotSize, c.loaded)
+		s.setBounds(floor, floor+uintptr(shape.Values)*slotSize, c.loaded)
 	}
 	if c.stack.Load() != s {
 		c.stack.Store(s)

@@ -8,9 +8,9 @@ import (
 )
 
 // private is the state of a private stack, on which Get and Put are plain loads
-// and stores. So only its own processor may close it at will. Others must shut its
-// gate and wait for a proc.Grace. The stop of the world in that makes sure that
-// the gate has been seen, and that the slots can be.
+// and stores. So only its own processor may close it at will. Others must clear its
+// bounds and wait for a proc.Barrier. The stop of the world in that makes sure that
+// the bounds have been seen, and that the slots can be.
 //
 // Until then others read only the counts, each of which is right on its own.
 type private = privateState[generic]
@@ -20,8 +20,8 @@ type privateState[_ any] struct {
 	// that it holds puts-gets.
 	puts, gets counter
 
-	// The gate: Get needs top above floor, and Put needs it below limit. A plain
-	// load of either sees the gate as it is or as it was, and both are safe.
+	// The bounds: Get needs top above floor, and Put needs it below limit. A plain
+	// load of either sees it as it is or as it was, and both are safe.
 	floor, limit uintptr
 }
 
@@ -66,21 +66,21 @@ func push[T any](s *Stack, v T) {
 	s.puts.inc()
 }
 
-// openGate opens a closed stack as a private one. The caller is pinned and holds
+// setBounds opens a closed stack as a private one. The caller is pinned and holds
 // the lock, so nobody else can be writing.
 //
 //go:norace
-func (s *privateState[_]) openGate(floor, limit uintptr, held int) {
+func (s *privateState[_]) setBounds(floor, limit uintptr, held int) {
 	s.puts.set(uint64(held))
 	s.gets.set(0)
 	s.floor, s.limit = floor, limit
 }
 
-// shutGate needs the lock, but may be called from any processor. Its stores are
-// single words. It does not matter when they are seen, if that is before a Grace ends.
+// clearBounds needs the lock, but may be called from any processor. Its stores are
+// single words. It does not matter when they are seen, if that is before a Barrier is passed.
 //
 //go:norace
-func (s *privateState[_]) shutGate() { s.floor, s.limit = noFloor, 0 }
+func (s *privateState[_]) clearBounds() { s.floor, s.limit = noFloor, 0 }
 
 // counts may be called from any processor. While the stack is in use, puts-gets is
 // only a guess at what it holds.

@@ -51,9 +51,9 @@ const (
 type Hints uint64
 
 const (
-	// Stocked means that there may be values besides those on an open stack. It
+	// HasMore means that there may be values besides those on an open stack. It
 	// is set while the stack is being closed and opened, so that none is missed.
-	Stocked Hints = 1 << (hintsShift + iota)
+	HasMore Hints = 1 << (hintsShift + iota)
 
 	// Hiding means that the stack is not shared, and may hold several values.
 	Hiding

@@ -79,9 +79,9 @@ func TestBothModesKeepTheirBoundsAndCounts(t *testing.T) {
 }
 
 // A thief that looked in between would otherwise miss the values.
-func TestAStackThatIsBeingClosedLooksStocked(t *testing.T) {
+func TestAStackThatIsBeingClosedLooksHasMore(t *testing.T) {
 	f := open(t, Shape{Mode: Shared, Values: 3}, new(int))
-	if f.Close(); !f.Peek().Has(Stocked) {
+	if f.Close(); !f.Peek().Has(HasMore) {
 		t.Errorf("the word is %#x", f.Peek())
 	}
 }
@@ -95,7 +95,7 @@ func TestOperationsInFlightOnAnAbandonedStack(t *testing.T) {
 	if change, lost := f.Abandon(); change != (Change{Values: -2}) || lost != 2 {
 		t.Errorf("%+v, and %d values are lost", change, lost)
 	}
-	// These passed the gate before it was shut.
+	// These saw the bounds before they were cleared.
 	push(f.at(0), new(int))
 	pop[*int](f.at(0))
 	pop[*int](f.at(0))

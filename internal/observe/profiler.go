@@ -1,10 +1,5 @@
 //go:build go1.26
 
-// Package observe connects pools to the command repool profile.
-//
-// That command builds a program against a standard library whose sync.Pool has
-// one more method, which leads to its recorder. In any other build the method
-// is absent, and nothing is observed.
 package observe
 
 import (
@@ -14,6 +9,9 @@ import (
 
 	"github.com/repool-go/repool/internal/race"
 )
+
+// The command repool profile builds a program against a standard library whose sync.Pool
+// has one more method, which leads to its recorder. In any other build the method is absent.
 
 // An Event is what happens to a value. The recorder knows these by number.
 type Event = int
@@ -33,9 +31,9 @@ const (
 // reports whether the pool may keep it.
 type Watcher = func(event Event, value any) bool
 
-// Watch returns the Watcher of the pool at an address. It is nil unless the
+// watch returns the Watcher of the pool at an address. It is nil unless the
 // process is being profiled.
-var Watch = findRecorder()
+var watch = findRecorder()
 
 func findRecorder() func(pool uintptr, kind, name string) Watcher {
 	type instrumented interface {
@@ -47,14 +45,11 @@ func findRecorder() func(pool uintptr, kind, name string) Watcher {
 	return nil
 }
 
-// HoldBack reports whether the recorder has the race detector look for uses after Put.
-// Pools must then keep each value from their Gets for a while.
-func HoldBack() bool { return race.Enabled && checking }
+// Profiled reports whether there is a recorder.
+func Profiled() bool { return watch != nil }
 
-var checking = On() && os.Getenv("REPOOL_PROFILE_MODE") == "check"
-
-// On reports whether pools are observed.
-func On() bool { return Watch != nil }
+// racing is true if the recorder has the race detector look for uses after Put.
+var racing = race.Enabled && Profiled() && os.Getenv("REPOOL_PROFILE_MODE") == "check"
 
 // Tell passes v to w without allocating, which the program's tests might notice.
 // The interface stays on the stack: that is sound because w does not keep it, and

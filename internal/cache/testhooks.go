@@ -2,31 +2,18 @@
 
 package cache
 
-import (
-	"github.com/repool-go/repool/internal/shelf"
-	"github.com/repool-go/repool/internal/stack"
-)
+import "github.com/repool-go/repool/internal/stack"
 
-// TakeOldest moves the oldest values to dst, and returns their number. It leaves
-// those that are within both bounds.
-func (c *Cache[T]) TakeOldest(dst []T, leaveValues int, leaveBytes int64) (got int) {
-	c.lock()
-	defer c.unlock()
-	c.unloadShared()
-	for ; got < len(dst) && c.shelf.Len() > 0; got++ {
-		if c.shelf.Len() <= leaveValues && c.group.AmountOf(c.idle, c.idleBytes).Bytes <= leaveBytes {
-			break
-		}
-		oldest, sizes := c.shelf.PopOldest(1)
-		dst[got] = oldest[0]
-		clear(oldest)
-		c.countHits(1)
-		c.idle--
-		c.idleBytes -= shelf.Total(sizes)
-		c.marks.Lower(c.marked())
-	}
-	return got
+// Only tests call these.
+
+// EarnDeepStacksEarly makes a deep stack as easy to earn as a shallow one, until undo.
+func EarnDeepStacksEarly() (undo func()) {
+	before := deepHits.Swap(shallowHits)
+	return func() { deepHits.Store(before) }
 }
+
+// HiddenMisses returns how many of those still count.
+func (g *Group) HiddenMisses() int64 { return g.hiddenMisses.Load() }
 
 // A View is a cache at one moment.
 type View[T any] struct {
