@@ -25,6 +25,7 @@ func spread(low, high float64) (sizes [1024]int) {
 	return sizes
 }
 
+//go:noinline
 func mixedSlices(low, high float64) func() []entrant {
 	return func() []entrant {
 		sizes, pool, p2p := spread(low, high), new(repool.Slices[byte]), new(libp2p.BufferPool)
@@ -54,6 +55,7 @@ func mixedSlices(low, high float64) func() []entrant {
 	}
 }
 
+//go:noinline
 func zeroedSlices(low, high float64) func() []entrant {
 	return func() []entrant {
 		sizes, zeroed, grpc := spread(low, high), new(repool.Slices[byte]), mem.DefaultBufferPool()

@@ -14,6 +14,7 @@ import (
 
 const trays = 8 // between the producer and the consumer
 
+//go:noinline
 func handOver(size int) func() []entrant {
 	return func() []entrant {
 		std, pool := &sync.Pool{New: newAny}, &repool.Pool[*item]{New: newItem}

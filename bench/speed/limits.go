@@ -68,14 +68,6 @@ func slicesOn(pool *repool.Slices[byte]) func(int) {
 // is Put twice is never used, and a new one would time the allocator.
 func reached() []entrant {
 	channel, extra := otherpool.NewChannel(limit, newItem), newItem()
-	on := func(pool *repool.Pool[*item]) func(int) {
-		return func(n int) {
-			for range n {
-				pool.Put(pool.Get())
-				pool.Put(extra)
-			}
-		}
-	}
 	return []entrant{
 		{"buffered channel", func(n int) {
 			for range n {
@@ -83,7 +75,17 @@ func reached() []entrant {
 				channel.Put(extra)
 			}
 		}},
-		{"repool.Pool with MaxIdle", on(withMaxIdle())},
-		{"repool.Pool with Budget", on(withBudget())},
+		{"repool.Pool with MaxIdle", overfill(withMaxIdle(), extra)},
+		{"repool.Pool with Budget", overfill(withBudget(), extra)},
+	}
+}
+
+//go:noinline
+func overfill(pool *repool.Pool[*item], extra *item) func(int) {
+	return func(n int) {
+		for range n {
+			pool.Put(pool.Get())
+			pool.Put(extra)
+		}
 	}
 }

@@ -15,6 +15,9 @@ import (
 
 // Every entrant has a loop of its own: a shared one would add an indirect call,
 // which costs as much as the difference that is being measured.
+//
+// A function that returns a loop is marked noinline. Go inlines no call in a function literal
+// that it has copied by inlining, so the loop would not be compiled as a user's is.
 
 // An item fills whole cache lines, so that processors never share one.
 type item struct {
