@@ -118,20 +118,29 @@ func (p *Pool[T]) Put(v T) {
 			if newEvict != 0 {
 				p.started()
 			}
-			if value.StartsWithZero(&v) && p.hasNil() {
-				return
+			// Each && would cost a second test here: see stack/fast.go.
+			if value.StartsWithZero(&v) {
+				if p.hasNil() {
+					return
+				}
 			}
-			if p.Keep != nil && !p.Keep(v) {
-				p.reject(v)
-				return
+			if p.Keep != nil {
+				if !p.Keep(v) {
+					p.reject(v)
+					return
+				}
 			}
 			if p.Reset != nil {
 				p.Reset(v)
 			}
 			if p.Size != nil {
-				if size := p.Size(v); size < 0 || !stack.PutSized(&p.stacks, v, size) {
-					p.putSlow(v, size)
+				size := p.Size(v)
+				if size >= 0 {
+					if stack.PutSized(&p.stacks, v, size) {
+						return
+					}
 				}
+				p.putSlow(v, size)
 				return
 			}
 		}

@@ -167,8 +167,10 @@ func (s *Slices[E]) Put(b []E) {
 	inline[E](func() {
 		if uintptr(cap(b)-1) < atomic.LoadUintptr(&s.quickPut) {
 			k := &s.classes[classOf[E](cap(b))]
-			if k.capacity == cap(b) && stack.Put(&k.stacks, value.ArrayOf(b)) {
-				return
+			if k.capacity == cap(b) {
+				if stack.Put(&k.stacks, value.ArrayOf(b)) {
+					return
+				}
 			}
 		}
 		s.put(b[:0])

@@ -5,7 +5,8 @@ package stack
 import "github.com/repool-go/repool/internal/proc"
 
 // This file is the fast path of every pool. It has no call but to pin and unpin.
-// Each case unpins for itself, which saves it a branch.
+// Each case unpins for itself, which saves it a branch. Conditions are nested, since the compiler
+// turns && into a variable and a second test if there is a call on its right, inlined or not.
 
 // inline calls f. The compiler inlines a small function, and also a large function
 // literal that is called in one place. So a function whose body is a call of inline
@@ -76,20 +77,25 @@ func PutSized[T any](t *Table, v T, size int) (ok bool) {
 		id := proc.Pin()
 		if t.has(id) {
 			s := t.at(id)
-			if s.canPush() && s.sized() && s.setSize(s.held(), size) {
-				push(s, v)
-				proc.UnpinInline[T](id)
-				ok = true
-				return
-			}
-			if old := s.load(); old.canPut() && s.sized() && s.setSize(old.Held(), size) {
-				slot := beginPut(s, v)
-				if s.commitPut(old, size) {
-					proc.UnpinInline[T](id)
-					ok = true
-					return
+			if s.sized() {
+				if s.canPush() {
+					if s.setSize(s.held(), size) {
+						push(s, v)
+						proc.UnpinInline[T](id)
+						ok = true
+						return
+					}
+				} else if old := s.load(); old.canPut() {
+					if s.setSize(old.Held(), size) {
+						slot := beginPut(s, v)
+						if s.commitPut(old, size) {
+							proc.UnpinInline[T](id)
+							ok = true
+							return
+						}
+						take[T](slot)
+					}
 				}
-				take[T](slot)
 			}
 		}
 		proc.UnpinInline[T](id)
