@@ -18,6 +18,7 @@ import (
 	"github.com/repool-go/repool/internal/hook"
 	"github.com/repool-go/repool/internal/list"
 	"github.com/repool-go/repool/internal/proc"
+	"github.com/repool-go/repool/internal/stack"
 )
 
 // A Budget is a limit, and the pools that draw on it. The zero value is a limit of 0.
@@ -25,8 +26,11 @@ type Budget struct {
 	limit    atomic.Int64 // written under mu
 	free     atomic.Int64 // the limit, less all loans; negative only after the limit is lowered
 	reserved atomic.Int64 // lent for private stacks, and so not easily taken back
-	reached  atomic.Int64 // when a Put last found no room, by clock.Now; 0 if never
-	listed   atomic.Int32 // the length of unused
+
+	_ [stack.CacheLine]byte // each dropped Put reads the fields above, and each search writes the rest
+
+	reached atomic.Int64 // when a Put last found no room, by clock.Now; 0 if never
+	listed  atomic.Int32 // the length of unused
 
 	mu       sync.Mutex        // guards the rest, and the members' own fields
 	unused   list.List[Loan]   // the loans that may have unused credit
@@ -54,13 +58,13 @@ func (b *Budget) SetLimit(limit int64) {
 	b.mu.Lock()
 	b.free.Add(limit - b.limit.Swap(limit))
 	b.mu.Unlock()
-	if !b.reclaim(0) { // empty room goes before any value does
+	if !b.reclaim(0, 0) { // empty room goes before any value does
 		b.endPrivacy(0)
 	}
 	var pending hook.Pending
 	// No credit is lent while the Budget is overdrawn, so this ends. It takes more
 	// than one pass only if a thief moves values to a cache that this pass has left.
-	for done := limit > 0 && b.reclaim(0); !done; done = b.reclaim(0) {
+	for done := limit > 0 && b.reclaim(0, 0); !done; done = b.reclaim(0, 0) {
 		b.eachPool(func(p Pool) { pending.Add(p.Shrink()...) })
 	}
 	pending.Run()
@@ -68,16 +72,17 @@ func (b *Budget) SetLimit(limit int64) {
 
 // reclaim takes back unused credit until need is free, and reports whether it is.
 // The caller must hold no borrower's lock.
-func (b *Budget) reclaim(need int64) bool {
+func (b *Budget) reclaim(need, slack int64) bool {
 	// Busy borrowers come straight back, so ask only as many as there are now.
 	for n := b.listed.Load(); n > 0 && b.Free() < need; n-- {
 		b.mu.Lock()
 		l := b.unused.First()
+		b.unused.Rotate()
 		b.mu.Unlock()
 		if l == nil {
 			break
 		}
-		l.borrower.RepayUnused()
+		l.recall(slack)
 	}
 	return b.Free() >= need
 }
@@ -97,7 +102,7 @@ func (b *Budget) FindRoom(taker *Member, need int64, pending *hook.Pending) bool
 	if need > b.Limit() || b.Limit() == 0 {
 		return false
 	}
-	if b.reclaim(need) {
+	if b.reclaim(need, b.slack()) {
 		return true
 	}
 	b.markReached()

@@ -2,18 +2,21 @@
 
 package budget
 
+import "sync/atomic"
+
 // Credit is a cache's loans from its pool's Limits. The zero value covers any amount,
-// and is never written. The cache's lock guards all methods but StaysFull.
+// and is never written. The cache's lock guards all methods but Admit.
 type Credit struct {
-	limits        *Limits
 	values, bytes Loan
+	missed        *atomic.Bool // of the pool's Member
 }
 
 // Init attaches c to a pool's limits.
 func (c *Credit) Init(limits *Limits, borrower Borrower) {
-	c.limits = limits
+	c.missed = &limits.inBytes.missed
 	c.values.Init(limits.Values, borrower)
 	c.bytes.Init(limits.Bytes, borrower)
+	c.bytes.ofBytes = true
 }
 
 // Spare returns the credit that is not used.
@@ -62,31 +65,47 @@ func (c *Credit) Declare(used Amount, shared bool) {
 	c.bytes.setUnused(shared || c.bytes.credit > used.Bytes)
 }
 
-const (
-	// After a search for room has failed, the next few Puts do not search: at most
-	// maxSkips of them, and at most one part in skipShare of the limit. Each search
-	// would close the stacks of busy processors, for the room of a value or two.
-	maxSkips, skipShare = 64, 64
+// A Step is what a Put does next.
+type Step uint8
 
-	// When no other cache can have room, a search is only needed to keep the limit
-	// marked as reached.
+const (
+	Borrow Step = iota // there may be credit
+	Search             // there is none
+	Drop               // there is none, and a search has just failed
+)
+
+const (
+	// After a search for room has failed, the next few Puts do not search: at most maxSkips
+	// of them, and at most one part in slackShare of the limit. With a search for each, a
+	// full pool is three times slower on two processors.
+	maxSkips, slackShare = 64, 64
+
+	// When no other cache can have room, a search is only needed to keep the limit marked
+	// as reached. That makes a full pool a fifth faster on one processor.
 	maxSkipsAlone = 1024
 )
 
-// StaysFull reports whether a Put may be dropped with no search for room. The cache has
-// only the given room, and has dropped so many Puts since its last search began.
-func (c *Credit) StaysFull(need, room Amount, drops int64) bool {
-	l, needed := &c.values, need.Values
-	if !l.lacks(need.Values - room.Values) {
-		if l, needed = &c.bytes, need.Bytes; !l.lacks(need.Bytes - room.Bytes) {
-			return false
+// Admit returns the Step for a value of that size. The cache has only the given room, and
+// has dropped so many values since its last search began.
+func (c *Credit) Admit(size int64, room Amount, drops int64) Step {
+	l, need := &c.values, int64(1)
+	if !l.lacks(1 - room.Values) {
+		if l, need = &c.bytes, size; !l.lacks(size - room.Bytes) {
+			return Borrow
 		}
 	}
-	if share := l.from.Limit() / skipShare; drops <= maxSkips && needed <= share && drops*needed <= share {
-		return true
+	if drops <= 0 {
+		return Search
 	}
-	// A pool that has missed gains more from a search.
-	return drops <= maxSkipsAlone && !c.limits.inBytes.missed.Load() && l.alone()
+	if slack := l.from.slack(); drops <= maxSkips && need <= slack && drops*need <= slack {
+		return Drop
+	}
+	if drops <= maxSkipsAlone && !c.missed.Load() && l.alone() { // a pool that has missed gains more from a search
+		return Drop
+	}
+	return Search
 }
+
+func (b *Budget) slack() int64 { return b.Limit() / slackShare }
 
 func (l *Loan) lacks(more int64) bool { return l.from != nil && more > max(l.from.Free(), 0) }

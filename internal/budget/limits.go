@@ -13,6 +13,9 @@ func (a Amount) Plus(b Amount) Amount { return Amount{a.Values + b.Values, a.Byt
 // Minus returns a - b.
 func (a Amount) Minus(b Amount) Amount { return Amount{a.Values - b.Values, a.Bytes - b.Bytes} }
 
+// Within reports whether no part of a is above that of b.
+func (a Amount) Within(b Amount) bool { return a.Values <= b.Values && a.Bytes <= b.Bytes }
+
 // Limits are the Budgets of one pool. A pool with none has nil for its Limits.
 type Limits struct {
 	Values, Bytes     *Budget // one may be nil

@@ -18,6 +18,7 @@ import (
 type Loan struct {
 	from     *Budget
 	borrower Borrower
+	ofBytes  bool
 	credit   int64
 	reserved int64
 
@@ -27,8 +28,17 @@ type Loan struct {
 
 // A Borrower is the owner of a Loan.
 type Borrower interface {
-	// RepayUnused takes the borrower's lock, and repays what it can.
-	RepayUnused()
+	// RepayUnused takes the borrower's lock, and repays what it can. It need not, if
+	// that is within the slack.
+	RepayUnused(slack Amount)
+}
+
+func (l *Loan) recall(slack int64) {
+	if l.ofBytes {
+		l.borrower.RepayUnused(Amount{math.MaxInt64, slack})
+	} else {
+		l.borrower.RepayUnused(Amount{slack, math.MaxInt64})
+	}
 }
 
 // Init makes l a loan from b, which may be nil.

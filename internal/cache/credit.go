@@ -49,25 +49,31 @@ func (h *Header) borrow(n int, bytes int64) bool {
 // repay returns the credit that the cache does not use.
 func (h *Header) repay() { h.credit.Repay(h.used()) }
 
-// RepayUnused is part of budget.Borrower.
-func (h *Header) RepayUnused() {
+// RepayUnused is part of budget.Borrower. A cache that is itself dropping Puts keeps the slack:
+// two busy processors would otherwise pass the room of one value back and forth.
+func (h *Header) RepayUnused(slack budget.Amount) {
+	w, dropped := h.stack.Peek(), h.Dropped.Load()
+	if h.askedAt.Swap(dropped) != dropped && w.Has(stack.NoOtherRoom) && roomOf(w, h.group.Unit).Within(slack) {
+		return
+	}
 	h.lock()
 	h.closeShared()
 	h.repay()
 	h.unlock()
 }
 
+func roomOf(w stack.Word, unit int64) budget.Amount {
+	return budget.Amount{Values: int64(w.Room()), Bytes: w.ByteRoom() + int64(w.Room())*unit}
+}
+
 // NoteSearch notes a search for room. If a drop follows, it has failed.
 func (h *Header) NoteSearch() { h.searchedAt.Store(h.Dropped.Load()) }
 
-// Full reports, without a lock, whether a value may be dropped with no search for room.
-// The group must be Limited.
-func (h *Header) Full(size int) bool {
-	g := h.group
-	need := g.AmountOf(1, int64(size))
-	if b := g.Limits.Bytes; b != nil && need.Bytes > b.Limit() {
-		return true
+// Admit tells, without a lock, how the Put of a value goes on under a limit. The group's
+// Unit is passed in, since each load on the way to it would show in a full pool's speed.
+func (h *Header) Admit(size, unit int64) budget.Step {
+	if w := h.stack.Peek(); w.Has(stack.NoOtherRoom) {
+		return h.credit.Admit(size+unit, roomOf(w, unit), int64(h.Dropped.Load()-h.searchedAt.Load()))
 	}
-	w, drops := h.stack.Peek(), int64(h.Dropped.Load()-h.searchedAt.Load())
-	return w.Has(stack.NoOtherRoom) && drops > 0 && h.credit.StaysFull(need, g.AmountOf(w.Room(), w.ByteRoom()), drops)
+	return budget.Borrow
 }

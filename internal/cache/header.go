@@ -36,6 +36,7 @@ type header struct {
 	// These are counted without the lock. They come last, since a miss writes them, and
 	// reads the first fields of every other Header.
 	Misses, Made, Rejected, Dropped atomic.Uint64
+	askedAt                         atomic.Uint64 // Dropped, at the last RepayUnused
 	searchedAt                      atomic.Uint64 // Dropped, at the last search for room
 	afterTheft                      missesAfterTheft
 }

@@ -116,20 +116,16 @@ func (e *Engine[T]) Caches() iter.Seq[*cache.Cache[T]] {
 func (e *Engine[T]) home() *cache.Cache[T] {
 	id := proc.Pin()
 	proc.Unpin(id)
-	return e.CacheOf(id)
-}
-
-// CacheOf returns the cache of processor id, which it makes if there is none.
-func (e *Engine[T]) CacheOf(id int) *cache.Cache[T] {
 	if entries := e.entries(); id < len(entries) {
 		if c := entries[id].Load(); c != nil {
 			return c
 		}
 	}
-	return e.addCache(id)
+	return e.CacheOf(id)
 }
 
-func (e *Engine[T]) addCache(id int) *cache.Cache[T] {
+// CacheOf returns the cache of processor id, which it makes if there is none.
+func (e *Engine[T]) CacheOf(id int) *cache.Cache[T] {
 	e.growing.Lock()
 	defer e.growing.Unlock()
 	if id >= len(e.entries()) {

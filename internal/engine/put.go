@@ -3,6 +3,7 @@
 package engine
 
 import (
+	"github.com/repool-go/repool/internal/budget"
 	"github.com/repool-go/repool/internal/cache"
 	"github.com/repool-go/repool/internal/hook"
 	"github.com/repool-go/repool/internal/observe"
@@ -14,20 +15,23 @@ func (e *Engine[T]) Put(v T, size int) {
 	if !e.config.Sized {
 		size = 0
 	}
-	home, mayKeep := e.home(), true
+	home, step := e.home(), budget.Borrow
 	if observe.On() {
-		verdict := e.hook().Put(v)
-		if verdict == observe.Refuse {
+		switch e.hook().Put(v) {
+		case observe.Refuse:
 			return
+		case observe.Drop:
+			step = budget.Drop
 		}
-		if mayKeep = verdict == observe.Keep; observe.HoldBack() {
+		if observe.HoldBack() {
 			home = e.CacheOf(0)
 		}
+	} else if e.config.MaxIdle > 0 || e.config.Budget != nil {
+		step = home.Admit(int64(size), int64(e.config.Unit))
 	}
-	switch {
-	case !mayKeep, e.Group().Limited() && home.Full(size):
+	if step == budget.Drop {
 		e.drop(home, v, size)
-	case !home.Keep(v, size):
+	} else if step == budget.Search || !home.Keep(v, size) {
 		e.putAtLimit(home, v, size)
 	}
 }
@@ -66,7 +70,9 @@ func (e *Engine[T]) PutMany(src []T) bool {
 func (e *Engine[T]) drop(home *cache.Cache[T], v T, size int) {
 	home.Dropped.Add(1)
 	release.LetGo(int64(size + e.config.Unit))
-	e.discard(v)
+	if e.evict.Hook() != nil || observe.On() {
+		e.discard(v)
+	}
 }
 
 // Reject counts a Put that the policy turned away. The size is 0 if it is not known.

@@ -37,7 +37,13 @@ func Enabled() bool { return enabled.Load() }
 
 // LetGo notes the bytes that a pool has let go.
 func LetGo(bytes int64) {
-	if bytes > 0 && enabled.Load() {
+	if enabled.Load() {
+		letGo(bytes)
+	}
+}
+
+func letGo(bytes int64) {
+	if bytes > 0 {
 		newBytes.Add(bytes)
 		lookSoon()
 	}

@@ -79,14 +79,17 @@ func PutSized[T any](t *Table, v T, size int) (ok bool) {
 			s := t.at(id)
 			if s.sized() {
 				if s.canPush() {
-					if s.setSize(s.held(), size) {
+					held := s.held()
+					if left := s.roomAt(held) - size; left >= 0 {
+						s.setRoomAt(held+1, left)
 						push(s, v)
 						proc.UnpinInline[T](id)
 						ok = true
 						return
 					}
 				} else if old := s.load(); old.canPut() {
-					if s.setSize(old.Held(), size) {
+					if left := int(old.ByteRoom()) - size; left >= 0 {
+						s.setRoomAt(old.Held()+1, left)
 						slot := beginPut(s, v)
 						if s.commitPut(old, size) {
 							proc.UnpinInline[T](id)

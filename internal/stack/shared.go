@@ -102,7 +102,7 @@ func beginGet[T any](s *Stack) unsafe.Pointer {
 func (s *stack[_]) afterGet(old Word) Word {
 	next := old + getStep
 	if s.sized() {
-		next += Word(s.sizeAt(next.Held())) << bytesShift
+		next = Word(uint32(next)) | Word(s.roomAt(old.Held()-1))<<bytesShift
 	}
 	return next
 }

@@ -65,29 +65,18 @@ func (s *stack[_]) topSlot() unsafe.Pointer { return *(*unsafe.Pointer)(unsafe.P
 //go:norace
 func (s *stack[_]) sized() bool { return s.rooms != 0 }
 
-// roomAt returns how many bytes are left with n values on the stack, and with one
-// more. Since these are kept in place of sizes, a private Get has nothing to add.
+// roomAt returns how many bytes are left with n values on the stack. Since these are kept
+// in place of sizes, a private Get has nothing to add.
 //
 //go:norace
-func (s *stack[_]) roomAt(n int) *[2]int32 {
-	return (*[2]int32)(unsafe.Add(*(*unsafe.Pointer)(unsafe.Pointer(&s.rooms)), 4*n))
-}
+func (s *stack[_]) roomAt(n int) int { return int(*s.roomCell(n)) }
 
 //go:norace
-func (s *stack[_]) sizeAt(i int) int {
-	room := s.roomAt(i)
-	return int(room[0] - room[1])
-}
+func (s *stack[_]) setRoomAt(n, bytes int) { *s.roomCell(n) = int32(bytes) }
 
-// setSize notes the size of slot i, and reports whether there is room for it. The
-// slots below must have their sizes.
-//
 //go:norace
-func (s *stack[_]) setSize(i, size int) bool {
-	room := s.roomAt(i)
-	left := int(room[0]) - size
-	room[1] = int32(left)
-	return left >= 0
+func (s *stack[_]) roomCell(n int) *int32 {
+	return (*int32)(unsafe.Add(*(*unsafe.Pointer)(unsafe.Pointer(&s.rooms)), 4*n))
 }
 
 // take empties a slot.
