@@ -23,39 +23,43 @@ func WebSocket(pool *repool.Pool[any]) *repool.Pool[any] {
 	return pool
 }
 
-// wrappedBytes returns a function that gives the capacity of the slices in a struct.
+// wrappedBytes returns a function that gives the capacity of the first slice in a struct.
 // That is how gorilla/websocket wraps its bytes. The type is not exported.
+//
+// If it were inlined, Go would inline no call in the function that it returns.
+//
+//go:noinline
 func wrappedBytes() func(any) int {
 	var last atomic.Pointer[layout] // one library puts one type in a pool
-	return func(wrapper any) (size int) {
+	return func(wrapper any) int {
 		// An interface is a type and a pointer to the data, since a struct with a slice
 		// is too large to lie in it. Reflection made a Get and Put half as slow again.
 		words := (*[2]unsafe.Pointer)(unsafe.Pointer(&wrapper))
 		l := last.Load()
 		if l == nil || l.of != words[0] {
-			l = &layout{words[0], slicesIn(reflect.TypeOf(wrapper))}
+			l = &layout{words[0], sliceIn(reflect.TypeOf(wrapper))}
 			last.Store(l)
 		}
-		for _, offset := range l.slices {
-			size += cap(*(*[]byte)(unsafe.Add(words[1], offset)))
+		if l.offset < 0 {
+			return 0
 		}
-		return size
+		return cap(*(*[]byte)(unsafe.Add(words[1], l.offset)))
 	}
 }
 
-// A layout says where the slices in a type are.
+// A layout says where the slice in a type is.
 type layout struct {
 	of     unsafe.Pointer
-	slices []uintptr
+	offset int // negative if there is none
 }
 
-func slicesIn(t reflect.Type) (offsets []uintptr) {
+func sliceIn(t reflect.Type) (offset int) {
 	if t != nil && t.Kind() == reflect.Struct {
 		for f := range t.Fields() {
 			if f.Type.Kind() == reflect.Slice {
-				offsets = append(offsets, f.Offset)
+				return int(f.Offset)
 			}
 		}
 	}
-	return offsets
+	return -1
 }

@@ -33,8 +33,9 @@ const (
 	hintsShift = 28
 	bytesShift = 32
 
-	// MaxSharedDepth is the most values on a shared stack.
-	MaxSharedDepth = 128
+	// MaxSharedDepth is the most values on a shared stack. With one more, a Put that does
+	// not fit would carry from held into room, and hide the overflow.
+	MaxSharedDepth = 254
 
 	// MaxSharedPuts is how many Puts a shared stack takes before it must be opened again.
 	MaxSharedPuts = 1<<10 - 1
