@@ -100,6 +100,11 @@ func (b *Buffer) Write(p []byte) (int, error) {
 		b.hold(q)
 		q.tail, q.offset, q.clean = q.tail[:len(p)], 0, false
 		copy(q.small[:], p)
+	case q == nil && b.Pool == nil && 0 < len(p) && len(p) <= mediumBlock:
+		q = mediumQueues.Get()
+		b.hold(q)
+		q.tail, q.offset, q.clean = q.tail[:len(p)], 0, false
+		copy(q.medium[:], p)
 	case b.valid() && len(p) <= q.room():
 		end := len(q.tail)
 		q.extend(len(p))

@@ -64,7 +64,7 @@ func (c *claim) drop() *queue {
 // release ends a claim that has a queue, and gives back the queue and every block.
 func (c *claim) release() {
 	c.edit()
-	queues.Put(c.drop().withoutBlocks())
+	c.drop().release()
 }
 
 // lend returns the queue of a valid claim, and refuses other changes until endLoan.
@@ -76,7 +76,7 @@ func (c *claim) lend() *queue {
 func (c *claim) endLoan() {
 	q := c.q
 	if q.len() == 0 {
-		queues.Put(c.drop().withoutBlocks())
+		c.drop().release()
 		return
 	}
 	if q.ticket -= lent; len(q.tail) == 0 { // ReadFrom took a block, and got nothing for it

@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"math/bits"
 	"slices"
+	"unsafe"
 
 	"github.com/repool-go/repool"
 )
@@ -19,6 +20,10 @@ const (
 	// smallBlock makes a queue 1 KiB, with the allocator's header.
 	smallBlock = 920
 
+	// mediumBlock stays with its queue. From the pool of blocks, replies of 1 to 8 KiB took
+	// half as long again.
+	mediumBlock = 8 << 10
+
 	// maxIdleList is the most blocks that an idle queue keeps room for.
 	maxIdleList = 128
 )
@@ -28,6 +33,9 @@ var (
 
 	// Queues are small and all alike. A Size would make a short message a fifth slower.
 	queues = repool.Pool[*queue]{Name: "poolio/Buffer", New: newQueue}
+
+	// These are for a first write that is too long for the small block.
+	mediumQueues = repool.Pool[*queue]{Name: "poolio/blocks", New: newMediumQueue, Size: func(*queue) int { return mediumBlock }}
 )
 
 // A queue is the content of a Buffer. A block's length is what was written to it.
@@ -37,25 +45,41 @@ type queue struct {
 	clean     bool   // the tail's room holds nothing of another user's
 	grown     bool   // it has had a block from a pool
 	spoiled   bool   // it must not be reused: see replace
+	first     int32  // full[first:] are the blocks before the tail
 	tail      []byte // the block that is being written
 	offset    int    // bytes that have been read from the oldest block
 	fullBytes int    // in full[first:]
 
-	// small is the first block, unless the user has a pool. With it, a short
-	// message costs one Get and one Put, and holds little memory. The fields
-	// above are all that such a message needs, and fill one cache line.
-	small [smallBlock]byte
+	// The queue's own block is its first, unless the user has a pool. With it, a short
+	// message costs one Get and one Put. The fields above are all that such a message
+	// needs, and fill one cache line with medium.
+	medium *[mediumBlock]byte // if it is nil, the own block is small
+	small  [smallBlock]byte
 
-	full  [][]byte // full[first:] are the blocks before the tail
-	first int
-	pool  *repool.Slices[byte] // the user's, or nil
+	full [][]byte
+	pool *repool.Slices[byte] // the user's, or nil
 }
 
 func newQueue() *queue {
 	q := new(queue)
-	q.tail = q.small[:0]
+	q.tail = q.own()
 	return q
 }
+
+func newMediumQueue() *queue {
+	q := &queue{medium: new([mediumBlock]byte)}
+	q.tail = q.own()
+	return q
+}
+
+func (q *queue) own() []byte {
+	if q.medium != nil {
+		return q.medium[:0]
+	}
+	return q.small[:0]
+}
+
+func (q *queue) owns(block []byte) bool { return unsafe.SliceData(block) == unsafe.SliceData(q.own()) }
 
 // begin empties a queue that was idle, and returns it. Its blocks will come from
 // pool, unless that is nil.
@@ -96,7 +120,7 @@ func (q *queue) replace(block *[]byte) {
 	old := *block
 	*block = append(q.allocate(len(old))[:0], old...)
 	q.clean, q.grown = false, true
-	if q.pool == nil && cap(old) == smallBlock {
+	if q.owns(old) {
 		q.spoiled = true
 	} else if q.pool != nil && q.pool.Wipe {
 		clear(old[:cap(old)])
@@ -183,8 +207,8 @@ func (q *queue) grow(n int) {
 	if len(q.tail) == 0 {
 		q.free(q.tail)
 	} else {
-		if q.first > len(q.full)/2 {
-			q.full, q.first = slices.Delete(q.full, 0, q.first), 0
+		if int(q.first) > len(q.full)/2 {
+			q.full, q.first = slices.Delete(q.full, 0, int(q.first)), 0
 		}
 		q.full = append(q.full, q.tail)
 		q.fullBytes += len(q.tail)
@@ -209,19 +233,23 @@ func (q *queue) allocate(n int) []byte {
 func (q *queue) free(block []byte) {
 	if q.pool != nil {
 		q.pool.Put(block)
-	} else if cap(block) != smallBlock {
+	} else if !q.owns(block) {
 		blocks.Put(block)
 	}
 }
 
-// withoutBlocks gives every block back, and returns q unless that is spoiled.
-func (q *queue) withoutBlocks() *queue {
+// release gives every block back, and q itself unless that is spoiled.
+func (q *queue) release() {
 	if q.grown {
 		if q.freeAll(); q.spoiled {
-			return nil
+			return
 		}
 	}
-	return q
+	from := &queues
+	if q.medium != nil {
+		from = &mediumQueues
+	}
+	from.Put(q)
 }
 
 func (q *queue) freeAll() {
@@ -229,7 +257,7 @@ func (q *queue) freeAll() {
 		q.dropHead()
 	}
 	q.free(q.tail)
-	q.tail, q.full, q.first, q.pool = q.small[:0], q.full[:0], 0, nil
+	q.tail, q.full, q.first, q.pool = q.own(), q.full[:0], 0, nil
 	q.grown = false
 	if cap(q.full) > maxIdleList {
 		q.full = nil

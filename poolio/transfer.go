@@ -50,7 +50,7 @@ func (b *Buffer) WriteTo(w io.Writer) (int64, error) {
 		return b.writeBlocks(w)
 	}
 
-	// A short message. Through writeBlocks it would take a fifth longer.
+	// A message in the queue's own block. Through writeBlocks it would take a fifth longer.
 	q := b.lend()
 	defer func() {
 		if b.q != nil {
@@ -59,11 +59,14 @@ func (b *Buffer) WriteTo(w io.Writer) (int64, error) {
 		}
 	}()
 	n, err := w.Write(slices.Clip(q.tail))
-	if n == len(q.tail) && err == nil {
-		queues.Put(b.drop())
-	} else {
+	switch {
+	case n != len(q.tail) || err != nil:
 		err = shortWrite(n, len(q.tail), err)
 		q.offset = n
+	case q.medium == nil:
+		queues.Put(b.drop())
+	default:
+		mediumQueues.Put(b.drop())
 	}
 	return int64(n), err
 }
@@ -124,7 +127,7 @@ func takesVectors(w io.Writer) bool {
 }
 
 func writeVector(q *queue, conn io.Writer) (int64, error) {
-	vector := make(net.Buffers, 0, len(q.full)-q.first+1)
+	vector := make(net.Buffers, 0, len(q.full)-int(q.first)+1)
 	for p := range q.unread {
 		vector = append(vector, p)
 	}

@@ -45,6 +45,9 @@ func (p *blockPool) blocksFor(size int64) (counts [blockSizes]int64) {
 			counts[i]++
 		}
 	}
+	if !p.ownPool { // the first write takes one block in place of the two smallest
+		counts[0], counts[1] = 0, counts[1]+1
+	}
 	if largest := p.blocks[blockSizes-1].size; size > largest {
 		counts[blockSizes-1] = (size - 1) / largest
 	}
