@@ -15,7 +15,7 @@ import (
 )
 
 // Buffers pools bytes.Buffers, and learns which capacities are worth keeping. It keeps
-// a large buffer only while requests fill a quarter of it. It is safe for concurrent
+// a large buffer only while some requests fill a quarter of it. It is safe for concurrent
 // use.
 //
 // The zero value is ready. Set the fields before first use. It may be moved as a
@@ -34,6 +34,7 @@ type Buffers struct {
 	stacks   stack.Table // a copy of the engine's
 	engine   atomic.Pointer[engine.Engine[*bytes.Buffer]]
 	starting sync.Mutex
+	demand   *fillmark.Demand // set before engine
 }
 
 // Get returns an empty buffer.
@@ -74,7 +75,7 @@ func (b *Buffers) Put(buf *bytes.Buffer) {
 // stillNeeded rejects a large buffer that requests no longer fill.
 func (b *Buffers) stillNeeded(buf *bytes.Buffer) bool {
 	e := b.started()
-	needed := fillmark.StillNeeded(memoryOf(buf), e.Periods())
+	needed := b.demand.StillNeeded(memoryOf(buf), e.Periods())
 	if !needed {
 		e.Reject(buf, buf.Cap())
 	}
@@ -116,6 +117,7 @@ func (b *Buffers) start() *engine.Engine[*bytes.Buffer] {
 	b.starting.Lock()
 	defer b.starting.Unlock()
 	if b.engine.Load() == nil {
+		b.demand = new(fillmark.Demand)
 		hook := observe.NewHook[*bytes.Buffer](observe.NewSubject(b, "Buffers", "", b.Name))
 		hook.Poison = poisonBuffer
 		b.engine.Store(engine.New(engine.Config[*bytes.Buffer]{

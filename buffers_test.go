@@ -8,6 +8,7 @@ import (
 	"math/rand/v2"
 	"testing"
 
+	"github.com/repool-go/repool/internal/fillmark"
 	"github.com/repool-go/repool/internal/proc/proctest"
 	"github.com/repool-go/repool/internal/shelf"
 )
@@ -88,23 +89,41 @@ func TestBuffersKeepWhatIsUsed(t *testing.T) {
 	}
 }
 
-func TestBuffersKeepSomeForRareLargeRequests(t *testing.T) {
+// A buffer that is dropped and grown again costs both time and memory.
+func TestBuffersKeepLargeOnesWhileLargeRequestsCome(t *testing.T) {
 	proctest.SetProcs(t, 1)
 	b, random := &Buffers{IdleTimeout: driven}, rand.New(rand.NewPCG(1, 1))
-	var large, grown, held int
-	const waves = 1000
-	for range waves {
-		sizes := make([]int, 64)
-		for i := range sizes {
-			if random.IntN(100) == 0 {
-				sizes[i] = 64 << 10
-				large++
+	const atOnce, large = 64, 64 << 10
+	// waves has one request in 200 of the given size, and the others empty.
+	waves := func(n, size int) (grown int) {
+		for range n {
+			sizes := make([]int, atOnce)
+			for i := range sizes {
+				if random.IntN(200) == 0 {
+					sizes[i] = size
+				}
 			}
+			grown += serve(t, b, sizes...)
 		}
-		grown += serve(t, b, sizes...)
-		held += int(b.Stats().IdleBytes >> 16)
+		return grown
 	}
-	if hits, share := 1-float64(grown)/float64(large), float64(held)/waves/64; hits < 0.3 || share > 0.75 {
-		t.Errorf("%.0f%% of the buffers are large, and serve %.0f%% of the large requests", 100*share, 100*hits)
+	if grown := waves(2000, large); grown > atOnce {
+		t.Errorf("%d buffers grew %d times", atOnce, grown)
+	}
+	waves(2*fillmark.MaxSmall+1, 0)
+	if idle := b.Stats().IdleBytes; idle > 0 {
+		t.Errorf("%d B are kept after the large requests have ended", idle)
+	}
+}
+
+func TestSmallerRequestsDoNotKeepALargeBuffer(t *testing.T) {
+	proctest.SetProcs(t, 1)
+	b := &Buffers{IdleTimeout: driven}
+	serve(t, b, 4<<20, 4<<20)
+	for range fillmark.MaxSmall + 1 {
+		serve(t, b, 32<<10, 32<<10, 32<<10)
+	}
+	if idle := b.Stats().IdleBytes; idle > 1<<20 {
+		t.Errorf("%d B are kept", idle)
 	}
 }

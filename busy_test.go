@@ -66,11 +66,11 @@ func TestBusyBuffersLetALargeOneGo(t *testing.T) {
 	}
 	b.Get()
 	b.Put(bytes.NewBuffer(make([]byte, 2*fillmark.AlwaysKept))) // small enough for a private stack
-	for range fillmark.MaxPatience {
+	for range fillmark.MaxSmall + 1 {
 		b.Put(b.Get())
 	}
 	if size := b.Get().Cap(); size > fillmark.AlwaysKept {
-		t.Errorf("a buffer of %d B outlasted %d empty requests", size, fillmark.MaxPatience)
+		t.Errorf("a buffer of %d B outlasted %d empty requests", size, fillmark.MaxSmall)
 	}
 }
 

@@ -1,8 +1,6 @@
 package replay
 
 import (
-	"math/rand/v2"
-
 	"github.com/repool-go/repool/internal/fillmark"
 )
 
@@ -11,11 +9,11 @@ type bufferPool struct {
 	*store
 	opaque bool
 	period int64
-	rand   *rand.Rand
+	demand fillmark.Demand
 }
 
 func newBufferPool(c Candidate, h *heap) *bufferPool {
-	return &bufferPool{store: newStore(h, budgetOf(c), c.MaxIdle), opaque: c.Opaque, rand: newRand()}
+	return &bufferPool{store: newStore(h, budgetOf(c), c.MaxIdle), opaque: c.Opaque}
 }
 
 func (p *bufferPool) get(size int64) (value, bool) {
@@ -32,12 +30,12 @@ func (p *bufferPool) put(v value) {
 	}
 }
 
-// stillNeeded is fillmark.StillNeeded for a buffer that has no memory to mark.
+// stillNeeded is Demand.StillNeeded for a buffer that has no memory to mark.
 func (p *bufferPool) stillNeeded(v *value) bool {
 	if v.marked && v.size <= fillmark.Offset(v.capacity) {
-		return v.history.Underused(uint32(p.period))
+		return p.demand.Underused(&v.history, int(v.capacity), uint32(p.period))
 	}
-	v.marked, v.history = true, fillmark.Filled(uint32(p.period), p.rand.Uint32N)
+	v.marked, v.history = true, p.demand.Filled(int(v.capacity), uint32(p.period))
 	return true
 }
 

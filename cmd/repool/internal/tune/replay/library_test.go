@@ -118,7 +118,6 @@ func drifting(sample []workload.Request) []workload.Request {
 
 func TestTheReplayAgreesWithTheLibrary(t *testing.T) {
 	sample := spread(1500)
-	// No buffer serves enough requests in a period for Buffers to decide by chance.
 	scripts := map[string]*Script{
 		"steady":           NewScript(sample, Load{Rate: 50, Latency: 0.2}, len(sample)),
 		"slow":             NewScript(sample, Load{Rate: 0.5, Latency: 3}, len(sample)),
@@ -150,18 +149,17 @@ func TestTheReplayAgreesWithTheLibrary(t *testing.T) {
 }
 
 func TestBuffersLetsGoWhenTheLibraryDoes(t *testing.T) {
-	for _, period := range []int{fillmark.MaxPatience / 4, 80, fillmark.MaxPatience + 2} {
+	for _, period := range []int{fillmark.MaxSmall + 1, fillmark.MaxSmall + 2} {
 		s := &Script{hold: 1e-7, Scale: 1}
-		for i := range 600 * period {
+		for i := range 20 * period {
 			s.requests = append(s.requests, request{workload.Request{Size: 100, Weight: 1}, float64(i) * 1e-6})
 			if i%period == 0 {
 				s.requests[i].Size = fillmark.AlwaysKept + 1
 			}
 		}
-		// Both draw at random: this is over five standard deviations.
 		c := Candidate{Kind: Buffers}
 		got, want := (1-run(s, c).HitRate)*float64(period), (1-runForReal(t, s, c).HitRate)*float64(period)
-		if math.Abs(got-want) > 0.15 {
+		if got != want {
 			t.Errorf("with a large request in every %d, %.2f of large buffers go; in the library, %.2f", period, got, want)
 		}
 	}
