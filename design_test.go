@@ -77,7 +77,7 @@ func TestHotPathsCallOnlyPinAndSlowPaths(t *testing.T) {
 	if bits.UintSize < 64 || !proc.Native {
 		t.Skip("tuned for 64-bit machines with pinning")
 	}
-	slow := regexp.MustCompile(`engine\.|Slices.*\.(get|put)\(|\.(start|started|reject|putSlow|hasNil|refill|stillNeeded)\(`)
+	slow := regexp.MustCompile(`engine\.|Slices.*\.(get|put)\(|\.(start|started|reject|putSlow|ignores|refill|stillNeeded)\(`)
 	for program, want := range map[string]struct{ functions, pins int }{"hot": {5, 8}, "wrapped": {1, 3}} {
 		binary := filepath.Join(t.TempDir(), program)
 		if out, err := goTool(t, "build", "-o", binary, "./testdata/"+program); err != nil {

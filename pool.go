@@ -111,16 +111,13 @@ func inline[_ any](f func()) { f() }
 // A nil pointer, map, slice, channel, function or interface is ignored. If Keep,
 // Reset or Size panics, nothing is kept or counted.
 func (p *Pool[T]) Put(v T) {
+	// Each taken branch shows here. So rare cases are tested together, and there is no &&: see stack/fast.go.
 	inline[T](func() {
 		newEvict := p.evict().Change()
 		hooks := value.WordOf(&p.Keep) | value.WordOf(&p.Reset) | value.WordOf(&p.Size)
 		if hooks|newEvict != 0 || value.StartsWithZero(&v) {
-			if newEvict != 0 {
-				p.started()
-			}
-			// Each && would cost a second test here: see stack/fast.go.
-			if value.StartsWithZero(&v) {
-				if p.hasNil() {
+			if newEvict != 0 || value.StartsWithZero(&v) {
+				if p.ignores(value.StartsWithZero(&v)) {
 					return
 				}
 			}
@@ -152,12 +149,12 @@ func (p *Pool[T]) Put(v T) {
 
 func (p *Pool[T]) evict() *hook.Field[T] { return hook.FieldAt[T](&p.beforeEvict) }
 
-// hasNil reports whether T has a nil.
-func (p *Pool[T]) hasNil() bool {
-	if p.engine.Load() == nil {
-		p.start()
+// ignores reports whether a value is nil. It also tells the engine of a new Evict.
+func (p *Pool[T]) ignores(startsWithZero bool) bool {
+	if p.engine.Load() == nil || p.evict().Change() != 0 {
+		p.catchUp()
 	}
-	return p.nilable
+	return startsWithZero && p.nilable
 }
 
 func (p *Pool[T]) reject(v T) { p.started().Reject(v, 0) }
