@@ -15,6 +15,7 @@ import (
 
 	"github.com/repool-go/repool/cmd/repool/internal/gocmd/gocmdtest"
 	"github.com/repool-go/repool/cmd/repool/internal/gocmd/launch"
+	"github.com/repool-go/repool/cmd/repool/internal/profile"
 	"github.com/repool-go/repool/cmd/repool/internal/stage"
 )
 
@@ -186,6 +187,20 @@ func TestSetUps(t *testing.T) {
 			repool(t, oneSite+"; left 2 in covered packages", "test", "-coverpkg=example.com/dep", "-coverprofile=got", "./own")
 			if read(t, "got") != read(t, "want") {
 				t.Error(read(t, "got"))
+			}
+		},
+		"under repool profile": func(t *testing.T, _ string) {
+			writeProfile(t, "elsewhere.pprof", "example.com/dep.Sum")
+			var said strings.Builder
+			cmd := profile.Command()
+			cmd.SetArgs(strings.Fields("--out " + t.TempDir() + " -- repool go --allocs elsewhere.pprof run ."))
+			cmd.SetOut(&said)
+			cmd.SetErr(&said)
+			must(t, cmd.Execute())
+			for _, want := range []string{"pack: true sum: true", "poolio/gzip.Writer", "example.com/dep.bytePool"} {
+				if !strings.Contains(said.String(), want) {
+					t.Errorf("no %s in:\n%s", want, &said)
+				}
 			}
 		},
 		"manual": checkManual,

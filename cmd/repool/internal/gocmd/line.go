@@ -16,6 +16,12 @@ type Line struct {
 	Verb    string
 	Dir     string    // of -C
 	Args    Arguments // after the verb, without -C
+	Env     []string  // on top of this process's
+}
+
+// Flag returns the argument that sets a flag.
+func Flag(name, value string) Argument {
+	return Argument{name, value, []string{"-" + name + "=" + value}}
 }
 
 // An Argument is a flag with its value, or words that go does not read as flags.
@@ -60,6 +66,15 @@ func Parse(line []string, verbs ...string) (*Line, error) {
 	l.Verb = words[0]
 	l.Args = scan(l.takeDir(words[1:]), l.Verb == "test")
 	return l, nil
+}
+
+// Words returns the verb and the arguments.
+func (l *Line) Words() []string {
+	words := []string{l.Verb}
+	for _, a := range l.Args {
+		words = append(words, a.Words...)
+	}
+	return words
 }
 
 // Runs reports whether the command runs what it builds.
@@ -122,6 +137,7 @@ func (l *Line) Go(ctx context.Context) (*Go, error) {
 	if err != nil {
 		return nil, err
 	}
+	g.Env = l.Env
 	for _, a := range l.Args {
 		if slices.Contains(choosing, a.Flag) {
 			g.Flags = append(g.Flags, a.Words...)

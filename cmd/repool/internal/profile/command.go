@@ -11,10 +11,12 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/repool-go/repool/cmd/repool/internal/diagnose"
 	"github.com/repool-go/repool/cmd/repool/internal/gocmd"
 	"github.com/repool-go/repool/cmd/repool/internal/gocmd/launch"
+	"github.com/repool-go/repool/cmd/repool/internal/plan"
 	"github.com/repool-go/repool/cmd/repool/internal/profile/instrument"
 	"github.com/repool-go/repool/cmd/repool/internal/record"
 	"github.com/repool-go/repool/cmd/repool/internal/trial"
@@ -41,6 +43,7 @@ A binary from go build records when ` + instrument.OutputVariable + ` names a fi
 		Example: `  repool profile -- go test ./...
   repool profile --check --out pools -- go run ./cmd/server
   repool profile --compare --load ./load.sh -- go run ./cmd/server
+  repool profile -- repool go test ./...
   repool profile -- go build -o server . && ` + instrument.OutputVariable + `=a.json ./server
   repool profile --report a.json b.json`,
 		DisableFlagsInUseLine: true,
@@ -81,7 +84,11 @@ func (o options) redraw(cmd *cobra.Command, files []string) error {
 }
 
 func (o options) profile(cmd *cobra.Command, line []string) error {
-	command, err := gocmd.Parse(line, "test", "run", "build")
+	request, words, err := cutRepoolGo(line)
+	if err != nil {
+		return err
+	}
+	command, err := gocmd.Parse(words, "test", "run", "build")
 	if err != nil {
 		return err
 	}
@@ -96,6 +103,15 @@ func (o options) profile(cmd *cobra.Command, line []string) error {
 		return errors.New("that command runs nothing, so there is no server for --load")
 	case o.destination != destination{}:
 		cmd.PrintErrln("repool: that command runs nothing, so --json and --out are left for --report")
+	}
+	if request != nil {
+		patched, summary, done, err := request.Patch(cmd.Context(), command)
+		if err != nil {
+			return err
+		}
+		defer done()
+		cmd.PrintErrln("repool:", report.Printable(summary))
+		command = patched
 	}
 	mode := instrument.Count
 	if o.check {
@@ -128,6 +144,19 @@ func (o options) profile(cmd *cobra.Command, line []string) error {
 	publishErr := o.publish(s.Err, report.Fact{Name: "Command", Value: strings.Join(line, " ")}, first.profile)
 	o.hintAtScrambling(first, s.Err)
 	return s.exit(first.Status, errors.Join(compareErr, publishErr, o.judge(first.profile)))
+}
+
+// cutRepoolGo turns a command line of repool go into its flags and a line of go. For another line the flags are nil.
+func cutRepoolGo(line []string) (*plan.Request, []string, error) {
+	if len(line) < 2 || strings.TrimSuffix(filepath.Base(line[0]), ".exe") != "repool" || line[1] != "go" {
+		return nil, line, nil
+	}
+	request, flags := new(plan.Request), pflag.NewFlagSet("repool go", pflag.ContinueOnError)
+	request.AddFlags(flags)
+	if err := flags.Parse(line[2:]); err != nil {
+		return nil, nil, fmt.Errorf("repool go: %w", err)
+	}
+	return request, append([]string{"go"}, flags.Args()...), nil
 }
 
 func (o options) judge(p *record.Profile) error {

@@ -158,17 +158,20 @@ func (s *Stage) Flags(except ...string) (words []string) {
 	return words
 }
 
-// Args returns the user's arguments for go, with the stage's flags.
-func (s *Stage) Args() []string {
-	b := s.build
-	args := append([]string{b.Line.Verb}, s.Flags()...)
-	for i, a := range b.Line.Args {
-		if value, ok := s.ours[a.Flag]; ok && i < b.read { // it stays, since a flag ends go test's list of packages
-			a.Words = []string{"-" + a.Flag + "=" + value}
-		}
-		args = append(args, a.Words...)
+// Line returns the user's command line, with the stage's flags and its workspace.
+func (s *Stage) Line() *gocmd.Line {
+	line := *s.build.Line
+	line.Args, line.Env = nil, s.Go.Env
+	for _, flag := range slices.Sorted(maps.Keys(s.ours)) {
+		line.Args = append(line.Args, gocmd.Flag(flag, s.ours[flag]))
 	}
-	return args
+	for i, a := range s.build.Line.Args {
+		if value, ok := s.ours[a.Flag]; ok && i < s.build.read { // it stays, since a flag ends go test's list of packages
+			a = gocmd.Flag(a.Flag, value)
+		}
+		line.Args = append(line.Args, a)
+	}
+	return &line
 }
 
 // Compile compiles the packages, as the command will. What the compiler says is a [gocmd.Failure].
