@@ -12,7 +12,10 @@ import (
 // Holds reports whether a value of type t is of a type that matches, or leads to one
 // through fields, elements and pointers. Those are the ways that reflection can go,
 // apart from interfaces.
-func Holds(t types.Type, matches func(types.Type) bool) bool {
+func Holds(t types.Type, matches func(types.Type) bool) bool { return Holding(matches)(t) }
+
+// Holding is Holds for a series of types, up to the first that holds one. It asks matches about no type twice.
+func Holding(matches func(types.Type) bool) func(types.Type) bool {
 	seen := map[types.Type]bool{}
 	var holds func(types.Type) bool
 	holds = func(t types.Type) bool {
@@ -30,7 +33,7 @@ func Holds(t types.Type, matches func(types.Type) bool) bool {
 		}
 		return false
 	}
-	return holds(t)
+	return holds
 }
 
 // isPlain reports whether t is a number or a bool.

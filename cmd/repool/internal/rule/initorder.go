@@ -47,8 +47,8 @@ func (b *Build) checkInitialization(user, above source.Node) error {
 	slices.SortStableFunc(initializers, func(a, b source.Node) int { return strings.Compare(a.File.Name, b.File.Name) })
 	for i, n := range initializers {
 		switch target := topOf(user).Node(); {
-		case !refers(n, target, declarations, true):
-		case !refers(n, target, declarations, false):
+		case !b.reached(n, declarations, true)[target]:
+		case !b.reached(n, declarations, false)[target]:
 			return fmt.Errorf("the variable at %s may call its function before a new variable is set", n)
 		case i+1 < len(initializers):
 			return fmt.Errorf("the variable at %s would wait for a new variable, and be set after the one at %s", n, initializers[i+1])
@@ -57,35 +57,41 @@ func (b *Build) checkInitialization(user, above source.Node) error {
 	return nil
 }
 
-// refers reports whether from leads to target through the names that it uses, and perhaps
+type reachKey struct {
+	from           ast.Node
+	throughMethods bool
+}
+
+// reached returns the declarations that from leads to through the names that it uses, and perhaps
 // through the methods of each type that it has a value of.
-func refers(from source.Node, target ast.Node, declarations map[token.Pos]source.Node, throughMethods bool) bool {
-	seen, todo := map[token.Pos]bool{}, []source.Node{from}
+func (b *Build) reached(from source.Node, declarations map[token.Pos]source.Node, throughMethods bool) map[ast.Node]bool {
+	key := reachKey{from.Node(), throughMethods}
+	if found, ok := b.reaches[key]; ok {
+		return found
+	}
+	found, seen, todo := map[ast.Node]bool{}, map[token.Pos]bool{}, []source.Node{from}
 	reach := func(object types.Object) {
-		if n, ok := declarations[object.Pos()]; ok && !seen[object.Pos()] {
-			seen[object.Pos()], todo = true, append(todo, n)
+		if n, ok := declarations[object.Pos()]; ok && !seen[object.Pos()] && n != from {
+			seen[object.Pos()], found[topOf(n).Node()], todo = true, true, append(todo, n)
 		}
 	}
-	reachMethods := func(t types.Type) bool {
+	reachMethodsIn := lifetime.Holding(func(t types.Type) bool {
 		if named, ok := t.(*types.Named); ok {
 			for method := range named.Methods() {
 				reach(method)
 			}
 		}
 		return false
-	}
+	})
 	for ; len(todo) > 0; todo = todo[1:] {
-		if topOf(todo[0]).Node() == target && todo[0] != from {
-			return true
-		}
 		for n := range todo[0].Inside() {
 			if object := n.Object(); object != nil {
-				if reach(object); throughMethods && object.Pkg() != nil && object.Pkg().Path() == from.File.Pkg.PkgPath && !seen[-object.Pos()] {
-					seen[-object.Pos()] = true
-					lifetime.Holds(object.Type(), reachMethods)
+				if reach(object); throughMethods && object.Pkg() != nil && object.Pkg().Path() == from.File.Pkg.PkgPath {
+					reachMethodsIn(object.Type())
 				}
 			}
 		}
 	}
-	return false
+	b.reaches[key] = found
+	return found
 }

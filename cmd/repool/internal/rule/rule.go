@@ -92,18 +92,19 @@ type Build struct {
 
 	NamesPools bool // its changes give each pool a Name, since nobody can add one by hand
 
-	fset   *token.FileSet
-	pools  []*slicePool      // that its changes declare
-	names  map[naming]string // that its changes have given
-	taken  map[string]bool   // those names, each after its package or function
-	scopes scopes
-	owners owners
+	fset    *token.FileSet
+	pools   []*slicePool      // that its changes declare
+	names   map[naming]string // that its changes have given
+	taken   map[string]bool   // those names, each after its package or function
+	reaches map[reachKey]map[ast.Node]bool
+	scopes  scopes
+	owners  owners
 }
 
 // NewBuild returns the Build of loaded source, whose files are from [source.FilesOf].
 func NewBuild(program *gocmd.Program, files []*source.File) *Build {
 	return &Build{Lifetime: lifetime.New(program), Files: files, fset: program.Fset,
-		names: map[naming]string{}, taken: map[string]bool{},
+		names: map[naming]string{}, taken: map[string]bool{}, reaches: map[reachKey]map[ast.Node]bool{},
 		scopes: scopes{map[*ast.FuncDecl][]loan{}, map[*ast.FuncDecl][]handOver{}, map[ast.Node]bool{}}}
 }
 

@@ -31,15 +31,15 @@ type File struct {
 	Pkg     *packages.Package
 	Program *gocmd.Program // nil if the file is from an analysis.Pass
 
-	read     func(name string) ([]byte, error)
-	cgo      bool // File is cgo's output
-	tree     *inspector.Inspector
-	siblings []*ast.File
+	read   func(name string) ([]byte, error)
+	cgo    bool // File is cgo's output
+	tree   *inspector.Inspector
+	family *family
 }
 
 // NewFile returns one of the files of a loaded package.
 func NewFile(program *gocmd.Program, pkg *packages.Package, syntax *ast.File) *File {
-	f := &File{File: syntax, Name: program.Fset.File(syntax.FileStart).Name(), Fset: program.Fset, Pkg: pkg, Program: program, read: program.ReadFile}
+	f := &File{File: syntax, Name: program.Fset.File(syntax.FileStart).Name(), Fset: program.Fset, Pkg: pkg, Program: program, read: program.ReadFile, family: new(family)}
 	if f.cgo = !slices.Contains(pkg.GoFiles, f.Name); f.cgo {
 		f.Name = f.Fset.Position(syntax.Package).Filename
 	}
@@ -51,8 +51,9 @@ func NewFile(program *gocmd.Program, pkg *packages.Package, syntax *ast.File) *F
 func FilesOfPass(pass *analysis.Pass) (all []*File) {
 	pkg := &packages.Package{Name: pass.Pkg.Name(), PkgPath: pass.Pkg.Path(), Fset: pass.Fset, Syntax: pass.Files,
 		Types: pass.Pkg, TypesInfo: pass.TypesInfo, TypesSizes: pass.TypesSizes, IgnoredFiles: pass.IgnoredFiles, IllTyped: len(pass.TypeErrors) > 0}
+	shared := new(family)
 	for _, syntax := range pass.Files {
-		all = append(all, &File{File: syntax, Name: pass.Fset.File(syntax.FileStart).Name(), Fset: pass.Fset, Pkg: pkg, read: pass.ReadFile})
+		all = append(all, &File{File: syntax, Name: pass.Fset.File(syntax.FileStart).Name(), Fset: pass.Fset, Pkg: pkg, read: pass.ReadFile, family: shared})
 	}
 	return all
 }

@@ -60,9 +60,23 @@ func (f *File) IsDeclared(name string) bool {
 // file of the package has it, in any build, so it hides nothing and nothing hides it.
 // Taken, if not nil, has the names that other changes declare.
 func (f *File) FreshGlobal(name string, taken func(string) bool) string {
-	return FirstFree(name, func(name string) bool {
-		return taken != nil && taken(name) || slices.ContainsFunc(f.Siblings(), func(file *ast.File) bool { return Mentions(file, name) })
-	})
+	if f.family.names == nil {
+		f.family.names = map[string]bool{}
+		for _, file := range f.Siblings() {
+			for n := range ast.Preorder(file) {
+				if id, ok := n.(*ast.Ident); ok {
+					f.family.names[id.Name] = true
+				}
+			}
+		}
+	}
+	return FirstFree(name, func(name string) bool { return taken != nil && taken(name) || f.family.names[name] })
+}
+
+// A family is what the files of one package find out about each other, when one first asks.
+type family struct {
+	files []*ast.File
+	names map[string]bool
 }
 
 // FreshLocal returns a name like the given one that nothing in scope uses.
@@ -92,13 +106,13 @@ func Mentions(n ast.Node, name string) bool {
 // Siblings returns the syntax of every file of f's package: f itself, the tests, and the
 // files of other builds. Those that were not loaded have no types and no usable positions.
 func (f *File) Siblings() []*ast.File {
-	if f.siblings != nil {
-		return f.siblings
+	if f.family.files != nil {
+		return f.family.files
 	}
 	seen := map[string]bool{}
 	add := func(name string, file *ast.File) {
 		if !seen[name] && file != nil && file.Name.Name == f.File.Name.Name {
-			f.siblings = append(f.siblings, file)
+			f.family.files = append(f.family.files, file)
 		}
 		seen[name] = true
 	}
@@ -115,5 +129,5 @@ func (f *File) Siblings() []*ast.File {
 			add(name, file)
 		}
 	}
-	return f.siblings
+	return f.family.files
 }

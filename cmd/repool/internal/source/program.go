@@ -12,10 +12,12 @@ func FilesOf(program *gocmd.Program) (all []*File) {
 	seen := map[*ast.File]bool{}
 	for _, forTest := range []bool{false, true} {
 		for _, pkg := range program.Packages {
+			shared := new(family)
 			for _, syntax := range pkg.Syntax {
 				if forTest == (pkg.ForTest != "") && !seen[syntax] && syntax.Package.IsValid() {
 					seen[syntax] = true
-					all = append(all, NewFile(program, pkg, syntax))
+					f := NewFile(program, pkg, syntax)
+					f.family, all = shared, append(all, f)
 				}
 			}
 		}
