@@ -1,7 +1,8 @@
 //go:build linux
 
 // Gobuild measures repool go on a service of ours, with no profile, and on five programs of
-// other people's, each with a profile of its usual work. It prints the table of docs/go.md.
+// other people's, each with a profile of its usual work. It prints the table of docs/go.md,
+// and with -remedies that of docs/suggest.md.
 package main
 
 import (
@@ -13,6 +14,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/repool-go/repool/bench/internal/realmod"
@@ -23,10 +25,11 @@ import (
 )
 
 var (
-	dir    = flag.String("dir", "", "work in this `directory`, and keep it")
-	rounds = flag.Int("rounds", 7, "how often each build runs")
-	tests  = flag.Bool("tests", false, "compare each program's tests under go test and repool go test, and measure nothing")
-	load   = flag.String("load", "", "only put the load of the program that -run names on this `address`")
+	dir      = flag.String("dir", "", "work in this `directory`, and keep it")
+	rounds   = flag.Int("rounds", 7, "how often each build runs")
+	tests    = flag.Bool("tests", false, "compare each program's tests under go test and repool go test, and measure nothing")
+	remedies = flag.Bool("remedies", false, "measure afresh what repool suggest --compare recommends")
+	load     = flag.String("load", "", "only put the load of the program that -run names on this `address`")
 )
 
 //go:embed testdata/meter.go.txt
@@ -43,30 +46,48 @@ func main() {
 	w := must(realmod.NewWorkshop(*dir))
 	machine := measure.ThisMachine()
 	fmt.Printf("%s, %d processors, %s\n\n", machine.CPU, machine.Procs, machine.Go)
-	if *tests {
+	switch {
+	case *remedies:
+		fmt.Println(remediesHead)
+	case *tests:
 		fmt.Println("| program | mode | passed | failed | differences |\n|---|---|--:|--:|---|")
-	} else {
+	default:
 		fmt.Println("| program | work | sites | CPU | allocation | peak RSS |\n|---|---|---|--:|--:|--:|")
 	}
 	for _, p := range chosen {
-		if !*tests {
+		switch {
+		case *remedies:
+			p.followAdvice(p.copy(w))
+		case !*tests:
 			p.measure(p.prepare(w))
-		} else if p.Path != "" {
+		case p.Path != "":
 			p.compareTests(p.prepare(w))
 		}
 	}
 	scoreboard.Must(w.Close())
 }
 
-// prepare copies the program, and saves its profile.
-func (p program) prepare(w *realmod.Workshop) *realmod.Copy {
+func (p program) copy(w *realmod.Workshop) *realmod.Copy {
 	if p.Path == "" {
 		return must(w.CopyDir("bench/gobuild/testdata/service"))
 	}
-	c := must(w.Copy(p.Module, "go"))
-	must(c.Go("mod", "edit", "-dropreplace=github.com/repool-go/repool")) // the command carries it
+	return must(w.Copy(p.Module, "go"))
+}
+
+// prepare copies the program, and saves its profile.
+func (p program) prepare(w *realmod.Workshop) *realmod.Copy {
+	c := p.copy(w)
+	if p.Path != "" {
+		must(c.Go("mod", "edit", "-dropreplace=github.com/repool-go/repool")) // the command carries it
+		p.suggest(c, "--save")
+	}
+	return c
+}
+
+// suggest runs repool suggest on the program's work, and returns what that prints.
+func (p program) suggest(c *realmod.Copy, flags ...string) []byte {
 	args, address := p.withAddress()
-	suggest := []string{"suggest", "--save", "--out", filepath.Join(c.Dir, "_report")}
+	suggest := append([]string{"suggest", "--out", filepath.Join(c.Dir, "_report")}, flags...)
 	if p.load != nil {
 		suggest = append(suggest, "--load", fmt.Sprintf(`"%s" -run %s -load %s`, must(os.Executable()), p.name, address))
 	} else {
@@ -74,8 +95,7 @@ func (p program) prepare(w *realmod.Workshop) *realmod.Copy {
 		p.input(&input)
 		scoreboard.Must(os.WriteFile(filepath.Join(c.Dir, "input"), input.Bytes(), 0o666))
 	}
-	must(c.Repool(slices.Concat(suggest, []string{"--", "go", "run", p.pkg}, args)...))
-	return c
+	return must(c.Repool(slices.Concat(suggest, []string{"--", "go", "run", p.pkg}, args)...))
 }
 
 func (p program) measure(c *realmod.Copy) {
@@ -85,11 +105,14 @@ func (p program) measure(c *realmod.Copy) {
 	if err != nil {
 		log.Fatalf("%v\n%s", err, said)
 	}
+	meter := filepath.Join(c.Dir, "meter")
 	var costs [2][]cost
 	for round := range *rounds {
 		for turn := range 2 {
 			i := (round + turn) % 2 // so that a drift favours neither
-			costs[i] = append(costs[i], p.run(c.Dir, []string{"plain.exe", "patched.exe"}[i]))
+			cost := p.run(c.Dir, []string{"plain.exe", "patched.exe"}[i], "METER="+meter)
+			cost.bytes = must(strconv.ParseFloat(string(must(os.ReadFile(meter))), 64))
+			costs[i] = append(costs[i], cost)
 		}
 		if costs[0][round].output != costs[1][round].output {
 			log.Fatalf("%s prints something else when it is patched", p.name)

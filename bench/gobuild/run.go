@@ -12,7 +12,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"strconv"
 	"strings"
 	"syscall"
 	"time"
@@ -37,11 +36,11 @@ func (p program) withAddress() (args []string, address string) {
 	return args, free.Addr().String()
 }
 
-func (p program) run(dir, binary string) cost {
+func (p program) run(dir, binary string, env ...string) cost {
 	args, address := p.withAddress()
-	meter, output := filepath.Join(dir, "meter"), sha256.New()
+	output := sha256.New()
 	cmd := exec.Command(filepath.Join(dir, binary), args...)
-	cmd.Dir, cmd.Env = dir, append(os.Environ(), "METER="+meter)
+	cmd.Dir, cmd.Env = dir, append(os.Environ(), env...)
 	cmd.SysProcAttr = &syscall.SysProcAttr{Pdeathsig: syscall.SIGKILL}
 	if p.load == nil {
 		cmd.Stdout = output
@@ -55,7 +54,6 @@ func (p program) run(dir, binary string) cost {
 	}
 	return cost{
 		cpu:    (cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()).Seconds(),
-		bytes:  must(strconv.ParseFloat(string(must(os.ReadFile(meter))), 64)),
 		rss:    float64(cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss) * 1024,
 		output: string(output.Sum(nil)),
 	}

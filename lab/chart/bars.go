@@ -41,7 +41,9 @@ func (b Bars) SVG() (string, error) {
 				}
 			}
 		}
+		name = fitted(name)
 		names = append(names, plot.Tick{Value: (first + row + 1) / 2, Label: name})
+		p.Y.Padding = max(p.Y.Padding, lettering(textSize).Width(name)/7) // the reader's font may be wider
 		row--
 	}
 	p.Y.Min, p.Y.Max = row+1.25, 0.75
@@ -53,6 +55,16 @@ func (b Bars) SVG() (string, error) {
 	}
 	height := vg.Length(p.Y.Max-p.Y.Min)*barPitch + axisHeight
 	return frame(p, height, b.Title, b.Series, swatch)
+}
+
+// fitted shortens a group's name at its start, so that the bars keep most of the chart.
+func fitted(name string) string {
+	const most = 0.36 * width
+	shown := name
+	for rest := []rune(name); lettering(textSize).Width(shown) > most; shown = "…" + string(rest) {
+		rest = rest[1:]
+	}
+	return shown
 }
 
 // A bar is a [plot.Plotter] for one row.

@@ -36,6 +36,7 @@ type Section struct {
 	Method  string   // what was done
 	Verdict []string // what it showed, the main finding first
 	Code    string   // what to write, ready to be copied
+	Listing []Line   // source or a diff, which only the page shows
 	Figures []Figure
 	Tables  []Table
 }

@@ -48,7 +48,9 @@ func (p Printer) Header(r *Report) {
 // Section prints s, without its figures.
 func (p Printer) Section(s Section) {
 	fmt.Fprintln(p.Out, p.paint(bold, "== "+s.Name+": "+s.Title))
-	p.paragraph("", s.Method, tones[Faint])
+	if s.Method != "" {
+		p.paragraph("", s.Method, tones[Faint])
+	}
 	fmt.Fprintln(p.Out)
 	for _, t := range s.Tables {
 		p.table(t)

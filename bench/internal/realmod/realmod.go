@@ -129,6 +129,9 @@ func (c *Copy) command(program string, args ...string) *exec.Cmd {
 // Go runs the go command in the copy, and returns what it printed, also if it fails.
 func (c *Copy) Go(args ...string) ([]byte, error) { return output(c.command("go", args...)) }
 
+// Shell is Go, for a line of the shell.
+func (c *Copy) Shell(line string) ([]byte, error) { return output(c.command("sh", "-c", line)) }
+
 // Repool is Go, for the repool command.
 func (c *Copy) Repool(args ...string) ([]byte, error) {
 	return output(c.Command(args...))

@@ -1,7 +1,6 @@
 package advise
 
 import (
-	"bytes"
 	"go/ast"
 	"slices"
 	"strings"
@@ -56,24 +55,6 @@ func (a *advisor) position(s subject) Position {
 		return Position{s.Frame.Function, s.File.Name, a.Line(s.node.Pos())}
 	}
 	return Position{s.Frame.Function, s.File.Name, s.Line}
-}
-
-// code returns the subject's line.
-func (a *advisor) code(s subject) string {
-	const longest = 160
-	if s.File == nil || s.missing || a.Fset.File(s.File.Pos()).Name() != s.File.Name {
-		return ""
-	}
-	src, _ := a.ReadFile(s.File.Name) // it was loaded
-	lines, n := bytes.Split(src, []byte("\n")), a.position(s).Line
-	if n < 1 || n > len(lines) {
-		return ""
-	}
-	code := []rune(string(bytes.TrimSpace(lines[n-1])))
-	if len(code) > longest {
-		return string(code[:longest]) + "…"
-	}
-	return string(code)
 }
 
 // charge returns the tally of each site, largest first.

@@ -224,7 +224,7 @@ func (a *advisor) inDependency(s *Site, t *tally) {
 
 // blame makes the answer that of a dependency, and keeps the cure.
 func (a *advisor) blame(s *Site, there subject) {
-	d := &Dependency{Module: there.Frame.Package(), Position: a.position(there), HasRule: s.Refusal != nil}
+	d := &Dependency{Module: there.Frame.Package(), Position: a.position(there), Code: a.excerpt(there), HasRule: s.Refusal != nil}
 	owner := d.Module
 	switch {
 	case there.Owner == locate.Standard:

@@ -36,11 +36,12 @@ type Position struct {
 // no function of theirs is on the stack.
 type Site struct {
 	Position
-	Code string // the line, if it was found
+	Code Excerpt
 
 	Bytes, Live int64
-	Calls       int64 // estimated
-	Removable   int64 // the bytes that its cure is estimated to save
+	Cost        float64 // its estimated part of the time of the collector and the allocator
+	Calls       int64   // estimated
+	Removable   int64   // the bytes that its cure is estimated to save
 
 	Answer Answer
 	Cure   string   // a few words
@@ -51,6 +52,16 @@ type Site struct {
 	Change     source.Change
 	Refusal    error // why a rule that matches has no Change
 	AlwaysPays bool  // see [Whole]
+
+	judge func()
+}
+
+// Judge gives a small site its answer.
+func (s *Site) Judge() {
+	if s.judge != nil {
+		s.judge()
+		s.judge = nil
+	}
 }
 
 // PerCall returns the bytes that one call allocates.
@@ -72,6 +83,7 @@ func (s *Site) Leave(cure, why string) {
 type Dependency struct {
 	Module, Version string // Module is "std" for the standard library
 	Position
+	Code    Excerpt
 	HasRule bool // repool go may be able to patch it
 }
 
@@ -81,10 +93,12 @@ type Caller struct {
 	Bytes int64
 }
 
-// Findings are the sites that matter, largest first.
+// Findings are the sites of a profile, the dearest first.
 type Findings struct {
 	Total int64 // bytes, of all sites
-	Sites []*Site
+	CPU   allocs.CPU
+	Sites []*Site // those that matter
+	Small []*Site // the next ones, which have no answer until Judge gives them one
 }
 
 // Removable returns the bytes that the sites with an answer are estimated to save.
@@ -98,8 +112,9 @@ func (f Findings) Removable(answer Answer) (bytes int64) {
 }
 
 const (
-	leastShare = 0.01 // of the allocation, for a site to matter
+	leastShare = 0.01 // of the allocation or of its cost, for a site to matter
 	mostSites  = 30
+	mostSmall  = 1000
 )
 
 type advisor struct {
@@ -109,30 +124,37 @@ type advisor struct {
 	locals       map[locate.Place][]subject
 }
 
-// Sites returns what to do about the samples.
-func Sites(index *locate.Index, samples []allocs.Sample) Findings {
-	return SitesIn(rule.NewBuild(index.Program, index.Files), index, samples)
+// Sites returns what to do about the samples. The CPU time need not be known.
+func Sites(index *locate.Index, samples []allocs.Sample, cpu allocs.CPU) Findings {
+	return sitesIn(rule.NewBuild(index.Program, index.Files), index, samples, cpu)
 }
 
-// SitesIn is Sites for a build that other changes are made in too.
-func SitesIn(build *rule.Build, index *locate.Index, samples []allocs.Sample) Findings {
+// sitesIn is Sites for a build that other changes are made in too.
+func sitesIn(build *rule.Build, index *locate.Index, samples []allocs.Sample, cpu allocs.CPU) Findings {
 	a := &advisor{index, build, map[constructorsKey][]subject{}, map[locate.Place][]subject{}}
-	var f Findings
+	var all amount
 	for _, s := range samples {
-		f.Total += s.Bytes
+		all.add(s)
 	}
-	tallies := a.charge(samples)
-	for _, t := range tallies[:min(len(tallies), mostSites)] {
-		if float64(t.bytes) < leastShare*float64(f.Total) && len(f.Sites) > 0 || t.bytes == 0 {
-			break
+	f := Findings{Total: all.bytes, CPU: cpu}
+	cost := func(t *tally) float64 { return t.partOf(all, cpu) }
+	tallies := slices.DeleteFunc(a.charge(samples), func(t *tally) bool { return t.bytes == 0 })
+	slices.SortStableFunc(tallies, func(a, b *tally) int { return cmp.Compare(cost(b), cost(a)) })
+	for _, t := range tallies[:min(len(tallies), mostSites+mostSmall)] {
+		s := &Site{Position: a.position(t.subject), Code: a.excerpt(t.subject), Bytes: t.bytes, Live: t.live, Cost: cost(t)}
+		s.judge = func() { a.answer(s, t) }
+		if matters := max(s.Cost, float64(s.Bytes)/float64(f.Total)) >= leastShare; f.Sites == nil || matters && len(f.Sites) < mostSites {
+			s.Judge()
+			f.Sites = append(f.Sites, s)
+		} else {
+			f.Small = append(f.Small, s)
 		}
-		f.Sites = append(f.Sites, a.site(t))
 	}
 	return f
 }
 
-func (a *advisor) site(t *tally) (s *Site) {
-	s = &Site{Position: a.position(t.subject), Code: a.code(t.subject), Bytes: t.bytes, Live: t.live, Calls: t.calls()}
+func (a *advisor) answer(s *Site, t *tally) {
+	s.Calls = t.calls()
 	for _, caller := range t.callers(a) {
 		s.Callers = append(s.Callers, Caller{a.position(caller.subject), caller.bytes})
 	}
@@ -142,7 +164,6 @@ func (a *advisor) site(t *tally) (s *Site) {
 		}
 	}()
 	a.judge(s, t)
-	return s
 }
 
 // largestFirst sorts tallies. Equal ones keep the order in which they were met.

@@ -26,8 +26,8 @@ type charge struct {
 // A tally is the samples of one subject.
 type tally struct {
 	subject
-	bytes, live int64
-	charges     []charge
+	amount
+	charges []charge
 }
 
 // tallies adds up charges by subject.
@@ -45,7 +45,8 @@ func (ts *tallies) add(s subject, c charge) {
 		t = &tally{subject: s}
 		ts.byKey[s.key()], ts.all = t, append(ts.all, t)
 	}
-	t.bytes, t.live, t.charges = t.bytes+c.Bytes, t.live+c.Live, append(t.charges, c)
+	t.add(c.Sample)
+	t.charges = append(t.charges, c)
 }
 
 // mostly reports whether over half of the bytes have a frame that matches on their stack.

@@ -26,7 +26,7 @@ func Whole(program *gocmd.Program, samples []allocs.Sample) []*Site {
 	index := locate.NewIndex(program, false, func(*packages.Package) bool { return true })
 	build := rule.NewBuild(program, index.Files)
 	build.NamesPools = true
-	sites := slices.DeleteFunc(SitesIn(build, index, samples).Sites, func(s *Site) bool { return s.Bytes == 0 })
+	sites := sitesIn(build, index, samples, allocs.CPU{}).Sites
 	for n, o := range build.AlwaysPay() {
 		at := Position{File: n.File.Name, Line: n.Line()}
 		i := slices.IndexFunc(sites, func(s *Site) bool { return s.File == at.File && s.Line == at.Line && s.Bytes > 0 })

@@ -1,4 +1,5 @@
-// Package allocs reads Go's allocation profiles, from files and from servers.
+// Package allocs reads Go's allocation profiles, from files and from servers, and what CPU
+// profiles say of their cost.
 package allocs
 
 import (
@@ -9,6 +10,7 @@ import (
 	"fmt"
 	"hash/maphash"
 	"io"
+	"iter"
 	"net/http"
 	"net/url"
 	"os"
@@ -50,16 +52,33 @@ func Name(source string) string {
 	return source
 }
 
-// Read returns the profile in a file, or at a URL.
+// Read returns the allocation profile in a file, or at a URL.
 func Read(ctx context.Context, source string) (*profile.Profile, error) {
-	p, err := read(ctx, source)
+	return read(ctx, source, func(p *profile.Profile) error {
+		space := column(p, "alloc_space")
+		switch {
+		case space < 0 || column(p, "alloc_objects") < 0:
+			return errors.New("the profile is not of allocation. Take it from /debug/pprof/allocs or heap, or with -memprofile")
+		case p.DurationNanos > 0 && !slices.ContainsFunc(p.Sample, func(s *profile.Sample) bool { return s.Value[space] > 0 }):
+			return errors.New("the profile is empty. Go counts allocations at each collection, and probably none ran in those seconds. Give more seconds, or leave ?seconds out")
+		}
+		return nil
+	})
+}
+
+// read returns a profile that check accepts. An error names the source.
+func read(ctx context.Context, source string, check func(*profile.Profile) error) (*profile.Profile, error) {
+	p, err := decode(ctx, source)
+	if err == nil {
+		err = check(p)
+	}
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", Name(source), err)
 	}
 	return p, nil
 }
 
-func read(ctx context.Context, source string) (*profile.Profile, error) {
+func decode(ctx context.Context, source string) (*profile.Profile, error) {
 	in, err := open(ctx, source)
 	if err != nil {
 		return nil, err
@@ -91,10 +110,6 @@ func read(ctx context.Context, source string) (*profile.Profile, error) {
 		return nil, fmt.Errorf("not a pprof profile: %w", err)
 	case len(p.Sample) > 0 && len(p.Function) == 0:
 		return nil, errors.New("the profile has no function names")
-	case column(p, "alloc_space") < 0 || column(p, "alloc_objects") < 0:
-		return nil, errors.New("the profile is not of allocation. Take it from /debug/pprof/allocs or heap, or with -memprofile")
-	case p.DurationNanos > 0 && !slices.ContainsFunc(p.Sample, func(s *profile.Sample) bool { return s.Value[column(p, "alloc_space")] > 0 }):
-		return nil, errors.New("the profile is empty. Go counts allocations at each collection, and probably none ran in those seconds. Give more seconds, or leave ?seconds out")
 	}
 	return p, checkFrames(p)
 }
@@ -121,6 +136,19 @@ func open(ctx context.Context, source string) (io.ReadCloser, error) {
 
 func column(p *profile.Profile, name string) int {
 	return slices.IndexFunc(p.SampleType, func(t *profile.ValueType) bool { return t.Type == name })
+}
+
+// Functions yields those on the stack of a sample, innermost first.
+func Functions(s *profile.Sample) iter.Seq[*profile.Function] {
+	return func(yield func(*profile.Function) bool) {
+		for _, location := range s.Location {
+			for _, line := range location.Line {
+				if line.Function != nil && !yield(line.Function) {
+					return
+				}
+			}
+		}
+	}
 }
 
 // Samples returns the samples of a profile that Read has accepted.

@@ -55,10 +55,23 @@ func (s *Summary) Sentences() []string {
 	done := "Wrote " + list + "."
 	if !s.Written {
 		done = "The patch changes " + list + ". Give it to git apply"
-		if here, _ := os.Getwd(); s.root != "" && s.root != here {
+		if s.isElsewhere() {
 			done += " in " + s.root
 		}
 		done += "."
 	}
 	return append([]string{done}, s.Notes...)
+}
+
+func (s *Summary) isElsewhere() bool {
+	here, _ := os.Getwd()
+	return s.root != "" && s.root != here
+}
+
+// Command returns the words that apply the diff, once it is saved under an absolute name.
+func (s *Summary) Command(file string) []string {
+	if s.isElsewhere() {
+		return []string{"git", "-C", s.root, "apply", file}
+	}
+	return []string{"git", "apply", file}
 }

@@ -59,10 +59,10 @@ func TestFindPatchAndProve(t *testing.T) {
 	if cost.Name != "bytes" || cost.Noise || !near(d.Bytes, cost.Before, 0.05) || !near(removable, cost.Before-cost.After, 0.2) {
 		t.Errorf("estimated %.0f of %.0f, and measured %+v", removable, d.Bytes, cost)
 	}
-	if !strings.Contains(o.stderr, "\n"+d.Summary+"\n") || !strings.Contains(d.Summary, "% by a patch, ") || readFile(t, "sites.go") != original {
+	if !strings.Contains(strings.ReplaceAll(o.stderr, "\n", " "), d.Summary) || !strings.Contains(d.Summary, "% by a patch, ") || readFile(t, "sites.go") != original {
 		t.Errorf("%s\n%s", d.Summary, o.stderr)
 	}
-	if page := readFile(t, filepath.Join(out, "report.html")); strings.Count(page, "<svg") != 3 || !strings.Contains(page, `href="#site-1"`) || !strings.Contains(page, "&amp;page") {
+	if page := readFile(t, filepath.Join(out, "report.html")); strings.Count(page, "<svg") != 2 || !strings.Contains(page, patchName) || !strings.Contains(page, "<dd>example.com/app</dd>") || !strings.Contains(page, `href="#site-1"`) || !strings.Contains(page, "&amp;page") {
 		t.Error("the page lacks a chart, a link or the patch")
 	}
 
@@ -166,7 +166,11 @@ func TestBenchmarksDoTheSameWorkInEachRun(t *testing.T) {
 	if d.Patch == nil {
 		t.Fatalf("%+v", d)
 	}
-	if counts := strings.Fields(readFile(t, "quick/counts")); len(counts) != 2+2*rounds || len(slices.Compact(slices.Clone(counts[:1+2*rounds]))) != 1 { // the last is of the checked mode
+	runs := 1
+	for _, r := range d.Remedies {
+		runs += r.Runs
+	}
+	if counts := strings.Fields(readFile(t, "quick/counts")); len(counts) != runs+1 || len(slices.Compact(slices.Clone(counts[:runs]))) != 1 { // the last is of the checked mode
 		t.Errorf("the runs had the counts %q", counts)
 	}
 	if !strings.Contains(readFile(t, "quick/quick.go"), "bytePool.Make(n)") || !slices.Equal(d.Patch.Files, []string{"go.mod", filepath.Join("quick", "quick.go")}) {
@@ -250,30 +254,36 @@ func TestRefusals(t *testing.T) {
 		"cpu": packed.String(), "cut": packed.String()[:packed.Len()-9], "empty": "",
 		"text": "heap profile: 1: 16 [1: 16] @ heap/1048576\n1: 16 [1: 16] @ 0x1 0x2\n",
 	} {
-		if err := os.WriteFile(name, []byte(text), 0o666); err != nil {
-			t.Fatal(err)
-		}
+		writeFile(t, name, text)
 	}
 	for line, want := range map[string]string{
-		"":                          "give a command",
-		"-- make test":              `"make" is not the go command`,
-		"-- go build":               "give go test or go run",
-		"-- go test -c":             "runs nothing",
-		"-- go test -cover":         "leave out -cover",
-		"-- go run":                 "needs a package",
-		"-- go run example.com/lib": "not in your modules",
-		"-- go run ./absent":        "absent",
-		"-- go test ./server":       "no test or program ran",
-		"--diff --fix -- go test":   "none of the others can be",
-		"--out go.mod -- go test":   "cannot write to",
-		"--allocs cpu -- go test":   "either a command or --allocs",
-		"--allocs cpu --load true":  "none of the others can be",
-		"--allocs absent.pprof":     "absent.pprof: no such file",
-		"--allocs cpu":              "cpu: the profile is not of allocation",
-		"--allocs cut":              "cut: damaged",
-		"--allocs empty":            "empty: not a pprof profile",
-		"--allocs text":             "without ?debug=1",
-		"--allocs go.mod":           "go.mod: not a pprof profile",
+		"":                             "give a command",
+		"-- make test":                 `"make" is not the go command`,
+		"-- go build":                  "give go test or go run",
+		"-- go test -c":                "runs nothing",
+		"-- go test -cover":            "leave out -cover",
+		"-- go run":                    "needs a package",
+		"-- go run example.com/lib":    "not in your modules",
+		"-- go run ./absent":           "absent",
+		"-- go test ./server":          "no test or program ran",
+		"--diff --fix -- go test":      "none of the others can be",
+		"--out go.mod -- go test":      "cannot write to",
+		"--allocs cpu -- go test":      "either a command or --allocs",
+		"--allocs cpu --load true":     "none of the others can be",
+		"--allocs cpu --compare":       "none of the others can be",
+		"--cpu cpu -- go test":         "--cpu goes with --allocs",
+		"--sarif -- go test":           "need --baseline",
+		"--baseline absent -- go test": "--baseline absent: no such file",
+		"--tolerance 0.1":              "give a percentage",
+		"--memory 512":                 "Give a unit",
+		"--memory 512M":                "ambiguous",
+		"--heap 1TiB -- go test":       "--heap is above half",
+		"--allocs absent.pprof":        "absent.pprof: no such file",
+		"--allocs cpu":                 "cpu: the profile is not of allocation",
+		"--allocs cut":                 "cut: damaged",
+		"--allocs empty":               "empty: not a pprof profile",
+		"--allocs text":                "without ?debug=1",
+		"--allocs go.mod":              "go.mod: not a pprof profile",
 	} {
 		wantError(t, repool("", strings.Fields(line)...), want)
 	}

@@ -2,7 +2,6 @@ package suggest
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -10,13 +9,11 @@ import (
 
 	"github.com/repool-go/repool/cmd/repool/internal/advise"
 	"github.com/repool-go/repool/cmd/repool/internal/allocs"
-	"github.com/repool-go/repool/cmd/repool/internal/apply"
 	"github.com/repool-go/repool/cmd/repool/internal/gocmd"
 	"github.com/repool-go/repool/cmd/repool/internal/plan"
 	"github.com/repool-go/repool/cmd/repool/internal/source"
 	"github.com/repool-go/repool/cmd/repool/internal/stage"
 	"github.com/repool-go/repool/cmd/repool/internal/suggest/present"
-	"github.com/repool-go/repool/cmd/repool/internal/suggest/probe"
 	"github.com/repool-go/repool/lab/report"
 )
 
@@ -38,8 +35,8 @@ func (s *session) saveProfile() error {
 	return nil
 }
 
-// patchDependencies finds what repool go would do about the sites in other modules. If a patch
-// is asked for and there is a command, it also proves that build.
+// patchDependencies finds what repool go would do about the sites in other modules. If there
+// is to be a comparison, it also sets that build up.
 func (s *session) patchDependencies(ctx context.Context) error {
 	sites := slices.DeleteFunc(slices.Clone(s.Sites), func(site *advise.Site) bool { return site.Dependency == nil || !site.Dependency.HasRule })
 	if len(sites) == 0 {
@@ -60,7 +57,10 @@ func (s *session) patchDependencies(ctx context.Context) error {
 		s.progress("repool go could patch nothing here: %s", report.Printable(err.Error()))
 		return ctx.Err()
 	}
-	build := &present.Build{Diff: string(p.Diff)}
+	build := &present.Build{Diff: string(p.Diff), Target: []string{"./..."}}
+	if line.Verb == "run" {
+		build.Target = s.named
+	}
 	for _, site := range sites {
 		i := slices.IndexFunc(p.Sites, func(planned plan.Site) bool {
 			return planned.File == site.Dependency.File && planned.Line == site.Dependency.Line
@@ -76,9 +76,9 @@ func (s *session) patchDependencies(ctx context.Context) error {
 	if build.Sites == nil {
 		return nil
 	}
-	if s.probe != nil && s.failure == nil && (s.diff || s.fix) {
-		if build.Proof, err = s.proveBuild(ctx, b, p.Patch); err != nil {
-			return fmt.Errorf("no file was changed: in the build of repool go, %w", err)
+	if s.probe != nil && s.failure == nil && s.tries() {
+		if s.stage, err = b.Stage(p.Patch); err != nil {
+			return err
 		}
 	}
 	for _, site := range build.Sites {
@@ -86,21 +86,4 @@ func (s *session) patchDependencies(ctx context.Context) error {
 	}
 	s.Build = build
 	return nil
-}
-
-// proveBuild is prove, for the patch of repool go.
-func (s *session) proveBuild(ctx context.Context, b *stage.Build, p apply.Patch) (*present.Proof, error) {
-	staged, err := b.Stage(p)
-	if err != nil {
-		return nil, err
-	}
-	defer staged.Close()
-	how := probe.Run{Stage: staged}
-	return s.compare(ctx, probe.Run{}, how, apply.Patch{}, func(_ context.Context, c *control, how probe.Run, run oneRun) error {
-		why, err := c.Difference(run)
-		if why != "" {
-			return errors.New(s.way(how, apply.Patch{}).Name + ", " + report.Printable(why))
-		}
-		return err
-	})
 }

@@ -9,11 +9,11 @@ import (
 	"testing"
 
 	"github.com/repool-go/repool/cmd/repool/internal/gocmd/gocmdtest"
-	"github.com/repool-go/repool/cmd/repool/internal/suggest/present"
+	"github.com/repool-go/repool/cmd/repool/internal/suggest/remedy"
 )
 
-// The bytes that a run allocates hardly vary, so the tests can do with few rounds.
-func init() { rounds, harmOf = 2, func(*present.Proof) string { return "" } }
+// No test may depend on a timing.
+func init() { harmOf = func(*remedy.Remedy) string { return "" } }
 
 // inApp makes a copy of testdata/app.txtar the working directory.
 func inApp(t *testing.T) {
@@ -49,12 +49,18 @@ func repool(stdin string, args ...string) outcome {
 
 // A document is the JSON, as a user would read it.
 type document struct {
-	Summary string
-	Bytes   float64
-	Sites   []site
-	Patch   *struct{ Files []string }
-	Proof   *proof
-	Build   *struct {
+	Summary  string
+	Bytes    float64
+	Sites    []site
+	Measured float64 `json:"measured_bytes"`
+	CPU      struct{ Collector, Allocator float64 }
+	Remedies []struct {
+		Name string
+		Runs int
+	}
+	Patch *struct{ Files []string }
+	Proof *proof
+	Build *struct {
 		Diff  string
 		Proof *proof
 	}
@@ -74,6 +80,7 @@ type site struct {
 	Bytes                        float64
 	PerCall                      float64 `json:"bytes_per_call"`
 	Removable                    float64 `json:"removable_bytes"`
+	CPU                          float64 `json:"cpu_share"`
 	Advice                       []string
 }
 
@@ -103,7 +110,12 @@ func readFile(t *testing.T, name string) string {
 // editFile makes replacements, given as pairs of old and new text.
 func editFile(t *testing.T, name string, pairs ...string) {
 	t.Helper()
-	if err := os.WriteFile(name, []byte(strings.NewReplacer(pairs...).Replace(readFile(t, name))), 0o666); err != nil {
+	writeFile(t, name, strings.NewReplacer(pairs...).Replace(readFile(t, name)))
+}
+
+func writeFile(t *testing.T, name, text string) {
+	t.Helper()
+	if err := os.WriteFile(name, []byte(text), 0o666); err != nil {
 		t.Fatal(err)
 	}
 }

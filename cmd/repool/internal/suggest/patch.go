@@ -8,11 +8,39 @@ import (
 	"github.com/repool-go/repool/cmd/repool/internal/advise"
 	"github.com/repool-go/repool/cmd/repool/internal/apply"
 	"github.com/repool-go/repool/cmd/repool/internal/source"
-	"github.com/repool-go/repool/cmd/repool/internal/suggest/present"
+	"github.com/repool-go/repool/cmd/repool/internal/suggest/remedy"
 )
 
-// patch makes the patch, proves it if there is a command, and for --fix writes it.
-func (s *session) patch(ctx context.Context) error {
+// cure makes the patch, compares it with the other remedies if there is a command, and for --fix writes it.
+func (s *session) cure(ctx context.Context) error {
+	if err := s.draft(ctx); err != nil {
+		return err
+	}
+	if s.probe != nil {
+		if err := s.compareRemedies(ctx); err != nil {
+			return err
+		}
+		s.keepWhatGains()
+	}
+	if s.patch == nil {
+		return nil
+	}
+	dir, err := filepath.Abs(s.tool.Dir)
+	if err != nil {
+		return err
+	}
+	made := s.patch.Summarize(dir)
+	if s.fix {
+		if err := s.patch.Write(); err != nil {
+			s.failure = err // which says what became of the files
+			return nil
+		}
+	}
+	made.Written, s.Patch = s.fix, made
+	return nil
+}
+
+func (s *session) draft(ctx context.Context) error {
 	if len(s.patchable()) == 0 {
 		return nil
 	}
@@ -21,40 +49,40 @@ func (s *session) patch(ctx context.Context) error {
 	if err != nil || len(sites) == 0 {
 		return err
 	}
-	if s.fix {
-		if err := p.CheckWritable(); err != nil {
-			return err
-		}
+	if s.patch = p; s.fix {
+		return p.CheckWritable()
 	}
-	if s.probe != nil {
-		if err := s.prove(ctx, p); err != nil {
-			return err
-		}
-		cure, why := "its patch gained too little", "No cost fell by more than noise, or by more than 3%."
-		harm := harmOf(s.Proof)
-		if harm != "" {
-			cure, why = "its patch was a loss", "With the patch, the "+harm+" rose."
-		}
-		if !s.Proof.Gains() || harm != "" {
-			for _, site := range s.patchable() {
-				site.Leave(cure, "The command was run with the patch and without it. "+why)
-			}
-			return nil
-		}
-	}
-	dir, err := filepath.Abs(s.tool.Dir)
-	if err != nil {
-		return err
-	}
-	made := p.Summarize(dir)
-	if s.fix {
-		if err := p.Write(); err != nil {
-			s.failure = err // which says what became of the files
-			return nil
-		}
-	}
-	made.Written, s.Patch = s.fix, made
 	return nil
+}
+
+// keepWhatGains takes back a change that the comparison did not bear out.
+func (s *session) keepWhatGains() {
+	if r := s.Comparison.Of(remedy.Build); r != nil {
+		s.Build.Against = against(r)
+	}
+	r := s.Comparison.Of(remedy.Patch)
+	if r == nil || against(r) == "" {
+		return
+	}
+	cure := "its patch gained too little"
+	if harmOf(r) != "" {
+		cure = "its patch was a loss"
+	}
+	for _, site := range s.patchable() {
+		site.Leave(cure, "The command was run with the patch and without it. "+against(r))
+	}
+	s.patch = nil
+}
+
+// against returns a sentence that speaks against a change, or "".
+func against(r *remedy.Remedy) string {
+	switch harm := harmOf(r); {
+	case harm != "":
+		return "With " + r.Name() + ", the " + harm + " rose."
+	case !r.Gains():
+		return "No cost fell by more than noise, or by more than 3%."
+	}
+	return ""
 }
 
 func (s *session) patchable() []*advise.Site {
@@ -69,4 +97,4 @@ func (s *session) drafter() apply.Drafter[*advise.Site] {
 }
 
 // harmOf is a variable so that no test depends on a timing.
-var harmOf = (*present.Proof).Harm
+var harmOf = (*remedy.Remedy).Harm

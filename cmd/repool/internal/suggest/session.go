@@ -5,19 +5,24 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"path/filepath"
 	"runtime/debug"
 	"slices"
 	"strings"
 
+	"al.essio.dev/pkg/shellescape"
 	"github.com/google/pprof/profile"
 	"golang.org/x/tools/go/packages"
 
 	"github.com/repool-go/repool/cmd/repool/internal/advise"
 	"github.com/repool-go/repool/cmd/repool/internal/allocs"
+	"github.com/repool-go/repool/cmd/repool/internal/apply"
 	"github.com/repool-go/repool/cmd/repool/internal/gocmd"
 	"github.com/repool-go/repool/cmd/repool/internal/gocmd/launch"
 	"github.com/repool-go/repool/cmd/repool/internal/locate"
+	"github.com/repool-go/repool/cmd/repool/internal/stage"
+	"github.com/repool-go/repool/cmd/repool/internal/suggest/gate"
 	"github.com/repool-go/repool/cmd/repool/internal/suggest/present"
 	"github.com/repool-go/repool/cmd/repool/internal/suggest/probe"
 	"github.com/repool-go/repool/cmd/repool/internal/trial"
@@ -35,14 +40,25 @@ type session struct {
 	named    []string // the packages that the user named, or none
 	samples  []allocs.Sample
 	profiles []*profile.Profile // for --save
+	period   int64              // the most bytes between two samples
 	program  *gocmd.Program
-	failure  error // comes after the report
+	patch    apply.Patch  // nil unless one compiles, and nothing speaks against it
+	saved    *gate.Record // the baseline
+	failure  error        // comes after the report
 
 	// With a command.
-	probe   *probe.Probe
-	input   launch.Input
-	line    *gocmd.Line
-	profile *profile.Profile
+	probe *probe.Probe
+	input launch.Input
+	line  *gocmd.Line
+	stage *stage.Stage                // the build of repool go, if it is to be compared
+	files map[string]*profile.Profile // to save beside the report
+}
+
+func (s *session) close() {
+	if s.stage != nil {
+		s.stage.Close()
+	}
+	_ = os.RemoveAll(s.scratch) // a temporary directory
 }
 
 func (s *session) progress(format string, args ...any) {
@@ -65,11 +81,20 @@ func (s *session) readProfiles(ctx context.Context, sources, patterns []string) 
 		if s.samples, err = allocs.Sum(append(s.samples, allocs.Samples(p)...)); err != nil {
 			return fmt.Errorf("the sum of the profiles is %w", err)
 		}
+		s.period = max(s.period, p.Period)
 		if names = append(names, allocs.Name(source)); s.save {
 			s.profiles = append(s.profiles, p)
 		}
 	}
-	s.Source, s.named = report.Fact{Name: "Profiles", Value: strings.Join(names, " ")}, patterns
+	for _, source := range s.cpu {
+		p, err := allocs.ReadCPU(ctx, source)
+		if err != nil {
+			return err
+		}
+		s.CPU.Add(p)
+		names = append(names, allocs.Name(source))
+	}
+	s.Facts, s.named = s.facts(report.Fact{Name: "Profiles", Value: strings.Join(names, " ")}), patterns
 	return nil
 }
 
@@ -90,16 +115,27 @@ func (s *session) runCommand(ctx context.Context, words []string, stdin io.Reade
 	if s.probe, err = probe.New(ctx, s.tool, line, s.scratch); err != nil {
 		return err
 	}
-	s.probe.Load, s.input.First = s.load, stdin
-	if (s.diff || s.fix) && s.load == "" {
+	s.probe.Load, s.probe.Heap, s.input.First = s.load, int64(s.heap), stdin
+	if s.tries() && s.load == "" {
 		if s.input, err = launch.KeepInput(stdin, filepath.Join(s.scratch, "input")); err != nil {
 			return err
 		}
 	}
-	s.Source, s.named = report.Fact{Name: "Command", Value: strings.Join(words, " ")}, probe.Target(line)
+	s.Command, s.Arguments = shellescape.QuoteCommand(words), append([]string{"--"}, words...)
+	if s.load != "" {
+		s.Arguments = append([]string{"--load", string(s.load)}, s.Arguments...)
+	}
+	s.Facts, s.named = s.facts(report.Fact{Name: "Command", Value: s.Command}), probe.Target(line)
+	s.Heap, s.RepeatsCounts, s.UnderLoad = int64(s.heap), s.probe.RepeatsCounts(), s.load != ""
 
+	how := probe.Run{Streams: trial.Streams{In: s.input.First, Out: s.stderr, Err: s.stderr}}
+	if s.saved != nil {
+		if how.Repeat = s.saved.Benchmarks; s.probe.HasBenchmarks() && s.saved.Measured == 0 {
+			return fmt.Errorf("--baseline %s: %w", s.baseline, gate.ErrNoBenchmarks)
+		}
+	}
 	s.progress("building and running the command")
-	outcome, p, err := s.probe.Profile(probe.Run{Streams: trial.Streams{In: s.input.First, Out: s.stderr, Err: s.stderr}})
+	outcome, p, err := s.probe.Profile(how)
 	switch {
 	case err != nil:
 		return err
@@ -109,14 +145,21 @@ func (s *session) runCommand(ctx context.Context, words []string, stdin io.Reade
 		return fmt.Errorf("the command failed (exit status %d) before there was a profile: it says why above", outcome.Status)
 	case p == nil:
 		return errors.New("there is no profile, because no test or program ran")
-	case outcome.Interrupted && (s.diff || s.fix):
+	case (outcome.Interrupted || outcome.Status != 0) && s.saved != nil:
+		return fmt.Errorf("the command did not do all its work (exit status %d), so it cannot be held to the baseline", outcome.Status)
+	case outcome.Interrupted && s.tries():
 		s.failure = errors.New("no file was changed: the command was interrupted, so it cannot prove a patch. For a server, give --load")
-	case outcome.Status != 0 && (s.diff || s.fix):
+	case outcome.Status != 0 && s.tries():
 		s.failure = fmt.Errorf("no file was changed: the command fails as it is (exit status %d), so it cannot prove a patch", outcome.Status)
 	case outcome.Status != 0 && !outcome.Interrupted:
 		s.failure = fmt.Errorf("the command failed (exit status %d), so the report may be of only part of its work", outcome.Status)
 	}
-	s.line, s.profile, s.profiles, s.samples = line, p, []*profile.Profile{p}, allocs.Samples(p)
+	s.line, s.profiles, s.samples, s.period = line, []*profile.Profile{p.Allocs}, allocs.Samples(p.Allocs), p.Allocs.Period
+	s.Process, s.Benchmarks, s.files = p.Process, p.Benchmarks, map[string]*profile.Profile{profileName: p.Allocs}
+	if p.CPU != nil {
+		s.CPU.Add(p.CPU)
+		s.files[cpuName] = p.CPU
+	}
 	return nil
 }
 
@@ -153,7 +196,7 @@ func (s *session) advise(ctx context.Context) (err error) {
 	if s.probe == nil && len(s.samples) > 0 && !slices.ContainsFunc(s.samples, index.HasUsers) {
 		return errors.New("no function in the profile is in this source. Run this in the module of the program that the profile is of")
 	}
-	s.Findings = advise.Sites(index, s.samples)
+	s.Findings = advise.Sites(index, s.samples, s.CPU)
 	for _, site := range s.Sites {
 		if site.Answer == advise.Patch && s.probe == nil && !index.IsIn(site.File, isNamed) {
 			site.Withdraw("its package is not among those that you named")

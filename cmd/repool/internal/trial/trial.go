@@ -66,21 +66,35 @@ func (t Trial[C]) Once(way Way[C]) (Run[C], error) {
 	return run, nil
 }
 
+// Round runs each way once, and returns the runs in their order. The number of the round
+// decides which way begins, so that a drift favours none.
+func (t Trial[C]) Round(number int, ways []Way[C]) (runs []Run[C], err error) {
+	runs = make([]Run[C], len(ways))
+	for turn := range ways {
+		i := (number + turn) % len(ways)
+		if runs[i], err = t.Once(ways[i]); err != nil {
+			return nil, err
+		}
+	}
+	return runs, nil
+}
+
 // Interleave runs each way once in each round, and returns the runs of each way. It stops
-// early after a run for which goesOn is false.
+// early after a round with a run for which goesOn is false.
 func (t Trial[C]) Interleave(rounds int, ways []Way[C], goesOn func(Way[C], Run[C]) bool) ([][]Run[C], error) {
 	runs := make([][]Run[C], len(ways))
 	for round := range rounds {
 		fmt.Fprintf(t.Progress, "repool: comparing, round %d of %d\n", round+1, rounds)
-		for turn := range ways {
-			i := (round + turn) % len(ways) // so that a drift favours none
-			run, err := t.Once(ways[i])
-			if err != nil {
-				return nil, err
-			}
-			if runs[i] = append(runs[i], run); !goesOn(ways[i], run) {
-				return runs, nil
-			}
+		latest, err := t.Round(round, ways)
+		if err != nil {
+			return nil, err
+		}
+		ends := false
+		for i, run := range latest {
+			runs[i], ends = append(runs[i], run), ends || !goesOn(ways[i], run)
+		}
+		if ends {
+			break
 		}
 	}
 	return runs, nil

@@ -65,13 +65,13 @@ func TestEachWayGoesFirstInTurn(t *testing.T) {
 	var order string
 	var ways []Way[int]
 	for _, name := range []string{"a", "b", "c"} {
-		ways = append(ways, Way[int]{name, printing("").Run})
+		ways = append(ways, Way[int]{name, func(s Streams) (launch.Outcome, *int, error) {
+			order += name
+			return printing("").Run(s)
+		}})
 	}
-	runs, err := Trial[int]{Progress: io.Discard}.Interleave(4, ways, func(w Way[int], _ Run[int]) bool {
-		order += w.Name
-		return len(order) < 10
-	})
-	if err != nil || order != "abcbcacaba" || len(Costs(runs[0])) != 4 || len(runs[1]) != 3 {
+	runs, err := Trial[int]{Progress: io.Discard}.Interleave(4, ways, func(Way[int], Run[int]) bool { return len(order) < 9 })
+	if err != nil || order != "abcbcacab" || len(Costs(runs[0])) != 3 {
 		t.Error(order, err)
 	}
 }

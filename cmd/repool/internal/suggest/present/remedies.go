@@ -5,119 +5,158 @@ import (
 	"math"
 	"slices"
 	"strings"
-	"time"
 
+	"github.com/repool-go/repool/cmd/repool/internal/advise"
 	"github.com/repool-go/repool/cmd/repool/internal/suggest/probe"
-	"github.com/repool-go/repool/cmd/repool/internal/trial"
+	"github.com/repool-go/repool/cmd/repool/internal/suggest/remedy"
 	"github.com/repool-go/repool/lab/chart"
 	"github.com/repool-go/repool/lab/report"
 	"github.com/repool-go/repool/lab/stats"
 	"github.com/repool-go/repool/lab/unit"
 )
 
-// A Proof is what the command cost in each round, without the patch and with it.
-type Proof struct {
-	Before, After []probe.Usage
-	RepeatsCounts bool
-	UnderLoad     bool
-}
-
-// An effect is what the patch does to one cost.
-type effect struct {
+// costs are in the order of the JSON, which has their keys.
+var costs = []struct {
 	key, name string
-	unit      unit.Unit
-	stats.Change
+	of        remedy.Cost
+}{
+	{"cpu_nanoseconds", "CPU time", remedy.CPU},
+	{"bytes", "allocation", remedy.Bytes},
+	{"collections", "collections", remedy.Collections},
+	{"peak_rss_bytes", "peak RSS", remedy.PeakRSS},
 }
 
-func (e effect) falls() bool { return !e.Noise && e.After.Median < e.Before.Median }
-
-func (p *Proof) effects() []effect {
-	of := func(key, name string, u unit.Unit, cost func(probe.Usage) int64) effect {
-		return effect{key, name, u, trial.Change(p.Before, p.After, cost)}
-	}
-	all := []effect{
-		of("cpu_nanoseconds", "CPU time", unit.Nanoseconds, func(u probe.Usage) int64 { return u.CPU }),
-		of("bytes", "allocation", unit.Bytes, func(u probe.Usage) int64 { return u.Bytes }),
-		of("collections", "collections", unit.Count, func(u probe.Usage) int64 { return u.Collections }),
-	}
-	if p.Before[0].PeakRSS > 0 {
-		all = append(all, of("peak_rss_bytes", "peak RSS", unit.Bytes, func(u probe.Usage) int64 { return u.PeakRSS }))
-	}
-	return all
-}
-
-// Gains reports whether any cost falls by more than noise.
-func (p *Proof) Gains() bool { return slices.ContainsFunc(p.effects(), effect.falls) }
-
-// Harm returns the cost that makes the patch a loss, or "". That is more CPU time, or a clearly
-// higher peak with no CPU time saved. The library itself takes about half a MiB, and a few
-// milliseconds say more about a program's start than about its work.
-func (p *Proof) Harm() string {
-	all := p.effects()
-	cpu, last := all[0], all[len(all)-1]
-	switch rise := last.After.Median - last.Before.Median; {
-	case !cpu.Noise && cpu.After.Median-cpu.Before.Median > float64(20*time.Millisecond):
-		return cpu.name
-	case last.key == "peak_rss_bytes" && !last.Noise && !cpu.falls() && rise > max(2<<20, last.Before.Median/10):
-		return last.name
-	}
-	return ""
-}
-
-func (e effect) describe() report.Cell {
-	before, after := e.Before.Median, e.After.Median
+func describe(c stats.Change) report.Cell {
+	before, after := c.Before.Median, c.After.Median
 	switch {
-	case e.Noise:
+	case c.Noise:
 		return report.Cell{Text: "within noise", Tone: report.Faint}
 	case before == 0:
-		return report.Cell{Text: e.unit.Format(after) + " more", Tone: report.Bad}
+		return report.Cell{Text: "more", Tone: report.Bad}
 	case after < before:
 		return report.Cell{Text: unit.Share(min(1-after/before, 1)) + " less", Tone: report.Good}
 	}
 	return report.Cell{Text: unit.Share(after/before-1) + " more", Tone: report.Bad}
 }
 
-// section lays the proof out. The estimate is the share of the allocation that the patch was to remove.
-func (p *Proof) section(estimate float64) report.Section {
-	var rows []report.Row
-	var changes, risen []string
-	bars := chart.Bars{Title: "Cost, as a share of that before", Value: chart.Axis{Unit: unit.Percent},
-		Series: []chart.Series{{Name: "before", Style: chart.Grey}, {Name: "with the patch", Style: chart.Blue}}}
-	for _, e := range p.effects() {
-		change := e.describe()
-		rows = append(rows, append(report.Cells(report.Plain, e.name, e.unit.Format(e.Before.Median), e.unit.Format(e.After.Median)), change))
-		changes = append(changes, e.name+" "+change.Text)
-		if change.Tone == report.Bad {
-			risen = append(risen, e.name)
+// effects says what a remedy does to each cost.
+func effects(r *remedy.Remedy) string {
+	var all []string
+	for _, c := range costs {
+		if e := r.Effect(c.of); e.Before.Median+e.After.Median > 0 {
+			all = append(all, c.name+" "+describe(e).Text)
 		}
-		if e.Before.Median == 0 {
-			continue
+	}
+	return "With " + r.Name() + ": " + strings.Join(all, ", ") + "."
+}
+
+// measured returns the remedies that have figures.
+func (r *Result) measured() []*remedy.Remedy {
+	return slices.DeleteFunc(slices.Clone(r.Comparison.Remedies), func(one *remedy.Remedy) bool { return one.Fault != "" || one.After == nil })
+}
+
+// cpuOf returns a remedy's CPU time, had the machine kept one speed through all the rounds.
+func (r *Result) cpuOf(one *remedy.Remedy) float64 {
+	return one.CPURatio() * remedy.Median(r.Comparison.AsIs, remedy.CPU)
+}
+
+func (r *Result) remediesSection() report.Section {
+	c := r.Comparison
+	s := report.Section{Name: "remedies", Title: "The remedies, side by side"}
+	if c.AsIs == nil {
+		s.Verdict = []string{"Nothing was compared, since there is no patch. " + c.Note}
+		return s
+	}
+	s.Method = "Medians of interleaved runs. Only the program counts, and not its build. A remedy runs until its answer is clear, so its CPU time is scaled by that of the plain runs beside it."
+	if r.RepeatsCounts {
+		s.Method += " Each benchmark ran as many times in every run."
+	}
+	if r.UnderLoad {
+		s.Method += " The figures are the server's, and compare only if the load does the same work each time."
+	}
+	row := func(name string, cpu float64, change report.Cell, runs []probe.Usage) report.Row {
+		size := func(of remedy.Cost) string {
+			if bytes := remedy.Median(runs, of); bytes > 0 {
+				return unit.Size(bytes)
+			}
+			return "-"
 		}
-		scale := 100 / e.Before.Median
-		for i, r := range []stats.Estimate{e.Before, e.After} {
-			bars.Series[i].Points = append(bars.Series[i].Points, chart.Point{X: float64(len(bars.Groups)), Y: r.Median * scale, Lo: r.Lo * scale, Hi: r.Hi * scale})
+		return slices.Concat(report.Cells(report.Plain, name, unit.Nanoseconds.Format(cpu)), report.Row{change},
+			report.Cells(report.Plain, size(remedy.Bytes), size(remedy.PeakRSS), size(remedy.LiveHeap), fmt.Sprint(len(runs))))
+	}
+	rows := []report.Row{row("as it is", remedy.Median(c.AsIs, remedy.CPU), report.Cell{}, c.AsIs)}
+	for _, one := range r.measured() {
+		rows = append(rows, row(one.Name(), r.cpuOf(one), describe(one.Effect(remedy.CPU)), one.After))
+	}
+	s.Tables = []report.Table{{Title: "Cost of a run", Columns: report.Columns("remedy", ">CPU", "change", ">allocation", ">peak RSS", ">live heap", ">runs"), Blocks: [][]report.Row{rows}}}
+	if c.AsIs[0].PeakRSS > 0 {
+		s.Figures = []report.Figure{{Name: "remedies", Chart: r.remediesChart()}}
+	}
+	s.Verdict = r.remarks()
+	return s
+}
+
+func (r *Result) remarks() (said []string) {
+	c := r.Comparison
+	for _, one := range c.Remedies {
+		switch {
+		case one.Fault != "":
+			said = append(said, fmt.Sprintf("%s is left out: with it, %s.", capitalized(one.Name()), one.Fault))
+		case one.After != nil && !c.Fits(one.After):
+			said = append(said, capitalized(one.Name())+" goes above the memory that you have.")
+		case one == c.Of(one.Change) || one == r.recommended():
+			said = append(said, effects(one))
 		}
-		bars.Groups = append(bars.Groups, padded(e.name))
 	}
-	method := fmt.Sprintf("Medians of %d runs each way, interleaved. Only the program counts, and not its build.", len(p.Before))
-	method += " The patched runs behaved as the others did, and so did one in the checked mode."
-	if p.RepeatsCounts {
-		method += " Each benchmark ran as many times in all of them."
+	if patch, estimate := c.Of(remedy.Patch), r.share(r.Removable(advise.Patch)); patch != nil && estimate > 0 {
+		if bytes := patch.Effect(remedy.Bytes); math.Abs(1-bytes.After.Median/max(bytes.Before.Median, 1)-estimate) >= 0.03 {
+			said = append(said, fmt.Sprintf("The %.0f%% by a patch is an estimate from samples, which takes each cure to remove a fixed part of its site. These figures are measured.", 100*estimate))
+		}
 	}
-	if p.UnderLoad {
-		method += " The figures are the server's, and compare only if the load does the same work each time."
+	// Below this, the runtime's least heap of 4 MiB sets the pace.
+	if live := remedy.Median(c.AsIs, remedy.LiveHeap); live > 0 && live < 4<<20 && r.Heap == 0 {
+		said = append(said, "The live heap is only "+unit.Size(live)+", so the collector runs very often. A service with more may gain less: try its size, as in --heap 200MiB.")
 	}
-	said := []string{"With the patch: " + strings.Join(changes, ", ") + "."}
-	if bytes := p.effects()[1]; bytes.Before.Median > 0 && estimate > 0 && math.Abs(1-bytes.After.Median/bytes.Before.Median-estimate) >= 0.03 {
-		said = append(said, fmt.Sprintf("The %.0f%% above is an estimate from samples, which takes each cure to remove a fixed part of its site. These figures are measured.", 100*estimate))
+	if c.Note != "" {
+		said = append(said, c.Note)
 	}
-	if risen != nil {
-		said = append(said, "Weigh the rise in "+strings.Join(risen, " and ")+" before you keep the patch.")
+	if said == nil {
+		said = []string{"No setting saved CPU time beyond noise."}
 	}
-	return report.Section{
-		Name: "proof", Title: "What the patch gains", Method: method,
-		Verdict: said,
-		Figures: []report.Figure{{Name: "proof", Chart: bars}},
-		Tables:  []report.Table{{Title: "Cost of a run", Columns: report.Columns("cost", ">before", ">with the patch", "change"), Blocks: [][]report.Row{rows}}},
+	return said
+}
+
+func (r *Result) remediesChart() chart.Chart {
+	point := func(cpu float64, runs []probe.Usage) chart.Point {
+		return chart.Point{X: remedy.Median(runs, remedy.PeakRSS), Y: cpu, Lo: cpu, Hi: cpu}
 	}
+	asIs := point(remedy.Median(r.Comparison.AsIs, remedy.CPU), r.Comparison.AsIs)
+	s := chart.Scatter{Title: "CPU time against memory", X: chart.Axis{Label: "peak RSS", Unit: unit.Bytes}, Y: chart.Axis{Label: "CPU time", Unit: unit.Nanoseconds},
+		Front: []chart.Point{asIs}, Series: []chart.Series{{Name: "as it is", Style: chart.Grey, Points: []chart.Point{asIs}}}}
+	for _, one := range r.measured() {
+		at, kind := point(r.cpuOf(one), one.After), chart.Series{Name: string(one.Change), Style: chart.Blue}
+		switch {
+		case one.Change == "":
+			kind, s.Front = chart.Series{Name: "GOGC", Style: chart.Orange}, append(s.Front, at)
+		case one.Setting != remedy.Setting{}:
+			kind = chart.Series{Name: "both", Style: chart.Green}
+		case one.Change == remedy.Build:
+			kind.Style = chart.Purple
+		}
+		if s.Series[len(s.Series)-1].Name != kind.Name {
+			s.Series = append(s.Series, kind)
+		}
+		last := &s.Series[len(s.Series)-1]
+		if last.Points = append(last.Points, at); one == r.recommended() {
+			s.Rings = []chart.Ring{{Point: at, Label: "recommended"}}
+		}
+	}
+	return s
+}
+
+func capitalized(text string) string {
+	if strings.HasPrefix(text, "repool") {
+		return text
+	}
+	return strings.ToUpper(text[:1]) + text[1:]
 }

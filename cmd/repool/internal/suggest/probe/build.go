@@ -1,10 +1,11 @@
-// Package probe runs a go command so that its programs save their allocation
-// profile, or what they cost. It changes no file of the toolchain's or the user's:
+// Package probe runs a go command so that its programs save their allocation and
+// CPU profiles, or what they cost. It changes no file of the toolchain's or the user's:
 // all is done with an overlay.
 package probe
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"embed"
 	"errors"
@@ -24,6 +25,7 @@ var grafts embed.FS
 // A Probe is a go command with the probe in its build.
 type Probe struct {
 	Load launch.Load
+	Heap int64 // bytes of live data to add to each process
 
 	line    *gocmd.Line
 	tool    *gocmd.Go
@@ -50,10 +52,13 @@ func New(ctx context.Context, tool *gocmd.Go, line *gocmd.Line, scratch string) 
 		return nil, err
 	}
 	p := &Probe{line: line, tool: tool, files: map[string][]byte{}, scratch: scratch, skip: all.Last("skip")}
-	for _, name := range []string{"pprof.go", "pprof_unix.go", "pprof_windows.go"} {
+	for _, name := range []string{"pprof.go", "pprof_cpu.go", "pprof_heap.go", "pprof_unix.go", "pprof_windows.go"} {
 		p.graft("runtime/pprof", name)
 	}
 	p.files[p.standard("runtime/pprof/repool_stop.go")] = launch.Graft("pprof")
+	if err := p.hook("runtime/pprof/pprof.go", map[string]string{"func StartCPUProfile(w io.Writer) error {": "w = repoolShareCPU(w)"}); err != nil {
+		return nil, err
+	}
 	for _, a := range line.Args {
 		switch a.Flag {
 		case "overlay", "skip":
@@ -69,20 +74,31 @@ func New(ctx context.Context, tool *gocmd.Go, line *gocmd.Line, scratch string) 
 	if all.Last("count") == "" {
 		p.args = slices.Insert(p.args, 0, "-count=1") // a cached result would record nothing
 	}
-	if p.RepeatsCounts() {
-		return p, p.hookBenchmarks()
+	if !p.HasBenchmarks() {
+		return p, nil
 	}
-	return p, nil
+	p.graft("testing", "testing.go")
+	return p, p.hook("testing/benchmark.go", map[string]string{
+		"func (b *B) run1() bool {": "b.repoolBegin()",
+		"func (b *B) runN(n int) {": "defer b.repoolAfterCall()",
+		"if b.benchTime.n > 1 {":    "b.repoolRamp()",
+	})
 }
 
 // RunsTests reports whether the command is go test.
 func (p *Probe) RunsTests() bool { return p.line.Verb == "test" }
 
-// RepeatsCounts reports whether the command has benchmarks that run for a time, which
-// Measure makes run as often as they did in Profile.
+// HasBenchmarks reports whether the command asks for any.
+func (p *Probe) HasBenchmarks() bool { return p.RunsTests() && p.flag("bench") != "" }
+
+// RepeatsCounts reports whether the benchmarks run for a time, and so heed [Run.Repeat].
 func (p *Probe) RepeatsCounts() bool {
+	return p.HasBenchmarks() && !strings.HasSuffix(p.flag("benchtime"), "x")
+}
+
+func (p *Probe) flag(name string) string {
 	all := slices.Concat(p.tool.Defaults(), p.line.Args)
-	return p.RunsTests() && all.Last("bench")+all.Last("test.bench") != "" && !strings.HasSuffix(all.Last("benchtime"), "x")
+	return cmp.Or(all.Last("test."+name), all.Last(name))
 }
 
 func (p *Probe) standard(name string) string { return filepath.Join(p.tool.GOROOT, "src", name) }
@@ -92,21 +108,19 @@ func (p *Probe) graft(pkg, name string) {
 	p.files[p.standard(pkg+"/repool_"+name)] = src
 }
 
-// hookBenchmarks has package testing call _graft/testing.go. No line moves.
-func (p *Probe) hookBenchmarks() error {
-	name := p.standard("testing/benchmark.go")
-	src, err := p.tool.Overlay.ReadFile(name)
+// hook adds a statement at the end of some lines of a standard file, so that no line moves.
+func (p *Probe) hook(file string, statements map[string]string) error {
+	src, err := p.tool.Overlay.ReadFile(p.standard(file))
 	if err != nil {
 		return err
 	}
-	for head, call := range map[string]string{"func (b *B) runN(n int) {": "defer b.repoolNoteCount()", "func (b *B) run1() bool {": "b.repoolRepeatCount()"} {
+	for head, statement := range statements {
 		if bytes.Count(src, []byte(head)) != 1 {
-			return fmt.Errorf("this repool cannot repeat a benchmark's count with %s: give one, as in -benchtime=1000x", p.tool.GOVERSION)
+			return fmt.Errorf("this repool does not know %s of %s", file, p.tool.GOVERSION)
 		}
-		src = bytes.Replace(src, []byte(head), []byte(head+call), 1)
+		src = bytes.Replace(src, []byte(head), []byte(head+statement), 1)
 	}
-	p.files[name] = src
-	p.graft("testing", "testing.go")
+	p.files[p.standard(file)] = src
 	return nil
 }
 

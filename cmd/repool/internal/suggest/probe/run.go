@@ -3,15 +3,13 @@ package probe
 import (
 	"context"
 	"encoding/json"
+	"fmt"
 	"maps"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
-	"github.com/google/pprof/profile"
-
-	"github.com/repool-go/repool/cmd/repool/internal/allocs"
 	"github.com/repool-go/repool/cmd/repool/internal/gocmd/launch"
 	"github.com/repool-go/repool/cmd/repool/internal/stage"
 	"github.com/repool-go/repool/cmd/repool/internal/trial"
@@ -20,13 +18,12 @@ import (
 // A Run is how to run the command once.
 type Run struct {
 	trial.Streams
-	Files map[string][]byte // read in place of those on the disk
-	Flags []string          // more flags for go
-	Stage *stage.Stage      // if not nil, the build of repool go
-
-	// For Measure.
-	Checked bool     // in the library's checked mode, where benchmarks keep to their time
-	Skip    []string // the names of tests to leave out
+	Files  map[string][]byte // read in place of those on the disk
+	Flags  []string          // more flags for go
+	Env    []string          // more variables
+	Stage  *stage.Stage      // if not nil, the build of repool go
+	Repeat []Benchmark       // those that would run for a time get these counts
+	Skip   []string          // the names of tests to leave out
 }
 
 // run returns how the command ended, and the files that its processes saved, by suffix.
@@ -46,11 +43,15 @@ func (p *Probe) run(mode string, r Run) (launch.Outcome, map[string][]string, er
 		return launch.Outcome{}, nil, err
 	}
 	cmd := tool.Command(context.Background(), slices.Concat([]string{p.line.Verb, overlay}, p.mod, flags, p.testFlags(mode, r.Skip), p.args)...) // package launch stops it
-	cmd.Env = append(cmd.Env, "REPOOL_SUGGEST="+records, "REPOOL_SUGGEST_MODE="+mode, "REPOOL_SUGGEST_COUNTS="+filepath.Join(p.scratch, "counts"))
-	cmd.Stdin, cmd.Stdout, cmd.Stderr = r.In, r.Out, r.Err
-	if r.Checked {
-		cmd.Env = append(cmd.Env, "REPOOL_CHECK=1")
+	counts := filepath.Join(records, "counts")
+	if p.RepeatsCounts() {
+		if err := writeCounts(counts, r.Repeat); err != nil {
+			return launch.Outcome{}, nil, err
+		}
 	}
+	cmd.Env = slices.Concat(cmd.Env, r.Env,
+		[]string{"REPOOL_SUGGEST=" + records, "REPOOL_SUGGEST_MODE=" + mode, "REPOOL_SUGGEST_COUNTS=" + counts, fmt.Sprint("REPOOL_SUGGEST_HEAP=", p.Heap)})
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = r.In, r.Out, r.Err
 	outcome, err := p.Load.Run(cmd)
 	if err != nil {
 		return outcome, nil, err
@@ -82,106 +83,55 @@ func (p *Probe) testFlags(mode string, skip []string) (flags []string) {
 	return flags
 }
 
-// Profile runs the command, and returns the sum of its processes' allocation
-// profiles. That is nil if none saved one.
-func (p *Probe) Profile(r Run) (launch.Outcome, *profile.Profile, error) {
-	mode := "profile"
-	if p.line.Verb == "run" && p.Load == "" {
-		mode = "watch"
-	}
-	outcome, saved, err := p.run(mode, r)
-	if err != nil || len(saved[".pprof"]) == 0 {
-		return outcome, nil, err
-	}
-	var all []*profile.Profile
-	for _, name := range saved[".pprof"] {
-		final, err := readProfile(name)
-		if err != nil {
-			return outcome, nil, err
-		}
-		all = append(all, final)
-		if earlier, err := readProfile(strings.TrimSuffix(name, ".pprof") + ".live"); err == nil && live(earlier) > live(final) {
-			keepColumns(final, "alloc_")
-			keepColumns(earlier, "inuse_")
-			all = append(all, earlier)
-		}
-	}
-	for _, p := range all {
-		p.Sample = slices.DeleteFunc(p.Sample, isOurs)
-	}
-	sum, err := profile.Merge(all)
-	return outcome, sum, err
-}
-
-// readProfile needs no limits, since the probe wrote the file.
-func readProfile(name string) (*profile.Profile, error) {
-	data, err := os.ReadFile(name)
-	if err != nil {
-		return nil, err
-	}
-	return profile.ParseData(data)
-}
-
-func live(p *profile.Profile) (bytes int64) {
-	for _, s := range allocs.Samples(p) {
-		bytes += s.Live
-	}
-	return bytes
-}
-
-// keepColumns zeroes the values whose names lack the prefix.
-func keepColumns(p *profile.Profile, prefix string) {
-	for i, column := range p.SampleType {
-		for _, s := range p.Sample {
-			if !strings.HasPrefix(column.Type, prefix) {
-				s.Value[i] = 0
-			}
-		}
-	}
-}
-
-// isOurs reports whether the probe itself made an allocation.
-func isOurs(s *profile.Sample) bool {
-	for _, location := range s.Location {
-		for _, line := range location.Line {
-			if name := line.Function.Name; strings.HasPrefix(name, "runtime/pprof.repool") || strings.HasPrefix(name, "testing.(*B).repool") {
-				return true
-			}
-		}
-	}
-	return false
-}
-
 // Usage is what a command's programs cost, without their build.
 type Usage struct {
 	CPU         int64 `json:"cpu_nanoseconds"`
 	Bytes       int64 `json:"bytes"`
 	Collections int64 `json:"collections"`
-	PeakRSS     int64 `json:"peak_rss_bytes"` // of the largest process; 0 if it is not known
+
+	// Of the largest process, or 0 if it is not known.
+	PeakRSS  int64 `json:"peak_rss_bytes"`
+	LiveHeap int64 `json:"live_heap_bytes,omitempty"` // the mean over its collections
+}
+
+// A Process is the Usage of a command, and the state of the collector in its largest process.
+type Process struct {
+	Usage
+	PeakLive    int64
+	GOGC        int   // at its end; negative for off
+	MemoryLimit int64 // likewise; math.MaxInt64 for none
 }
 
 // Measure runs the command, and returns the sum of its processes' costs. That is
 // nil if none reached its end.
 func (p *Probe) Measure(r Run) (launch.Outcome, *Usage, error) {
-	mode := "measure"
-	if r.Checked {
-		mode = "check"
-	}
-	outcome, saved, err := p.run(mode, r)
-	if err != nil || len(saved[".json"]) == 0 {
+	outcome, saved, err := p.run("measure", r)
+	if err != nil {
 		return outcome, nil, err
 	}
-	var sum Usage
-	for _, name := range saved[".json"] {
-		var u Usage
+	sum, err := readProcesses(saved[".json"])
+	if sum == nil {
+		return outcome, nil, err
+	}
+	return outcome, &sum.Usage, nil
+}
+
+func readProcesses(files []string) (sum *Process, err error) {
+	for _, name := range files {
+		next := new(Process)
 		text, err := os.ReadFile(name)
 		if err == nil {
-			err = json.Unmarshal(text, &u)
+			err = json.Unmarshal(text, next)
 		}
 		if err != nil {
-			return outcome, nil, err
+			return nil, err
 		}
-		sum = Usage{sum.CPU + u.CPU, sum.Bytes + u.Bytes, sum.Collections + u.Collections, max(sum.PeakRSS, u.PeakRSS)}
+		if sum == nil || next.PeakRSS > sum.PeakRSS {
+			sum, next = next, sum
+		}
+		if next != nil {
+			sum.CPU, sum.Bytes, sum.Collections = sum.CPU+next.CPU, sum.Bytes+next.Bytes, sum.Collections+next.Collections
+		}
 	}
-	return outcome, &sum, nil
+	return sum, nil
 }

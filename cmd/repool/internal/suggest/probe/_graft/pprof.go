@@ -8,6 +8,7 @@ import (
 	"internal/runtime/exithook"
 	"os"
 	"runtime"
+	"runtime/metrics"
 	"sync"
 	"time"
 )
@@ -19,19 +20,21 @@ var repool struct {
 	sync.Mutex
 	prefix   string // of this process's files
 	finished bool
+	skipped  repoolCosts // those of the added heap
 }
+
+type repoolCosts struct{ cpu, bytes, collections int64 }
 
 func init() {
 	dir, mode := os.Getenv("REPOOL_SUGGEST"), os.Getenv("REPOOL_SUGGEST_MODE")
-	if mode == "check" {
-		mode = "measure"
-	}
 	if dir == "" {
 		return
 	}
 	repool.prefix = fmt.Sprintf("%s/%d-%d", dir, os.Getpid(), time.Now().UnixNano())
-	if mode != "measure" {
+	repoolAddHeap()
+	if repoolWatchHeap(); mode != "measure" {
 		runtime.MemProfileRate = repoolRate
+		repoolStartCPU()
 	}
 	if mode == "watch" {
 		go repoolWatch()
@@ -46,7 +49,10 @@ func repoolWatch() {
 	for range time.Tick(time.Second) {
 		repool.Lock()
 		if !repool.finished {
-			repoolSaveProfile(".pprof")
+			wasOurs := repoolStopCPU()
+			if repoolSaveProfile(".pprof"); wasOurs {
+				repoolStartCPU()
+			}
 		}
 		repool.Unlock()
 	}
@@ -59,23 +65,35 @@ func repoolFinish(mode string) {
 		return
 	}
 	repool.finished = true
-	cpu, peak := repoolUsage()
-	var m runtime.MemStats
-	runtime.ReadMemStats(&m)
+	now, peak := repoolCostsSoFar()
+	live, peakLive := repoolLiveHeap()
 	if mode != "measure" {
+		repoolStopCPU()
 		// A profile is as of the last collection. The earlier one still has what
 		// the program kept alive, and the later one has all that it allocated.
-		if m.NumGC > 1 { // before that, it would show garbage as alive
+		if now.collections-repool.skipped.collections > 1 { // before that, it would show garbage as alive
 			repoolSaveProfile(".live")
 		}
 		runtime.GC()
+		profiled, _ := repoolCostsSoFar() // the probe's own bytes are then in both, and can be taken out
+		now.bytes = profiled.bytes
 		repoolSaveProfile(".pprof")
-		return
 	}
+	settings := []metrics.Sample{{Name: "/gc/gogc:percent"}, {Name: "/gc/gomemlimit:bytes"}}
+	metrics.Read(settings)
 	repoolSave(".json", func(f *os.File) error {
-		_, err := fmt.Fprintf(f, `{"cpu_nanoseconds": %d, "bytes": %d, "collections": %d, "peak_rss_bytes": %d}`, cpu, m.TotalAlloc, m.NumGC, peak)
+		_, err := fmt.Fprintf(f, `{"cpu_nanoseconds": %d, "bytes": %d, "collections": %d, "peak_rss_bytes": %d, "live_heap_bytes": %d, "PeakLive": %d, "GOGC": %d, "MemoryLimit": %d}`,
+			now.cpu-repool.skipped.cpu, now.bytes-repool.skipped.bytes, now.collections-repool.skipped.collections, peak,
+			live, peakLive, int64(settings[0].Value.Uint64()), settings[1].Value.Uint64())
 		return err
 	})
+}
+
+func repoolCostsSoFar() (c repoolCosts, peakRSS int64) {
+	var m runtime.MemStats
+	cpu, peakRSS := repoolUsage()
+	runtime.ReadMemStats(&m)
+	return repoolCosts{cpu, int64(m.TotalAlloc), int64(m.NumGC)}, peakRSS
 }
 
 func repoolSaveProfile(suffix string) {
