@@ -44,9 +44,12 @@ func (p program) run(dir, binary string, env ...string) cost {
 	cmd.SysProcAttr = &syscall.SysProcAttr{Pdeathsig: syscall.SIGKILL}
 	if p.load == nil {
 		cmd.Stdout = output
-		scoreboard.Must(cmd.Run())
+	}
+	scoreboard.Must(cmd.Start())
+	peak := watchPeak(cmd.Process.Pid)
+	if p.load == nil {
+		scoreboard.Must(cmd.Wait())
 	} else {
-		scoreboard.Must(cmd.Start())
 		p.load(dial(address))
 		time.Sleep(20 * time.Millisecond) // for the meter
 		scoreboard.Must(cmd.Process.Kill())
@@ -54,9 +57,25 @@ func (p program) run(dir, binary string, env ...string) cost {
 	}
 	return cost{
 		cpu:    (cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()).Seconds(),
-		rss:    float64(cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss) * 1024,
+		rss:    <-peak,
 		output: string(output.Sum(nil)),
 	}
+}
+
+// watchPeak sends a process's peak RSS when it has ended. The one that wait gives would be at least our own.
+func watchPeak(pid int) <-chan float64 {
+	peak := make(chan float64, 1)
+	go func() {
+		for kib := 0.0; ; time.Sleep(10 * time.Millisecond) {
+			status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", pid))
+			_, rest, _ := strings.Cut(string(status), "VmHWM:")
+			if _, err := fmt.Sscan(rest, &kib); err != nil {
+				peak <- 1024 * kib
+				return
+			}
+		}
+	}()
+	return peak
 }
 
 // A client asks for gzip, as Go's does by default.

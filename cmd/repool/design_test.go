@@ -10,7 +10,7 @@ import (
 
 // Imports run up this list, and no sub-command imports another.
 func TestLayers(t *testing.T) {
-	shared := []string{"version", "gocmd", "source", "contract", "lifetime", "rule", "allocs", "locate", "advise", "apply", "stage", "plan", "trial", "record", "diagnose"}
+	shared := []string{"version", "sarif", "gocmd", "source", "contract", "lifetime", "rule", "allocs", "locate", "advise", "apply", "stage", "plan", "trial", "record", "diagnose"}
 	const prefix = "github.com/repool-go/repool/cmd/repool/internal/"
 	treeOf := func(path string) string {
 		tree, _, _ := strings.Cut(strings.TrimPrefix(path, prefix), "/")

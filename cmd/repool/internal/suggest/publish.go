@@ -62,6 +62,8 @@ func (s *session) publish() error {
 	case s.json:
 		_, err := s.stdout.Write(document)
 		return errors.Join(err, saveErr)
+	case s.sarif:
+		return errors.Join(s.WriteSARIF(s.stdout, s.baseline), saveErr)
 	case s.markdown:
 		return errors.Join(report.WriteMarkdown(s.stdout, s.GateSections()), saveErr)
 	}

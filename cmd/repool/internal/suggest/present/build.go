@@ -21,7 +21,7 @@ func (r *Result) buildSection() report.Section {
 	s := report.Section{Name: "build", Title: "Patching as you build"}
 	if b := r.Build; b != nil {
 		s.Listing = report.Diff(b.Diff)
-		s.Verdict = []string{"Use \"repool go build\" in place of \"go build\". It patches " + unit.Plural(len(b.Sites), "site") + " in your dependencies, and changes no file.",
+		s.Verdict = []string{"In place of \"go build\", \"repool go build\" patches " + unit.Plural(len(b.Sites), "site") + " in your dependencies, and changes no file.",
 			"\"repool go --diff build\" prints that patch."}
 		switch {
 		case b.Against != "":

@@ -12,6 +12,7 @@ import (
 	"github.com/repool-go/repool/cmd/repool/internal/advise"
 	"github.com/repool-go/repool/cmd/repool/internal/allocs"
 	"github.com/repool-go/repool/cmd/repool/internal/apply"
+	"github.com/repool-go/repool/cmd/repool/internal/suggest/gate"
 	"github.com/repool-go/repool/cmd/repool/internal/suggest/probe"
 	"github.com/repool-go/repool/cmd/repool/internal/suggest/remedy"
 	"github.com/repool-go/repool/internal/released"
@@ -164,5 +165,26 @@ func TestDependencyIsShownAtItsOwnLine(t *testing.T) {
 	example().Print(report.Printer{Out: &text})
 	if !strings.Contains(text.String(), "2  lib.go:3 ") || !strings.Contains(text.String(), "lib.go:3, in lib.List of example.com/lib; reached from main.go:9") {
 		t.Error(text.String())
+	}
+}
+
+func TestSARIFOfTheGate(t *testing.T) {
+	r := example()
+	r.Sites[0].Cure = "repool.Slices[struct{}]"
+	r.Gate = &gate.Verdict{Tolerance: 0.1, Work: []gate.Work{{Before: 500, After: 1000, Fails: true}}}
+	for want, grown := range map[string][]gate.Growth{"allocs.json:1": nil, "pack.go:12": {{Index: 0, Before: 200, After: 700}}} {
+		var text strings.Builder
+		r.Grown = grown
+		if err := r.WriteSARIF(&text, "allocs.json"); err != nil {
+			t.Fatal(err)
+		}
+		result := gjson.Get(text.String(), "runs.0.results.0")
+		at := result.Get("locations.0.physicalLocation")
+		if !strings.HasSuffix(at.Get("artifactLocation.uri").Str+":"+at.Get("region.startLine").Raw, want) {
+			t.Error(text.String())
+		}
+		if message := result.Get("message.text").Str; grown != nil && !strings.Contains(message, `700 B for the same work as 200 B before. Patch: repool.Slices\[struct{{}}\].`) {
+			t.Error(message)
+		}
 	}
 }
