@@ -32,9 +32,9 @@ const (
 
 	ReadsBody // reads the Body of a request or a response
 
-	// The transport reads a request's body in another goroutine. It may do so until
-	// the response's body is closed, and after an error for as long as it likes: see
-	// the documentation of http.RoundTripper.
+	// The transport reads a request's body in another goroutine. It may go on after an
+	// error, and after a response that came early, even once that is closed: see the
+	// documentation of http.RoundTripper.
 	SendsRequest
 	SendsBody
 )
@@ -143,4 +143,15 @@ func shapeOf(f *types.Func) string {
 // IsGet reports whether f, which may be nil, takes a value out of a pool.
 func IsGet(f *types.Func) bool {
 	return f != nil && (Of(f).Effect == Takes || f.Pkg() != nil && f.Pkg().Path() == source.Library && Lists("Get TryGet Make", f.Name()))
+}
+
+// Borrowed has the functions whose first result is not the caller's to give away, and says what it is.
+var Borrowed = map[string]string{
+	"unsafe.StringData":          "the bytes of a string",
+	"syscall.Mmap":               "mapped memory",
+	"golang.org/x/sys/unix.Mmap": "mapped memory",
+	"(*bufio.Scanner).Bytes":     "the buffer of a bufio.Scanner",
+	"(*bufio.Reader).Peek":       "the buffer of a bufio.Reader",
+	"(*bufio.Reader).ReadLine":   "the buffer of a bufio.Reader",
+	"(*bufio.Reader).ReadSlice":  "the buffer of a bufio.Reader",
 }

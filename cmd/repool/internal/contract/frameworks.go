@@ -64,6 +64,16 @@ var Replaces = map[string]string{
 	"(*" + fasthttp + ".Response).SwapBody":   "Body",
 }
 
+// Responds has the methods that keep their first argument, as the body of a response
+// that is written after the handler returns. They close a stream that has a Close.
+var Responds = []string{
+	"(*" + fiber2 + ".Ctx).Send", "(*" + fiber2 + ".Ctx).SendStream",
+	"(" + fiber3 + ".Ctx).Send", "(" + fiber3 + ".Ctx).SendStream",
+	"(" + fiber3 + ".Res).Send", "(" + fiber3 + ".Res).SendStream",
+	"(*" + fiber3 + ".DefaultRes).Send", "(*" + fiber3 + ".DefaultRes).SendStream",
+	"(*" + fasthttp + ".RequestCtx).SetBodyStream",
+}
+
 // Immutable is the field of fiber's Config that makes it copy strings and bytes.
 const Immutable = "Immutable"
 

@@ -14,6 +14,7 @@ import (
 	"github.com/repool-go/repool/cmd/repool/internal/source"
 	"github.com/repool-go/repool/cmd/repool/internal/vet/flow"
 	"github.com/repool-go/repool/cmd/repool/internal/vet/pools"
+	"github.com/repool-go/repool/cmd/repool/internal/vet/trace"
 )
 
 // A kind is one kind of finding.
@@ -35,8 +36,10 @@ var optionalKinds = []kind{
 	{"boxed-put", "report Puts that allocate", boxedPut},
 	{"unbounded-put", "report growable buffers that are pooled at any size", unboundedPut},
 	{"never-put", "report values that are taken from a pool and never go back", neverPut},
-	{"pinned-memory", "report pooled lists that keep their old elements alive", pinnedMemory},
-	{"wrong-size", "report slices that go back to a pool without their start", wrongSize},
+	{"never-get", "report pools that are given values, but are passed over when one is needed", neverGet},
+	{"pinned-memory", "report pooled slices that keep old elements, or the rest of a large array, alive", pinnedMemory},
+	{"wrong-size", "report slices that go back to a pool at another size than its Gets count on", wrongSize},
+	{"foreign-put", "report memory that goes into a pool while its owner may still use it", foreignPut},
 }
 
 var (
@@ -62,6 +65,7 @@ type checker struct {
 	*pools.Inventory
 	flow  *flow.Result
 	files []*source.File
+	trace *trace.Tracer
 
 	kind     string
 	findings map[token.Pos]*finding
@@ -96,6 +100,7 @@ func analyzer(name, doc string, uncertain bool, kinds ...kind) *analysis.Analyze
 					kind:      k.name,
 					findings:  map[token.Pos]*finding{},
 				}
+				c.trace = trace.New(c.Inventory, c.flow)
 				k.find(c)
 				c.flush(uncertain)
 			}

@@ -34,7 +34,7 @@ func TestFrameworks(t *testing.T) {
 	}
 	checkWants(t, analyze(t, dir, "./..."))
 
-	for name := range contract.Replaces {
+	for _, name := range slices.AppendSeq(slices.Clone(contract.Responds), maps.Keys(contract.Replaces)) {
 		lookUp(t, dir, name)
 	}
 	members := maps.Clone(contract.Views)

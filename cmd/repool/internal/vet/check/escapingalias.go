@@ -11,11 +11,12 @@ var escapes = map[flow.Act]struct{ how, cure string }{
 	flow.Stored:    {"stored where it outlives the call", "store a copy, or clear the reference before the Put"},
 	flow.Sent:      {"sent on a channel", "send a copy, or leave the Put to the receiver"},
 	flow.Spawned:   {"given to a goroutine", "wait for the goroutine, give it a copy, or leave the Put to it"},
-	flow.Requested: {"the body of a request, which the transport may still read after an error, or until the response is closed", "send a copy, or put it when the transport closes the body"},
+	flow.Requested: {"the body of a request, which the transport may still read after an error or an early response", "send a copy, or put it when the transport closes the body"},
+	flow.Responded: {"the body of a response, which is written after the handler returns", "write a copy, or send a stream whose Close puts it"},
 }
 
 func escapingAlias(c *checker) {
-	for _, f := range c.faults(flow.Returned, flow.Stored, flow.Sent, flow.Spawned, flow.Requested) {
+	for _, f := range c.faults(flow.Returned, flow.Stored, flow.Sent, flow.Spawned, flow.Requested, flow.Responded) {
 		if f.Act == flow.Spawned && slices.ContainsFunc(c.flow.Faults, func(g flow.Fault) bool { return g.Act == flow.PutAgain && g.Again == f.Put }) {
 			continue // the goroutine puts it too: a double-put
 		}

@@ -13,10 +13,12 @@ import (
 	"github.com/repool-go/repool/cmd/repool/internal/source"
 	"github.com/repool-go/repool/cmd/repool/internal/vet/flow"
 	"github.com/repool-go/repool/cmd/repool/internal/vet/pools"
+	"github.com/repool-go/repool/cmd/repool/internal/vet/trace"
 )
 
 func missingReset(c *checker) {
 	defer c.findUnresetAtomics()
+	defer c.findUnresetStores()
 	if len(c.flow.StaleReads) == 0 {
 		return
 	}
@@ -101,7 +103,7 @@ func (c *checker) presetFields() map[string]bool {
 		}
 		for store := range pools.Instrs[*ssa.Store](makers...) {
 			first, _ := pools.Int(store.Val)
-			if field := placeOf(store.Addr).field; field != nil && (isTrue(store.Val) || first != 0 && c.isSetTo(field, first)) {
+			if _, field := trace.Holder(store.Addr); field != nil && (isTrue(store.Val) || first != 0 && c.isSetTo(field, first)) {
 				preset[field.Name()] = true
 			}
 		}

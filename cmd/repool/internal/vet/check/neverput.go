@@ -61,8 +61,7 @@ func (c *checker) takes(call *ssa.Call) bool {
 		return verb.Takes()
 	}
 	// A constructor of another package may use a pool without telling its callers.
-	name := strings.ToLower(fn.Name())
-	lends := fn.Pkg() == c.Pkg || slices.ContainsFunc([]string{"get", "acquire", "take", "borrow"}, func(verb string) bool { return strings.HasPrefix(name, verb) })
+	lends := fn.Pkg() == c.Pkg || pools.NameStarts(fn.Name(), "get acquire take borrow")
 	if !lends || call.Call.IsInvoke() {
 		return false
 	}

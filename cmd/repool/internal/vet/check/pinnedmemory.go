@@ -10,9 +10,30 @@ import (
 	"github.com/repool-go/repool/cmd/repool/internal/vet/pools"
 )
 
-// pinnedMemory reports a list of references that is cut to length 0 on its way to a
-// pool, if nothing in the package ever clears its elements.
 func pinnedMemory(c *checker) {
+	c.findUnclearedLists()
+	c.findForeignTails()
+}
+
+// findForeignTails reports the end of some other array that goes into a Slices.
+func (c *checker) findForeignTails() {
+	for _, put := range c.trace.Puts() {
+		if put.Family != pools.Slices {
+			continue
+		}
+		for step := range c.trace.Back(put.Value, nil) {
+			if cut := tailCut(step.Value); cut != nil && !c.losesPooledStart(cut) {
+				at := step.CallOf(put)
+				c.report(c.start(at), "%s pools the tail of an array, cut off at %s, which keeps the whole array alive while a Budget counts only the tail; put the whole array, or leave it to the collector",
+					c.quote(at), c.where(cut.Pos()))
+			}
+		}
+	}
+}
+
+// findUnclearedLists reports a list of references that is cut to length 0 on its way to a
+// pool, if nothing in the package ever clears its elements.
+func (c *checker) findUnclearedLists() {
 	var cleared map[*types.Var]bool
 	for _, site := range c.Sites {
 		if site.Verb != pools.Put {

@@ -8,58 +8,57 @@ import (
 
 	"github.com/repool-go/repool/cmd/repool/internal/source"
 	"github.com/repool-go/repool/cmd/repool/internal/vet/pools"
+	"github.com/repool-go/repool/cmd/repool/internal/vet/trace"
 )
 
-// wrongSize reports a Put of a field, or of an element of one, that the package
-// moves forward as it reads: s.buf = s.buf[n:]. The start of the array is then lost.
 func wrongSize(c *checker) {
-	advanced := map[place]*ssa.Store{}
-	for store := range pools.Instrs[*ssa.Store](c.Funcs...) {
-		rest, ok := store.Val.(*ssa.Slice)
-		if ok && rest.Low != nil && !pools.IsZero(rest.Low) && source.IsKind[*types.Slice](rest.Type()) {
-			if at := placeOf(store.Addr); at.field != nil && at == placeOf(pools.Loaded(rest.X)) {
-				advanced[at] = store
-			}
-		}
-	}
-	if len(advanced) == 0 {
+	puts := c.trace.Puts()
+	if len(puts) == 0 {
 		return
 	}
-	for call := range pools.Instrs[ssa.CallInstruction](c.Funcs...) {
-		for i, arg := range pools.Operands(call.Common()) {
-			base, _, _ := pools.SliceBase(pools.Unboxed(arg))
-			if store := advanced[placeOf(pools.Loaded(base))]; store != nil && c.givesBack(call.Common(), i) {
-				c.report(c.start(call.Common().Pos()), "%s gives back only the end of a slice, whose start was cut off at %s, so it is pooled at a smaller size, or not at all; keep an offset, and put the slice as it was taken",
-					c.quote(call.Common().Pos()), c.where(store.Pos()))
-			}
+	needs := c.findSizeNeeds()
+	c.findShortSlices(puts, needs)
+	for _, put := range puts {
+		c.findLostStart(put)
+		if put.Pool != nil && needs.capacity[put.Pool.ID].IsValid() {
+			c.findSmallArrays(put, needs.capacity[put.Pool.ID])
+			c.findRoundedClass(put, needs.capacity[put.Pool.ID])
 		}
 	}
 }
 
-// A place is a field, or any element of one.
-type place struct {
-	field   *types.Var
-	element bool
+// findLostStart reports a slice that was moved forward before its Put: b = b[n:].
+func (c *checker) findLostStart(put trace.Put) {
+	for step := range c.trace.Back(put.Value, nil) {
+		if cut := tailCut(step.Value); cut != nil && c.losesPooledStart(cut) {
+			at := step.CallOf(put)
+			c.report(c.start(at), "%s gives back only the end of a slice, whose start was cut off at %s, so it is pooled at a smaller size, or not at all; keep an offset, and put the slice as it was taken",
+				c.quote(at), c.where(cut.Pos()))
+		}
+	}
 }
 
-func placeOf(addr ssa.Value) place {
-	switch addr := addr.(type) {
-	case *ssa.FieldAddr:
-		return place{pools.FieldOf(addr), false}
-	case *ssa.IndexAddr:
-		return place{pools.LoadedField(addr.X), true}
+// tailCut returns v if it cuts the start off a slice. It returns nil for the pieces
+// of an array that a loop cuts up, since all of those are pooled.
+func tailCut(v ssa.Value) *ssa.Slice {
+	cut, ok := v.(*ssa.Slice)
+	if !ok || cut.Low == nil || pools.IsZero(cut.Low) || !source.IsKind[*types.Slice](cut.Type()) {
+		return nil
 	}
-	return place{}
+	isPiece := func(ref ssa.Instruction) bool {
+		head, ok := ref.(*ssa.Slice)
+		return ok && head.Max != nil
+	}
+	if refs := cut.X.Referrers(); refs != nil && slices.ContainsFunc(*refs, isPiece) {
+		return nil
+	}
+	return cut
 }
 
-// givesBack reports whether call may put its i'th operand in a pool.
-func (c *checker) givesBack(call *ssa.CallCommon, i int) bool {
-	if _, verb := pools.Classify(pools.Callee(call)); verb != pools.Other {
-		return verb == pools.Put && i == 1
-	}
-	if call.StaticCallee() == nil {
-		return false
-	}
-	summary := c.flow.SummaryOf(call.StaticCallee())
-	return summary != nil && slices.Contains(summary.Pools, i)
+// losesPooledStart reports whether cut is of a pooled slice, or moves a field forward.
+func (c *checker) losesPooledStart(cut *ssa.Slice) bool {
+	return c.trace.IsPooled(cut.X) || slices.ContainsFunc(*cut.Referrers(), func(ref ssa.Instruction) bool {
+		store, ok := ref.(*ssa.Store)
+		return ok && trace.SamePlace(store.Addr, pools.Loaded(cut.X))
+	})
 }

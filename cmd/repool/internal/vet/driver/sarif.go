@@ -1,10 +1,12 @@
 package driver
 
 import (
+	"fmt"
 	"io"
 	"net/url"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -54,6 +56,7 @@ type (
 		Related   []sarifLocation `json:"relatedLocations,omitempty"`
 	}
 	sarifLocation struct {
+		ID       int `json:"id,omitempty"`
 		Physical struct {
 			File struct {
 				URI string `json:"uri"`
@@ -103,10 +106,10 @@ func sarifRules() (rules []sarifRule) {
 	return rules
 }
 
-// sarifMessage escapes brackets, since SARIF reads "[i](x)" as a link.
-func sarifMessage(text string) sarifText {
-	return sarifText{strings.NewReplacer(`[`, `\[`, `]`, `\]`).Replace(text)}
-}
+// sarifMessage escapes what SARIF reads as a link, "[i](x)", or as a placeholder, "{0}".
+func sarifMessage(text string) sarifText { return sarifText{sarifEscapes.Replace(text)} }
+
+var sarifEscapes = strings.NewReplacer(`\`, `\\`, `[`, `\[`, `]`, `\]`, `{`, `{{`, `}`, `}}`)
 
 func (f finding) sarif(root string) sarifResult {
 	result := sarifResult{f.Kind, sarifNotice{"warning", sarifMessage(f.Message)}, []sarifLocation{f.location(root)}, nil}
@@ -114,10 +117,24 @@ func (f finding) sarif(root string) sarifResult {
 		result.Level = "error"
 	}
 	if f.Put != nil {
-		result.Related = []sarifLocation{f.Put.location(root)}
-		result.Related[0].Message.Text = "the Put"
+		put := f.Put.location(root)
+		put.ID, put.Message.Text = 1, "the Put"
+		result.Related = []sarifLocation{put}
+		result.Message.Text = linkToPut(result.Message.Text, *f.Put)
 	}
 	return result
+}
+
+// linkToPut links the place of the Put in a message to related location 1. Code
+// scanning shows only the related locations that the text links to.
+func linkToPut(message string, put position) string {
+	place := sarifMessage(fmt.Sprintf("%s:%d", filepath.Base(put.File), put.Line)).Text
+	mentions := regexp.MustCompile(` `+regexp.QuoteMeta(place)+`\b`).FindAllStringIndex(message, -1)
+	if mentions == nil {
+		return fmt.Sprintf("%s. The Put is at [%s](1).", message, place)
+	}
+	last := mentions[len(mentions)-1]
+	return fmt.Sprintf("%s [%s](1)%s", message[:last[0]], place, message[last[1]:])
 }
 
 func (p position) location(root string) (l sarifLocation) {

@@ -152,10 +152,10 @@ func (a *application) handOver(c call, f fact[handing], n *node) {
 	if i, err := strconv.Atoi(f.Path); err == nil && i < len(c.operands) && c.callee != nil && c.callee.Pkg() != a.pass.Pkg && c.operands[i].Type().String() == "context.Context" {
 		return // libraries watch a context only until their work ends
 	}
-	if f.Is.Act == Requested && n.hasClose {
+	if f.Is.Act.isBody() && n.hasClose {
 		return
 	}
-	if f.Is.Act != Requested && a.hasGuessed(n) {
+	if !f.Is.Act.isBody() && a.hasGuessed(n) {
 		f.Is.Doubt = hiddenFlag
 	}
 	a.hand(f.Is.Act, n, f.Is.Doubt)

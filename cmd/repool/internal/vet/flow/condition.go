@@ -73,6 +73,9 @@ func (m *machine) binary(op token.Token, x, y *node) *node {
 			return decided
 		}
 	}
+	if op == token.QUO && isInteger(x) && isInteger(y) {
+		return m.literal(constant.BinaryOp(x.constant, token.QUO_ASSIGN, y.constant)) // as in status/100
+	}
 	one := m.integer(1)
 	if op == token.ADD && y == one && x == m.integer(-1) {
 		return m.zero // a range's first index; folding later ones would keep paths in the loop
@@ -85,6 +88,8 @@ func (m *machine) binary(op token.Token, x, y *node) *node {
 		return n
 	})
 }
+
+func isInteger(n *node) bool { return n.constant != nil && n.constant.Kind() == constant.Int }
 
 // known returns the constant that n is known to be, or n.
 func (n *node) known() *node {
@@ -113,7 +118,7 @@ func (m *machine) compare(op token.Token, x, y *node) *node {
 		return not(not(y))
 	case op == token.LSS && x.natural && y == m.integer(1):
 		return not(x)
-	case op == token.LSS && x == m.zero && y.constant != nil && y.constant.Kind() == constant.Int:
+	case op == token.LSS && x == m.zero && isInteger(y):
 		return m.boolean(constant.Sign(y.constant) > 0)
 	}
 	return nil

@@ -35,6 +35,10 @@ func (m *machine) byContract(c call, next func(*node)) bool {
 	case terms.isView:
 		m.touch(c.args[0])
 		next(viewOf(c.args[0], c.callee.Name()).reslice())
+	case terms.responds && !c.args[1].hasClose:
+		m.passArguments(c, nil)
+		m.hand(Responded, c.args[1], "")
+		next(new(node))
 	case terms.Effect == contract.SendsRequest || terms.Effect == contract.SendsBody:
 		return m.sendRequest(c, terms.Row, next)
 	default:
@@ -51,6 +55,7 @@ type terms struct {
 	contract.Row
 	replaces string
 	isView   bool
+	responds bool
 }
 
 func (r *Result) termsOf(fn *types.Func) terms {
@@ -58,7 +63,7 @@ func (r *Result) termsOf(fn *types.Func) terms {
 	if known {
 		return t
 	}
-	t.Row, t.replaces = contract.Of(fn), contract.Replaces[fn.FullName()]
+	t.Row, t.replaces, t.responds = contract.Of(fn), contract.Replaces[fn.FullName()], slices.Contains(contract.Responds, fn.FullName())
 	if t.isView = slices.Contains(contract.ViewsOf(fn), fn.Name()); t.isView && r.copiesStrings(fn.Pkg()) {
 		t.isView = source.IsKind[*types.Pointer](fn.Signature().Results().At(0).Type())
 	}
@@ -115,8 +120,12 @@ func (m *machine) finishBody(n *node) {
 	}
 }
 
-// sendRequest explores the failure and the success of a request, if its body may
-// be pooled. A body with a Close of its own can tell when the transport is done.
+// The statuses that stand for a server which has read all of a request's body, and for
+// one which answered before that.
+const acceptedStatus, refusedStatus = 200, 413
+
+// sendRequest explores a request that fails, one that is accepted and one that is refused,
+// if its body may be pooled. A body with a Close of its own can tell when the transport is done.
 func (m *machine) sendRequest(c call, send contract.Row, next func(*node)) bool {
 	body := c.args[send.Arg]
 	if send.Effect == contract.SendsRequest {
@@ -130,14 +139,17 @@ func (m *machine) sendRequest(c call, send contract.Row, next func(*node)) bool 
 		m.hand(Requested, body, "")
 		next(m.tuple([]*node{m.zero, fresh(unknown)}))
 	})
-	m.fork(1, func() {
-		response, first := fresh(unknown), len(m.handoffs)
-		m.hand(Requested, body, "")
-		for i := first; i < len(m.handoffs); i++ {
-			m.handoffs[i].response = response
-		}
-		next(m.tuple([]*node{response, m.zero}))
-	})
+	for _, status := range []int{acceptedStatus, refusedStatus} {
+		m.fork(status, func() {
+			response, first := fresh(unknown), len(m.handoffs)
+			m.store(response.member("StatusCode"), m.integer(status))
+			m.hand(Requested, body, "")
+			for i := first; i < len(m.handoffs); i++ {
+				m.handoffs[i].response, m.handoffs[i].refused = response, status == refusedStatus
+			}
+			next(m.tuple([]*node{response, m.zero}))
+		})
+	}
 	return true
 }
 

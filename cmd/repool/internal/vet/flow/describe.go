@@ -22,7 +22,7 @@ func (m *machine) recordOutcome(results []*node) {
 	d.describeSets(results)
 	d.describeInputs()
 	d.describeReleases()
-	d.describeHandoffs()
+	d.describeHandoffs(results)
 	m.recordCallbackArgs()
 	m.recordHandlerCalls()
 	o := &d.outcome
@@ -210,17 +210,20 @@ func (d *describer) describeReleases() {
 	}
 }
 
-func (d *describer) describeHandoffs() {
+func (d *describer) describeHandoffs(results []*node) {
 	d.Waits = d.waited
 	d.stepsLeft -= len(d.handoffs)
 	for _, h := range d.handoffs[d.settled:] {
 		n := h.node.backing()
 		path := n.name()
-		if n.origin != input || h.response != nil || path == "" || !d.isReference(n.root()) || source.IsKind[*types.Chan](d.inputType(n.root())) {
+		if h.response != nil && (!h.refused || slices.ContainsFunc(results, h.isAnswer)) {
+			continue // the body has been read, or the caller can tell whether it has
+		}
+		if n.origin != input || path == "" || !d.isReference(n.root()) || source.IsKind[*types.Chan](d.inputType(n.root())) {
 			continue
 		}
 		// Of what lies beyond an input, only these are surely used by the other goroutine.
-		if n.above() != nil && !strings.HasSuffix(path, methodMark) && (h.act != Requested || strings.Contains(path, element)) {
+		if n.above() != nil && !strings.HasSuffix(path, methodMark) && (!h.act.isBody() || strings.Contains(path, element)) {
 			continue
 		}
 		// A method that starts a goroutine on its receiver is trusted to stop it.

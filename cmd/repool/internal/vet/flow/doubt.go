@@ -4,7 +4,8 @@ import (
 	"cmp"
 	"go/types"
 	"slices"
-	"strings"
+
+	"github.com/repool-go/repool/cmd/repool/internal/vet/pools"
 )
 
 // A Doubt is why a fault may not be real. It is empty if the fault is sure.
@@ -128,7 +129,7 @@ func (m *machine) doubtStore(v *node, store *event) Doubt {
 // doubtHandoff doubts a handoff if a later call was given something that was made
 // here and handed over with it, such as a channel or a pipe.
 func (m *machine) doubtHandoff(h handoff) Doubt {
-	if h.act == Requested {
+	if h.act.isBody() {
 		return ""
 	}
 	isShared := func(arg *node) bool {
@@ -164,11 +165,5 @@ func canWait(t types.Type, depth int) bool {
 // saysPut reports whether the name of c's callee says that it gives a value back.
 // Whoever calls it must then expect that it does, whatever it tests first.
 func (c call) saysPut() bool {
-	if c.callee == nil {
-		return true // such as the function that a Get returns
-	}
-	name := strings.ToLower(c.callee.Name())
-	return slices.ContainsFunc([]string{"put", "release", "free", "recycle", "return", "dispose", "close"}, func(verb string) bool {
-		return strings.HasPrefix(name, verb)
-	})
+	return c.callee == nil || pools.SaysPut(c.callee.Name()) // nil: such as the function that a Get returns
 }

@@ -20,6 +20,7 @@ type draft struct {
 	writes        []string
 	callbackKeeps bool // on some path, a callback may keep what it is given
 	pools         []int
+	reslices      bool
 	handlerCalls  []fact[handlerCall]
 	clobbers      []string
 	callbackArgs  []callbackArg
@@ -71,7 +72,8 @@ func (m *machine) finish() *Summary {
 	if len(kept.outcomes) == 0 {
 		return nil
 	}
-	s := &Summary{Reads: m.draft.reads, Clobbers: m.draft.clobbers, Captures: len(m.fn.FreeVars), Pools: m.draft.pools, handlerCalls: m.draft.handlerCalls}
+	s := &Summary{Reads: m.draft.reads, Clobbers: m.draft.clobbers, Captures: len(m.fn.FreeVars), handlerCalls: m.draft.handlerCalls}
+	s.Pools, s.Reslices = m.draft.pools, m.draft.reslices
 	for i, param := range m.fn.Params {
 		if source.IsKind[*types.Pointer](param.Type()) && !slices.ContainsFunc(*param.Referrers(), func(ref ssa.Instruction) bool { return !onlyCompares(ref, param) }) {
 			s.Compared = append(s.Compared, i)
@@ -134,15 +136,17 @@ func onlyCompares(instr ssa.Instruction, p ssa.Value) bool {
 
 // notePooled notes the parameters that go to a pool as value, or inside it.
 func (m *machine) notePooled(value *node) {
-	note := func(n *node) {
+	note := func(held *node) {
+		n := held.backing()
 		if i, err := strconv.Atoi(n.step); err == nil && n.origin == input && !slices.Contains(m.draft.pools, i) {
 			m.draft.pools = append(m.draft.pools, i)
 		}
+		m.draft.reslices = m.draft.reslices || held != n && !held.empty
 	}
-	note(value.backing())
+	note(value)
 	for v := range m.inside(value) {
 		if v.storedAt.IsValid() {
-			note(v.content.backing())
+			note(v.content)
 		}
 	}
 }

@@ -78,6 +78,7 @@ const (
 	Sent
 	Spawned     // given to a goroutine
 	Requested   // sent as the body of an HTTP request
+	Responded   // made the body of a response that is written later
 	ClosedAgain // put by each call of a Close method
 )
 

@@ -18,8 +18,17 @@ type handoff struct {
 	node     *node
 	when     moment
 	doubt    Doubt
-	response *node // for a request that succeeded: the handoff ends when this is closed
+	response *node // for a request that was answered: the handoff ends when this is closed,
+	refused  bool  // unless the server did not wait for the body
 }
+
+// isAnswer reports whether n is the response to a request that was refused, or its status.
+func (h handoff) isAnswer(n *node) bool {
+	return n == h.response || n == h.response.member("StatusCode").content
+}
+
+// isBody reports whether the act gives memory to a library, for an HTTP message.
+func (a Act) isBody() bool { return a == Requested || a == Responded }
 
 func (m *machine) hand(act Act, n *node, doubt Doubt) {
 	defer m.record(handed, n)
@@ -76,7 +85,10 @@ func (m *machine) isHanded(n *node) bool {
 func (m *machine) checkHandoffs(r *release) {
 	m.stepsLeft -= len(m.handoffs) - m.settled
 	for _, h := range m.handoffs[m.settled:] {
-		if h.node.released() != r || h.response != nil && m.since(h.when.index, passed, func(arg *node) bool { return arg.root() == h.response }) != nil {
+		if h.node.released() != r || h.act == Responded && r.Framework != "" { // a framework answers before it reuses a context
+			continue
+		}
+		if h.response != nil && !h.refused && m.since(h.when.index, passed, func(arg *node) bool { return arg.root() == h.response }) != nil {
 			continue
 		}
 		m.escape(Fault{Act: h.act, Pos: h.pos, Doubt: cmp.Or(h.doubt, m.doubtHandoff(h))}, h.node, h.when)

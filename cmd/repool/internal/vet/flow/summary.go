@@ -17,6 +17,7 @@ type Summary struct {
 	Clobbers     []string      // inputs in which more is set than can be listed
 	CallbackArgs []callbackArg // pooled values that callbacks are given
 	Pools        []int         // parameters whose memory may go to a pool, on whatever condition
+	Reslices     bool          // it sets the length of what it gives to a pool
 	Compared     []int         // parameters that are only compared
 	Captures     int           // how many variables a closure has captured
 
@@ -102,6 +103,18 @@ func (s *Summary) Takes(i int) bool {
 		obj, _ := lookup(o.Objects, result.Path)
 		return obj.Taken && !obj.Kept
 	})
+}
+
+// Lends returns the ID of the pool whose value, or a part of that, may be the i'th result.
+// It reports whether the function leaves the lengths of its slices as they were.
+func (s *Summary) Lends(i int) (pool string, asItWas bool) {
+	for _, o := range s.Outcomes {
+		result, _ := lookup(o.Sets, resultRoot+strconv.Itoa(i))
+		if obj, _ := lookup(o.Objects, rootOf(result.Path)); obj.Taken && obj.Pool != "" {
+			return obj.Pool, !slices.ContainsFunc(o.Sets, func(f fact[value]) bool { return f.Is.View })
+		}
+	}
+	return "", false
 }
 
 // Boxes reports whether the i'th input may be put in a pool of interfaces.

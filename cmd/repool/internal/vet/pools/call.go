@@ -2,6 +2,8 @@ package pools
 
 import (
 	"go/types"
+	"slices"
+	"strings"
 
 	"golang.org/x/tools/go/ssa"
 
@@ -111,4 +113,15 @@ func Operands(call *ssa.CallCommon) []ssa.Value {
 		return append([]ssa.Value{call.Value}, call.Args...)
 	}
 	return call.Args
+}
+
+// NameStarts reports whether name starts with one of some lower-case words, in any case.
+func NameStarts(name, words string) bool {
+	name = strings.ToLower(name)
+	return slices.ContainsFunc(strings.Fields(words), func(word string) bool { return strings.HasPrefix(name, word) })
+}
+
+// SaysPut reports whether a function's name says that it gives a value back.
+func SaysPut(name string) bool {
+	return NameStarts(name, "put release free recycle return dispose close")
 }

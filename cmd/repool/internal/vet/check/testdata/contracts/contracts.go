@@ -91,14 +91,46 @@ func putBeforeResponseIsClosed(ctx context.Context, client *http.Client, url str
 	return resp, nil
 }
 
-func putOnlyAfterSuccess(client *http.Client, url string) error {
+func putAfterAnyResponse(client *http.Client, url string) error {
 	b := lend.Get()
-	resp, err := client.Post(url, "", b)
+	resp, err := client.Post(url, "", b) // want `escaping-alias: .* body of a request`
 	if err != nil {
 		return err
 	}
 	defer lend.Put(b)
 	return resp.Body.Close()
+}
+
+func putOnlyIfAccepted(client *http.Client, url string) {
+	b := lend.Get()
+	if resp, err := client.Post(url, "", b); err == nil {
+		if resp.Body.Close(); resp.StatusCode/100 == 2 {
+			lend.Put(b)
+		}
+	}
+}
+
+func post(url string, body []byte) (status int, err error) {
+	resp, err := http.Post(url, "", bytes.NewReader(body))
+	if err != nil {
+		return 0, err
+	}
+	return resp.StatusCode, resp.Body.Close()
+}
+
+func putIfHelperWasAccepted(url string) {
+	b := lend.Get()
+	if status, _ := post(url, b.Bytes()); status == http.StatusOK {
+		lend.Put(b)
+	}
+}
+
+func putIfHelperWasAnswered(client doer, url string) {
+	b := lend.Get()
+	req, _ := http.NewRequest("PUT", url, b)
+	if do(client, req) == nil { // want `escaping-alias: .* body of a request`
+		lend.Put(b)
+	}
 }
 
 type doer interface {
