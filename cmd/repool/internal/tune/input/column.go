@@ -84,6 +84,9 @@ func at(names []string, places []int) (chosen []string) {
 	return chosen
 }
 
+// A noColumn says that nothing fits. In a log, a later record still may.
+type noColumn struct{ error }
+
 // only returns the one place, or says that the user must choose.
 func only(places []int, names []string, want string, line int64) (int, error) {
 	switch {
@@ -92,9 +95,9 @@ func only(places []int, names []string, want string, line int64) (int, error) {
 	case len(places) > 1:
 		return 0, fmt.Errorf("line %d is ambiguous: more than one column could be the size (%s). Choose one with --column, by name or, in a table, by number", line, list(at(names, places)))
 	case want == "":
-		return 0, fmt.Errorf("line %d: no column looks like a size among %s. Choose one with --column", line, list(names))
+		return 0, noColumn{fmt.Errorf("line %d: no column looks like a size among %s. Choose one with --column", line, list(names))}
 	}
-	return 0, fmt.Errorf("line %d: there is no column %s, only %s", line, quote(want), list(names))
+	return 0, noColumn{fmt.Errorf("line %d: there is no column %s, only %s", line, quote(want), list(names))}
 }
 
 func list(names []string) string {

@@ -3,7 +3,6 @@ package input
 import (
 	"errors"
 	"fmt"
-	"io"
 	"maps"
 	"math"
 	"regexp"
@@ -105,36 +104,4 @@ func (c *collector) histogram() (*workload.Workload, error) {
 		}
 	}
 	return workload.Shuffled(bins, workload.MaxSample), nil
-}
-
-// bucketLine matches a bucket in Prometheus's text format: the metric, the bound, the count.
-var bucketLine = regexp.MustCompile(`(?m)^([\w:]+)_bucket\{(?:.*,)? ?le="([^"]*)"(?:[^"\n]|` + quoted + `)*?\} (\S+)`)
-
-// readMetrics adds up one histogram over all its labels.
-func (c *collector) readMetrics(text io.Reader) error {
-	var names []string
-	for _, m := range bucketLine.FindAllStringSubmatch(c.head, -1) {
-		names = append(names, m[1])
-	}
-	slices.Sort(names)
-	names = slices.Compact(names)
-	i, err := only(named(names, strings.TrimSuffix(c.want.Size, "_bucket")), names, c.want.Size, 1)
-	if err != nil {
-		return err
-	}
-	c.Format, c.Counts, c.Buckets = "Prometheus metrics", names[i]+"_bucket", true
-	if err := c.setColumn(names[i], 1); err != nil {
-		return err
-	}
-	for l, err := range lines(text) {
-		if m := bucketLine.FindStringSubmatch(l.text); m != nil && m[1] == c.Column {
-			err = c.add(m[2], m[3], l.number)
-		} else {
-			c.skip(NoSize, l.number, 1)
-		}
-		if err != nil {
-			return err
-		}
-	}
-	return nil
 }

@@ -14,6 +14,7 @@ import (
 	"io"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"golang.org/x/text/encoding/unicode"
@@ -30,16 +31,17 @@ const NoCount = "none"
 
 // A File is what was read: a Workload, or else Pools.
 type File struct {
-	Format   string
-	Column   string   // that held the sizes, if it has a name
-	Example  string   // the first size, as it is written
-	Line     int64    // of the Example
-	Rivals   []string // the other sizes in a log
-	Unit     float64  // the bytes in a size that has no unit of its own
-	Workload *workload.Workload
-	Pools    []Pool
-	Dashes   int64 // that were read as 0
-	Skipped  []Skip
+	Format      string
+	Column      string   // that held the sizes, if it has a name
+	Example     string   // the first size, as it is written
+	Line        int64    // of the Example
+	Rivals      []string // the other sizes in a log
+	WithHeaders bool     // the Column counts a response's headers too
+	Unit        float64  // the bytes in a size that has no unit of its own
+	Workload    *workload.Workload
+	Pools       []Pool
+	Dashes      int64 // that were read as 0
+	Skipped     []Skip
 
 	Counts       string // the column that says how often each size came
 	UnusedCounts string // a column that may say so, but was not read
@@ -84,8 +86,9 @@ func Read(r io.Reader, want Columns) (*File, error) {
 		return nil, errors.New("a JSON array, not JSON Lines: convert it with jq -c '.[]'")
 	case isProfile(head):
 		return readProfile(text, want)
-	case bytes.Contains(head, []byte("_bucket{")) && bucketLine.Match(head):
-		err = c.readMetrics(text)
+	case bytes.Contains(head, []byte("_bucket{")) && metrics.marks.Match(head):
+		c.Buckets, c.want = true, Columns{Size: strings.TrimSuffix(want.Size, "_bucket")}
+		err = c.readLog(text, metrics, c.head)
 	default:
 		err = c.readLogOrTable(text)
 	}
@@ -99,6 +102,27 @@ func Read(r io.Reader, want Columns) (*File, error) {
 		return nil, errors.New("there are no sizes in it")
 	}
 	return &c.File, nil
+}
+
+func (c *collector) readLogOrTable(text io.Reader) error {
+	const mostBytes = 64 << 10 // regular expressions are slow
+	var top string
+	for l := range lines(strings.NewReader(c.head[:min(len(c.head), mostBytes)])) {
+		if l.number <= headRows {
+			top += l.text + "\n"
+		}
+	}
+	_, err := strconv.Atoi(c.want.Size)
+	byNumber := err == nil
+	switch i := slices.IndexFunc(formats, func(f format) bool { return f.marks.MatchString(strings.TrimSpace(top)) }); {
+	case i < 0:
+		return c.readTable(text, bestSplit(c.head, byNumber))
+	case byNumber && formats[i].name != jsonLines:
+		l, _ := split(c.head, " ")
+		return c.readTable(text, l)
+	default:
+		return c.readLog(text, formats[i], top)
+	}
 }
 
 // A collector takes the values of a file, whatever its format.

@@ -6,73 +6,48 @@ import (
 	"fmt"
 	"io"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/tidwall/gjson"
 )
 
-// A log may begin with lines of other kinds. The search for the field is slow, so it
-// ends after this many bytes.
+// A log may begin with lines of other kinds. The search for the field ends after this many bytes.
 const maxSearched = 32 << 20
 
-func (c *collector) readLogOrTable(text io.Reader) error {
-	var top []string
-	for l, err := range lines(strings.NewReader(c.head)) {
-		if top = append(top, strings.TrimSpace(l.text)); err != nil || len(top) == headRows {
-			break
-		}
-	}
-	_, err := strconv.Atoi(c.want.Size)
-	byNumber, joined := err == nil, strings.TrimSpace(strings.Join(top, "\n"))
-	joined = joined[:min(len(joined), 64<<10)] // regular expressions are slow
-	i := slices.IndexFunc(logFormats, func(f logFormat) bool { return f.marks.MatchString(joined) })
-	switch {
-	case i < 0:
-		return c.readTable(text, bestSplit(c.head, byNumber))
-	case byNumber && logFormats[i].name != jsonFormat:
-		l, _ := split(c.head, " ")
-		return c.readTable(text, l)
-	case c.want.Count != "" && c.want.Count != NoCount:
+// readLog reads the records of a format. The field is chosen among those of the top lines
+// or, if they have none that fits, of the first record that has.
+func (c *collector) readLog(text io.Reader, f format, top string) error {
+	if c.Format = f.name; c.want.Count != "" && c.want.Count != NoCount {
 		return errors.New("each line of a log is one request: leave out --count")
 	}
-	return c.readLog(text, logFormats[i], top)
-}
-
-func (c *collector) readLog(text io.Reader, format logFormat, top []string) error {
-	c.Format = format.name
-	var size *field
+	var header string
 	var missing error // why there is no field yet
 	searched := 0
 	for l, err := range lines(text) {
-		switch record := strings.TrimSpace(l.text); {
+		record := strings.TrimSpace(l.text)
+		isText := f.name == jsonLines && !gjson.Valid(objectIn(record))
+		switch {
 		case err != nil:
 		case record == "":
 			c.skip(EmptyRow, l.number, 1)
 		case record[0] == '#':
-			if w3cHeader.MatchString(record) { // it may change within a file
-				format.fields, size = func(string) []field { return w3cFields(record) }, nil
+			if strings.HasPrefix(record, w3cHeader) { // it may change within a file
+				header = record
 			}
 			c.skip(Comment, l.number, 1)
-		case searched == 0 && (format.fields == nil || format.name == jsonFormat && record[0] != '{' && !looksLikeSize(record)):
+		case isText && searched == 0 && objectIn(record) == "" && !looksLikeSize(record):
 			c.skip(Title, l.number, 1)
-		case format.name == jsonFormat && (record[0] != '{' || !gjson.Valid(record)):
+		case isText && (record[0] == '{' || !strings.Contains(record, "\t")): // a console line may have no object
 			err = fmt.Errorf("line %d: %s is not one whole JSON object: mend or remove the line, or put each object on one line with jq -c", l.number, quote(record))
-		case size == nil:
-			// The first lines are often of another kind, so those below them count too.
-			records := append([]string{record}, top[min(l.number, int64(len(top))):]...)
-			top, searched = nil, searched+len(record)
-			var none error
-			if size, none, err = c.findField(format, records, l.number); size == nil {
-				if missing = cmp.Or(missing, none); err == nil && searched > maxSearched {
-					err = missing
-				}
-				c.skip(NoSize, l.number, 1)
-				break
+		case c.Column == "":
+			err = c.findField(f, header, record+"\n"+top, l.number)
+			if top, searched = "", searched+len(record); errors.As(err, new(noColumn)) && searched <= maxSearched {
+				missing, err = cmp.Or(missing, err), nil
 			}
 			fallthrough
 		default:
-			err = cmp.Or(err, c.add(size.in(record), "", l.number))
+			size, count, _ := strings.Cut(valueOf(f.fields(header, record), c.Column), "\n")
+			err = cmp.Or(err, c.add(size, count, l.number))
 		}
 		if err != nil {
 			return err
@@ -84,33 +59,31 @@ func (c *collector) readLog(text io.Reader, format logFormat, top []string) erro
 	return nil
 }
 
-// findField returns the field of these records that has the size. If they have
-// none, a later record still may, so that is not yet an error.
-func (c *collector) findField(format logFormat, records []string, line int64) (size *field, none, err error) {
-	var fields []field
+// findField sets the column to the field of some records that has the size.
+func (c *collector) findField(f format, header, records string, line int64) error {
 	var names []string
-	seen := map[string]bool{}
-	for _, record := range records {
-		for _, f := range format.fields(record) {
-			if seen[f.name] || c.want.Size == "" && suggestsSize(f.name) && !mayBeSize(f.in(record)) {
-				continue
+	seen, want := map[string]bool{}, c.want.Size
+	for l := range lines(strings.NewReader(records)) {
+		for name, value := range f.fields(header, strings.TrimSpace(l.text)) {
+			if !seen[name] && (want != "" || c.Buckets || !suggestsSize(name) || looksLikeSize(value) || isDash(value) || isUnknown(value)) {
+				seen[name], names = true, append(names, name)
 			}
-			seen[f.name], fields, names = true, append(fields, f), append(names, f.name)
 		}
 	}
-	places := named(names, c.want.Size)
-	if best := responseSize(at(names, places)); best >= 0 && c.want.Size == "" {
-		c.Rivals = slices.Delete(at(names, places), best, best+1)
-		places = places[best : best+1]
+	places := named(names, want)
+	for best := range strings.FieldsSeq(f.sizes) {
+		if i := named(names, best); want == "" && len(i) == 1 {
+			c.Rivals = slices.DeleteFunc(at(names, places), func(name string) bool { return name == names[i[0]] })
+			places = i
+			break
+		}
 	}
-	i, err := only(places, names, c.want.Size, line)
-	switch {
-	case len(places) == 0:
-		return nil, err, nil
-	case err != nil:
-		return nil, nil, err
+	i, err := only(places, names, want, line)
+	if err != nil {
+		return err
 	}
-	return &fields[i], nil, c.setColumn(names[i], line)
+	if c.WithHeaders = slices.Contains(strings.Fields(f.totals), names[i]); c.Buckets {
+		c.Counts = names[i] + "_bucket"
+	}
+	return c.setColumn(names[i], line)
 }
-
-func mayBeSize(text string) bool { return looksLikeSize(text) || isDash(text) || isUnknown(text) }

@@ -23,13 +23,16 @@ var logs = []struct{ name, top, line, column, field string }{
 	{"HAProxy", "", `Jun  7 08:15:00 lb haproxy[9]: ::1:4000 [07/Jun/2026:08:15:00.120] in~ app/s1 0/0/1/2/3 200 %d - - ---- 1/1/0/0/0 0/0 "GET / HTTP/1.1"`, "", "bytes_read"},
 	{"AWS", "", `h2 2026-06-07T08:15:00.120000Z app/lb/1 203.0.113.9:4000 - -1 -1 -1 503 - 77 %d "GET https://a.test:443/ HTTP/2.0" "b" - -`, "", "sent_bytes"},
 	{"W3C", "#Version: 1.0\n#Fields: date cs-bytes sc-status sc-bytes\n", "2026-06-07\t77\t200\t%d", "", "sc-bytes"},
+	{"CloudFront", "#Fields: sc-bytes cs-bytes sc-content-len\n", "9000\t77\t%d", "", "sc-content-len"},
+	{"CloudFront, in chunks", "#Fields: sc-bytes cs-bytes sc-content-len\n", "%d\t77\t-", "", "sc-content-len"},
+	{"Caddy's console", "2026/06/07 08:15:00.000\tINFO\tserving initial configuration\n", "2026/06/07 08:15:00.120\t\x1b[34mINFO\x1b[0m\thttp.log.access\thandled request\t" + `{"request": {"uri": "/"}, "bytes_read": 77, "size": %d}`, "", "size"},
 	{"W3C by number", "#Version: 1.0\n#Fields: date cs-bytes sc-status sc-bytes\n", "2026-06-07\t77\t200\t%d", "4", ""},
 	{"W3C whose fields change", "#Fields: sc-bytes date\n#Fields: date sc-status sc-bytes\n", "2026-06-07 200 %d", "sc-bytes", "sc-bytes"},
 	{"Caddy", `{"msg":"serving"}` + "\n", `{"request":{"headers":{"Content-Length":["77"]}},"bytes_read":77,"size":%d,"status":200}`, "", "size"},
 	{"nginx as JSON", "", `{"request_length":"77","bytes_sent":"9000","body_bytes_sent":"%d"}`, "", "body_bytes_sent"},
 	{"Traefik", "", `{"DownstreamContentSize":%d,"OriginContentSize":9000,"RequestContentSize":77}`, "", "DownstreamContentSize"},
 	{"JSON after a long start", strings.Repeat(`{"msg":"up"}`+"\n", 2*headRows), `{"bytes":%d}`, "", "bytes"},
-	{"slog", "", `time=2026-06-07T08:15:00Z level=INFO msg="sent bytes=77, then more" status=200 bytes=%d`, "", "bytes"},
+	{"slog", "", `time=2026-06-07T08:15:00Z level=INFO msg="sent bytes=77, then more" url=/a?bytes=7 status=200 bytes=%d`, "", "bytes"},
 }
 
 func TestLogsAsServersWriteThem(t *testing.T) {
@@ -44,6 +47,8 @@ func TestLogsAsServersWriteThem(t *testing.T) {
 			t.Errorf("%s: %v", c.name, err)
 		} else if got := sizesOf(f); !slices.Equal(got, want) || f.Column != c.field || f.Example != "512" {
 			t.Errorf("%s: read %v from %q", c.name, got, f.Column)
+		} else if f.WithHeaders != slices.Contains([]string{"bytes_read", "sent_bytes", "sc-bytes"}, c.field) {
+			t.Errorf("%s: %s counts the headers: %v", c.name, f.Column, f.WithHeaders)
 		}
 	}
 }

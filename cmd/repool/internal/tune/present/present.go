@@ -78,6 +78,9 @@ func (f Findings) heading() *report.Report {
 	if f.File.UnusedCounts != "" {
 		note("Each row was read as one request. If the column %q says how often each size came, add --count %[1]q.", f.File.UnusedCounts)
 	}
+	if f.File.WithHeaders {
+		note("%s counts the headers of a response too, so each size is a few hundred bytes above that of the body.", f.File.Column)
+	}
 	if f.File.Buckets {
 		note("The buckets are cumulative. Each request counts as the upper bound of its bucket, so the sizes are too high.")
 	}
