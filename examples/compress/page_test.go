@@ -13,6 +13,7 @@ import (
 	"github.com/chromedp/chromedp"
 
 	"github.com/repool-go/repool"
+	"github.com/repool-go/repool/examples/internal/browser"
 	"github.com/repool-go/repool/poolio"
 )
 
@@ -74,7 +75,7 @@ func article(name string) string {
 }
 
 func TestPage(t *testing.T) {
-	b, s := startBrowser(t), startService(t)
+	b, s := browser.Start(t), startService(t)
 	pageURL := "http://" + s.admin + "/debug/pools"
 	stopLoad := repeat(t, 5*time.Millisecond, func() {
 		var clients sync.WaitGroup
@@ -88,29 +89,29 @@ func TestPage(t *testing.T) {
 		clients.Wait()
 	})
 	misuse(t)
-	b.do(t, chromedp.Navigate(pageURL))
+	b.Do(t, chromedp.Navigate(pageURL))
 
 	t.Run("figures", func(t *testing.T) {
 		figures := article("chunks") + `.querySelectorAll("b")`
-		b.await(t, `parseFloat(%s[0].textContent) > 85 && parseFloat(%[1]s[1].textContent) > 0`, figures)
-		b.await(t, `%s.querySelector(".line").getTotalLength() >= 100`, article("chunks"))
-		b.await(t, `%s.innerText.includes("of 32 MiB, shared by 2 names")`, article("chunks"))
-		b.await(t, `%s.innerText.includes("12 MiB")`, article("thumbnails"))
-		b.await(t, `parseFloat(%s.querySelector("[data-count=dropped] td").textContent) > 0`, article("rows"))
-		b.await(t, `[...document.querySelectorAll("#runtime b")].every(b => /^\d/.test(b.textContent))`)
+		b.Await(t, `parseFloat(%s[0].textContent) > 85 && parseFloat(%[1]s[1].textContent) > 0`, figures)
+		b.Await(t, `%s.querySelector(".line").getTotalLength() >= 100`, article("chunks"))
+		b.Await(t, `%s.innerText.includes("of 32 MiB, shared by 2 names")`, article("chunks"))
+		b.Await(t, `%s.innerText.includes("12 MiB")`, article("thumbnails"))
+		b.Await(t, `parseFloat(%s.querySelector("[data-count=dropped] td").textContent) > 0`, article("rows"))
+		b.Await(t, `[...document.querySelectorAll("#runtime b")].every(b => /^\d/.test(b.textContent))`)
 	})
 
 	t.Run("diagnoses", func(t *testing.T) {
 		for pool, want := range map[string]string{
 			"sessions":   "Values are taken and not returned",
-			"rows":       "A limit causes the misses.*Raise MaxIdle",
+			"rows":       "A limit causes the misses.*Raise MaxIdle[.]$",
 			"thumbnails": "Idle but large: it holds 12 MiB",
 			"reports":    "Values are let go before they are needed again",
 			"uploads":    "Most values are turned away",
 		} {
-			b.await(t, `/^%s.*$/.test(%s.querySelector(".diagnosis").textContent)`, want, article(pool))
+			b.Await(t, `/^%s.*$/.test(%s.querySelector(".diagnosis").textContent)`, want, article(pool))
 		}
-		b.await(t, `[...document.querySelectorAll(".diagnosis")].findLastIndex(d => d.textContent) === 4`) // no others, and these first
+		b.Await(t, `[...document.querySelectorAll(".diagnosis")].findLastIndex(d => d.textContent) === 4`) // no others, and these first
 	})
 
 	looks := func(t *testing.T, picture string) {
@@ -122,24 +123,24 @@ func TestPage(t *testing.T) {
 			{"phone", "light", "rgb(255, 255, 255)", 360},
 			{"light", "light", "rgb(255, 255, 255)", 1200},
 		} {
-			b.resize(t, look.width, look.scheme)
-			b.await(t, `getComputedStyle(document.body).backgroundColor === %q`, look.paper)
-			b.await(t, `document.documentElement.scrollWidth <= %d`, look.width)
-			b.screenshot(t, picture+"-"+look.name)
+			b.Resize(t, look.width, look.scheme)
+			b.Await(t, `getComputedStyle(document.body).backgroundColor === %q`, look.paper)
+			b.Await(t, `document.documentElement.scrollWidth <= %d`, look.width)
+			b.Screenshot(t, picture+"-"+look.name)
 		}
 	}
 	t.Run("looks", func(t *testing.T) { looks(t, "page") })
 
 	t.Run("the order by bytes", func(t *testing.T) {
 		const names = `[...document.querySelectorAll("h2")].map(h => h.textContent)`
-		b.await(t, `(order.value = "bytes", order.onchange(), true)`)
-		b.await(t, `%s[0] === "rows" && %[1]s.indexOf("gzip writers") < %[1]s.indexOf("chunks")`, names)
-		b.await(t, `summary.textContent.includes("values of unknown size")`)
+		b.Await(t, `(order.value = "bytes", order.onchange(), true)`)
+		b.Await(t, `%s[0] === "rows" && %[1]s.indexOf("gzip writers") < %[1]s.indexOf("chunks")`, names)
+		b.Await(t, `summary.textContent.includes("values of unknown size")`)
 	})
 
 	t.Run("the words, without a mouse", func(t *testing.T) {
-		b.do(t, chromedp.SendKeys(chromedp.CSS("summary"), "\r"))
-		b.await(t, `["Rejected", "Dropped", "Evicted"].every(word => words.innerText.includes(word))`)
+		b.Do(t, chromedp.SendKeys(chromedp.CSS("summary"), "\r"))
+		b.Await(t, `["Rejected", "Dropped", "Evicted"].every(word => words.innerText.includes(word))`)
 	})
 
 	t.Run("hostile names", func(t *testing.T) {
@@ -149,9 +150,9 @@ func TestPage(t *testing.T) {
 		}
 		names[3] = strconv.Quote(names[3])
 		for _, name := range names {
-			b.await(t, "%s", article(name))
+			b.Await(t, "%s", article(name))
 		}
-		b.await(t, `document.title === "Pools" && !document.querySelector("img")`)
+		b.Await(t, `document.title === "Pools" && !document.querySelector("img")`)
 		looks(t, "hostile")
 	})
 
@@ -160,35 +161,35 @@ func TestPage(t *testing.T) {
 			(&repool.Pool[int]{Name: fmt.Sprintf("tenant %03d", i)}).Get() //repool:ignore short-lived-pool the Get only lists it
 		}
 		const first = `document.querySelector("h2").textContent`
-		b.do(t, chromedp.SendKeys(chromedp.CSS("#filter"), "TENANT"))
-		b.await(t, `%s === "tenant 000" && range.textContent === "1 of 40" && pools.children.length === 25`, first)
-		b.do(t, chromedp.Click(chromedp.CSS("#next")))
-		b.await(t, `%s === "tenant 025"`, first)
-		b.screenshot(t, "thousand")
-		b.do(t, chromedp.SendKeys(chromedp.CSS("#filter"), " 987 "))
-		b.await(t, `%s === "tenant 987" && pools.children.length === 1 && pager.hidden`, first)
-		b.do(t, chromedp.Navigate("about:blank"), chromedp.Navigate(pageURL+"#order=gets&filter=tenant+5"))
-		b.await(t, `%s === "tenant 500" && order.value === "gets" && (order.onchange(), location.hash === "#order=gets&filter=tenant+5")`, first)
+		b.Do(t, chromedp.SendKeys(chromedp.CSS("#filter"), "TENANT"))
+		b.Await(t, `%s === "tenant 000" && range.textContent === "1 of 40" && pools.children.length === 25`, first)
+		b.Do(t, chromedp.Click(chromedp.CSS("#next")))
+		b.Await(t, `%s === "tenant 025"`, first)
+		b.Screenshot(t, "thousand")
+		b.Do(t, chromedp.SendKeys(chromedp.CSS("#filter"), " 987 "))
+		b.Await(t, `%s === "tenant 987" && pools.children.length === 1 && pager.hidden`, first)
+		b.Do(t, chromedp.Navigate("about:blank"), chromedp.Navigate(pageURL+"#order=gets&filter=tenant+5"))
+		b.Await(t, `%s === "tenant 500" && order.value === "gets" && (order.onchange(), location.hash === "#order=gets&filter=tenant+5")`, first)
+		b.Await(t, `(location.hash = "filter=tenant+7", %s === "tenant 700" && order.value === "attention")`, first)
 	})
 
 	t.Run("the server goes, and another comes", func(t *testing.T) {
-		b.await(t, `gone.hidden`)
+		b.Await(t, `gone.hidden`)
 		stopLoad()
 		s.stop()
-		b.await(t, `gone.checkVisibility() && gone.textContent.includes("not answering")`)
-		b.screenshot(t, "gone")
+		b.Await(t, `gone.checkVisibility() && gone.textContent.includes("not answering")`)
+		b.Screenshot(t, "gone")
 
 		startProcess(t, "-addr", anyPort, "-admin", s.admin)
-		b.await(t, `gone.hidden && empty.checkVisibility()`)
-		b.await(t, `document.querySelector("#runtime .line").getAttribute("d").split(" ").length < 5`) // its history starts afresh
+		b.Await(t, `gone.hidden && empty.checkVisibility() && restarted.checkVisibility()`)
+		b.Await(t, `document.querySelector("#runtime .line").getAttribute("d").split(" ").length < 5`) // its history starts afresh
 	})
 
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	if len(b.complaints) > 0 || len(b.requests) == 0 {
-		t.Errorf("%d requests seen, and the console says %q", len(b.requests), b.complaints)
+	requests, complaints := b.Seen()
+	if len(complaints) > 0 || len(requests) == 0 {
+		t.Errorf("%d requests seen, and the console says %q", len(requests), complaints)
 	}
-	for _, url := range b.requests {
+	for _, url := range requests {
 		if url != pageURL && url != pageURL+"?format=json" && url != "data:," {
 			t.Errorf("the page asked for %s", url)
 		}

@@ -59,6 +59,7 @@ type Table struct {
 	Title   string
 	Columns []Column
 	Blocks  [][]Row
+	Folds   bool // on a narrow screen, a row's numbers go on a line below its words
 }
 
 // A Column is the heading and alignment of a table's cells.

@@ -35,25 +35,40 @@ func untouchedGroups(e *measure.Experiment) []*measure.Group {
 	return slices.DeleteFunc(slices.Clone(e.Groups), func(g *measure.Group) bool { return g.Name == "written" })
 }
 
-// paysFrom names the size from which impl always beats having no pool.
+// unclearGain is a gain so large that only a noisy run can fail to confirm it.
+const unclearGain = 1.5
+
+// paysFrom says at which sizes impl beats having no pool. It accounts for every row of the table.
 func paysFrom(trials []*measure.Trial, impl measure.Impl) string {
 	var gains []float64
-	from := len(trials)
-	for ; from > 0; from-- {
-		t := trials[from-1]
-		c := compare(t.Entrant(impl), t.Entrant(measure.None), measure.Time)
-		if !c.wins() {
-			break
+	var wins, losses, unclear []string // losses at a larger size than some win
+	for _, t := range trials {
+		switch c := compare(t.Entrant(impl), t.Entrant(measure.None), measure.Time); {
+		case c.wins():
+			wins, gains = append(wins, t.Label), append(gains, c.gain)
+		case c.loses() && wins != nil:
+			losses = append(losses, t.Label)
+		case c.noise && (wins != nil || c.gain >= unclearGain):
+			unclear = append(unclear, t.Label)
 		}
-		gains = append(gains, c.gain)
 	}
-	switch from {
-	case len(trials):
-		return "does not pay at " + last(trials).Label + ", the largest size tried"
-	case 0:
-		return fmt.Sprintf("pays at every size tried, from %s (%s faster than no pool)", trials[0].Label, factors(gains))
+	var text string
+	switch {
+	case len(unclear) > len(wins):
+		return "cannot be judged, since the run was too noisy at " + list(unclear)
+	case wins == nil:
+		return "does not pay at any size tried, up to " + last(trials).Label
+	case losses != nil:
+		text = fmt.Sprintf("loses at %s, and pays at %s", list(losses), list(wins))
+	case len(wins) == len(trials):
+		text = "pays at every size tried, from " + wins[0]
+	default:
+		text = "pays from " + wins[0]
 	}
-	return fmt.Sprintf("pays from %s (%s faster than no pool)", trials[from].Label, factors(gains))
+	if text += " (" + factors(gains) + " faster than no pool"; unclear != nil {
+		text += ", but within noise at " + list(unclear)
+	}
+	return text + ")"
 }
 
 func drawSizes(e *measure.Experiment) []report.Figure {

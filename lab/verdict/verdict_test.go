@@ -69,11 +69,15 @@ func TestVerdictsFollowTheSamples(t *testing.T) {
 			"repool pays from 1 KiB (4× to 512× faster than no pool)", "sync.Pool pays from 4 KiB", "it is 4× faster than sync.Pool.",
 		}},
 		{Sizes, experiment.Sizes(1), flat(10, 5, 20), []string{
-			"repool does not pay at 128 KiB", "sync.Pool pays at every size tried", "it is 4× slower than sync.Pool.",
+			"repool does not pay at any size tried, up to 128 KiB", "sync.Pool pays at every size tried", "it is 4× slower than sync.Pool.",
 		}},
 		{Sizes, experiment.Sizes(1), flat(100, 10, 0).except(measure.Repool, step(5, 1024, 10)), []string{
 			"2× faster than sync.Pool in 6 of 21 trials and within noise in 15.",
 		}},
+		{Sizes, experiment.Sizes(1), flat(100, 0, 0).except(measure.Repool, step(10, 128<<10, 100)).except(measure.Sync, step(10, 128<<10, 200)), []string{
+			"repool pays from 32 B (10× faster than no pool, but within noise at 128 KiB)", "sync.Pool loses at 128 KiB, and pays at 32 B, ",
+		}},
+		{Sizes, experiment.Sizes(1), flat(100, 10, 0).except(measure.Repool, step(10, 64, 100)), []string{"repool cannot be judged, since the run was too noisy"}},
 		{GC, experiment.GC(2), flat(100, 0, 1).except(measure.Sync, step(1, 2, 100)), []string{
 			"sync.Pool loses its working set to 2 collections in a row; repool keeps",
 		}},

@@ -5,26 +5,37 @@ const enough = 20; // fewer events than this show nothing
 // What these pools do not get back is only garbage.
 const putIsOptional = /^(poolio|grpc)(\/|$)/;
 
-// Bursts raise the peaks of what is in use, and a leak keeps raising the floor. So does
-// a load that climbs, but that brings more goroutines to hold the values.
+// Bursts raise the peaks of what is in use, and a leak keeps raising the floor. So does a load
+// that climbs, but goroutines then hold the values: new ones, or those of kept-alive connections.
 const mostPerGoroutine = 8;
 
 function leak({ pool, span }) {
   if (putIsOptional.test(pool.name) || span.seconds < recentSeconds || span.samples.length < 8) return;
   const parts = span.parts(4), floors = parts.map(part => part.least("in_use"));
-  const moreGoroutines = Math.max(parts.at(-1).least("goroutines") - parts[0].least("goroutines"), 0);
+  const first = parts[0], last = parts.at(-1), goroutines = last.least("goroutines");
+  const loadClimbs = last.rate("gets") > 1.25 * first.rate("gets");
+  const moreHolders = loadClimbs ? goroutines : Math.max(goroutines - first.least("goroutines"), 0);
   const rising = floors.every((floor, i) => i === 0 || floor > floors[i - 1]);
-  if (!rising || floors.at(-1) - floors[0] < enough + mostPerGoroutine * moreGoroutines) return;
+  if (!rising || floors.at(-1) <= goroutines || floors.at(-1) - floors[0] < enough + mostPerGoroutine * moreHolders) return;
   return `Values are taken and not returned: ${count(pool.in_use - floors[0])} more are in use than ` +
     `${duration(span.seconds)} ago. Look for a path without Put, or a Local without Flush.`;
 }
 
-function tightLimit({ pool, recent }) {
-  const misses = recent.rise("misses"), dropped = recent.rise("dropped");
+// The limit to raise. Of two, the lower counts, and other pools may fill a shared Budget.
+function limitOf({ pool, span, budget, sharers }) {
+  if (!pool.max_idle) return budget ? "the Budget" : "the limits of the pools with this name";
+  if (!budget) return "MaxIdle";
+  const sample = span.samples.findLast(s => s.idle > 0);
+  const bytesAtMaxIdle = pool.max_idle * sample?.idle_bytes / sample?.idle;
+  if (bytesAtMaxIdle > budget.limit_bytes) return "the Budget";
+  return sample && sharers === 1 ? "MaxIdle" : "the Budget if it is full, and otherwise MaxIdle";
+}
+
+function tightLimit(row) {
+  const { recent } = row, misses = recent.rise("misses"), dropped = recent.rise("dropped");
   if (misses < enough || hitRate(recent) > 0.95 || dropped < misses / 2) return;
-  const limits = [pool.max_idle > 0 && "MaxIdle", pool.budget !== null && "the Budget"].filter(Boolean);
   return `A limit causes the misses: ${percent(1 - hitRate(recent))} of Gets miss, while ` +
-    `${count(recent.rate("dropped"))} Puts a second find no room. Raise ${limits.join(" or ") || "it"}.`;
+    `${count(recent.rate("dropped"))} Puts a second find no room. Raise ${limitOf(row)}.`;
 }
 
 // Only misses that follow an eviction count: the first burst has to miss.

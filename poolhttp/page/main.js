@@ -1,6 +1,7 @@
 // Asking the server, and choosing which pools to draw.
 
 const pageSize = 25; // all pools are recorded and diagnosed, but drawing is dear
+const noticeSeconds = 120; // for which a restart is shown
 
 let recording = new Recording();
 let rows = [];
@@ -16,9 +17,17 @@ const orders = {
   misses: row => row.recent.rise("misses"),
 };
 
+function startAfresh() {
+  recording = new Recording();
+  write(byId("restarted"), `Another process has answered since ${new Date().toLocaleTimeString()}, so the counts and charts start again. ` +
+    `The service was restarted, or this address leads to several instances.`);
+  byId("restarted").hidden = false;
+}
+
 function record(snapshot) {
-  if (snapshot.started !== recording.latest?.started) recording = new Recording(); // another process
+  if (recording.latest && snapshot.started !== recording.latest.started) startAfresh();
   recording.add(snapshot);
+  if (recording.runtime.seconds > noticeSeconds) byId("restarted").hidden = true;
   const sharers = Map.groupBy(snapshot.pools, pool => pool.budget);
   rows = snapshot.pools.map(pool => {
     const span = recording.pools.get(pool.name);
@@ -54,14 +63,22 @@ function turnTo(n) {
   drawPools();
 }
 
+// A Refusal is an answer without figures. Its message says what to do.
+class Refusal extends Error {}
+
 async function fetchSnapshot() {
   const url = new URL(location.href);
   url.username = url.password = ""; // fetch refuses them, and the browser sends them anyway
   url.searchParams.set("format", "json");
-  const response = await fetch(url, { signal: AbortSignal.timeout(5000) });
+  // A redirect is most likely to a login page, which the page's policy may forbid it to follow.
+  const response = await fetch(url, { signal: AbortSignal.timeout(5000), redirect: "manual" });
+  const isPage = response.ok && response.headers.get("Content-Type")?.includes("html");
+  if (isPage || response.type === "opaqueredirect" || [401, 403, 407].includes(response.status)) {
+    throw new Refusal("Something other than the service answers, probably a proxy that wants a login. Reload the page to sign in.");
+  }
   if (!response.ok) throw new Error(`status ${response.status}`);
   const snapshot = await response.json();
-  if (snapshot.version !== 1) throw new Error("another version: reload the page");
+  if (snapshot.version !== 1) throw new Refusal("The service answers in another version. Reload the page.");
   return snapshot;
 }
 
@@ -73,7 +90,8 @@ function present(snapshot) {
 
 function showFailure(error) {
   const age = lastHeard ? ` These figures are from ${lastHeard.toLocaleTimeString()}.` : "";
-  write(byId("gone"), `The server is not answering (${error.message}).${age} Still trying.`);
+  const cause = error instanceof Refusal ? error.message : `The server is not answering (${error.message}).`;
+  write(byId("gone"), `${cause}${age} Still trying.`);
   byId("gone").hidden = false;
 }
 
@@ -82,11 +100,19 @@ function poll() {
 }
 
 // The choice of pools is kept in the address, for a reload or a link.
-const choice = new URLSearchParams(location.hash.slice(1));
-byId("filter").value = choice.get("filter") ?? "";
-if (Object.hasOwn(orders, choice.get("order"))) byId("order").value = choice.get("order");
+function readChoice() {
+  const choice = new URLSearchParams(location.hash.slice(1));
+  byId("filter").value = choice.get("filter") ?? "";
+  byId("order").value = Object.hasOwn(orders, choice.get("order")) ? choice.get("order") : "attention";
+}
+
+readChoice();
+onhashchange = () => {
+  readChoice();
+  turnTo(0);
+};
 byId("filter").oninput = byId("order").onchange = () => {
-  location.replace(`#${new URLSearchParams({ order: byId("order").value, filter: byId("filter").value })}`);
+  history.replaceState(null, "", `#${new URLSearchParams({ order: byId("order").value, filter: byId("filter").value })}`); // fires no hashchange
   turnTo(0);
 };
 byId("previous").onclick = () => turnTo(pageNumber - 1);

@@ -1,4 +1,5 @@
-package main
+// Package browser drives a headless Chromium, for the tests of pages.
+package browser
 
 import (
 	"context"
@@ -7,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"sync"
 	"testing"
 	"time"
@@ -18,8 +20,8 @@ import (
 
 var screenshots = flag.String("screenshots", "", "save pictures of the page in this `directory`")
 
-// A browser is one tab of a headless Chromium.
-type browser struct {
+// A Tab is one tab of a headless Chromium.
+type Tab struct {
 	ctx context.Context
 
 	mu         sync.Mutex
@@ -36,11 +38,12 @@ func findChromium(t *testing.T) string {
 	if os.Getenv("REQUIRE_CHROMIUM") != "" {
 		t.Fatal("Chromium is not on PATH, and REQUIRE_CHROMIUM is set")
 	}
-	t.Skip("the live page is not tested: Chromium is not on PATH")
+	t.Skip("the page is not tested: Chromium is not on PATH")
 	return ""
 }
 
-func startBrowser(t *testing.T) *browser {
+// Start opens a tab until the test ends. It skips the test if there is no Chromium.
+func Start(t *testing.T) *Tab {
 	options := append(chromedp.DefaultExecAllocatorOptions[:],
 		chromedp.ExecPath(findChromium(t)),
 		chromedp.DisableGPU,
@@ -57,8 +60,8 @@ func startBrowser(t *testing.T) *browser {
 		listeners.Wait()
 	})
 
-	b := &browser{ctx: ctx}
-	b.resize(t, 1200, "light")
+	b := &Tab{ctx: ctx}
+	b.Resize(t, 1200, "light")
 	messages, requests := chromedp.Console(ctx), chromedp.Events(ctx, network.RequestWillBeSent)
 	listeners.Go(func() {
 		for m, err := range messages {
@@ -77,30 +80,39 @@ func startBrowser(t *testing.T) *browser {
 	return b
 }
 
-func (b *browser) note(list *[]string, s string) {
+func (b *Tab) note(list *[]string, s string) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	*list = append(*list, s)
 }
 
-func (b *browser) do(t *testing.T, steps ...chromedp.Action[chromedp.Void]) {
+// Seen returns the addresses that were asked for, and what the console has said.
+func (b *Tab) Seen() (requests, complaints []string) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return slices.Clone(b.requests), slices.Clone(b.complaints)
+}
+
+// Do carries out steps, which must succeed.
+func (b *Tab) Do(t *testing.T, steps ...chromedp.Action[chromedp.Void]) {
 	t.Helper()
 	if err := chromedp.Do(b.ctx, steps...); err != nil {
 		t.Fatal(err)
 	}
 }
 
-func (b *browser) resize(t *testing.T, width int64, scheme string) {
+// Resize sets the width of the window, and "light" or "dark".
+func (b *Tab) Resize(t *testing.T, width int64, scheme string) {
 	t.Helper()
-	b.do(t, chromedp.EmulateViewport(width, 600))
+	b.Do(t, chromedp.EmulateViewport(width, 600))
 	media := emulation.SetEmulatedMediaParams{Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: scheme}}}
 	if _, err := chromedp.Call(b.ctx, emulation.SetEmulatedMedia, media); err != nil {
 		t.Fatal(err)
 	}
 }
 
-// await waits for a JavaScript expression to be true. Until then it may throw.
-func (b *browser) await(t *testing.T, format string, args ...any) {
+// Await waits for a JavaScript expression to be true. Until then it may throw.
+func (b *Tab) Await(t *testing.T, format string, args ...any) {
 	t.Helper()
 	condition := fmt.Sprintf(format, args...)
 	var err error
@@ -114,7 +126,8 @@ func (b *browser) await(t *testing.T, format string, args ...any) {
 	t.Fatalf("never true: %s\nLast error: %v\nThe page says:\n%.4000s", condition, err, text)
 }
 
-func (b *browser) screenshot(t *testing.T, name string) {
+// Screenshot saves a picture, if -screenshots asks for that.
+func (b *Tab) Screenshot(t *testing.T, name string) {
 	t.Helper()
 	if *screenshots == "" {
 		return

@@ -73,7 +73,7 @@ func unpooled(p *record.Profile, pools []diagnose.Diagnosis) []string {
 		missed += float64(d.Misses) * d.UseBytes()
 	}
 	share := max(1-missed/float64(p.Usage.Bytes), 0)
-	return []string{fmt.Sprintf("The program allocated %s. No pool saw about %s of that: repool suggest shows what is worth pooling.",
+	return []string{fmt.Sprintf("The program allocated %s. About %s of that did not go through any pool: repool suggest shows what is worth pooling.",
 		unit.Size(p.Usage.Bytes), unit.Share(share))}
 }
 

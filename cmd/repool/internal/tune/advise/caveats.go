@@ -2,7 +2,6 @@ package advise
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/repool-go/repool/cmd/repool/internal/tune/input"
 	"github.com/repool-go/repool/cmd/repool/internal/tune/replay"
@@ -46,34 +45,10 @@ func (a *Advice) addCaveats(script *replay.Script) {
 		add("The load may not fit in %s: with its garbage, it adds up to %s in a burst. Allow more memory, or limit how many requests run at once.",
 			unit.Size(a.Memory), unit.Size(f.High))
 	}
-	switch kind := a.Choice.Kind; {
-	case a.Change != nil && a.Change.DropLarge:
-	case kind == replay.Slices:
-		if o, found := a.bestOfKinds(replay.Blocks, replay.Buffers); found {
-			unpooled := script.Run(replay.Candidate{Kind: replay.SyncPool, MaxCap: 1}) // keeps nothing
-			add("Slices needs the length before it is written. If you do not know it, the best is %s. A new bytes.Buffer each time allocates %s.",
-				summary(o), unit.Size(unpooled.Allocated))
-		}
-	case kind == replay.Blocks:
-		if o, found := a.bestOfKinds(replay.Slices); found {
-			add("poolio.Buffer keeps the bytes in pieces. If you need them in one slice, and know the length first, the best is %s.", summary(o))
-		}
-		if o, found := a.bestOfKinds(replay.Buffers); found {
-			add("If you need one slice and do not know the length, or need a *bytes.Buffer, the best is %s.", summary(o))
-		}
+	if a.Change == nil || !a.Change.DropLarge {
+		a.Caveats = append(a.Caveats, a.alternatives(script)...)
 	}
 	if a.Workload.Count < fewRequests {
 		add("There are fewer than %d sizes, so rare large ones may be missing.", fewRequests)
 	}
-}
-
-// bestOfKinds returns an option with a limit only if the memory calls for one.
-func (a *Advice) bestOfKinds(kinds ...replay.Kind) (Option, bool) {
-	return a.bestOf(func(o Option) bool {
-		return slices.Contains(kinds, o.Kind) && a.fits(o) && (a.Memory > 0 || o.Limit() == 0)
-	})
-}
-
-func summary(o Option) string {
-	return fmt.Sprintf("%s: it holds %s on average, and allocates %s a request", Name(o.Candidate), unit.Size(o.Held), unit.Size(o.Allocated))
 }

@@ -45,6 +45,8 @@ func (a *Advice) choose() {
 		a.Reason = a.tooRare(free)
 	case !found || !a.reuses(best):
 		a.Reason = a.noRoom(free)
+	case best.Allocated >= none.Allocated:
+		a.Reason = a.savesNothing(best)
 	case best.ReusedSize < tinyValue:
 		a.Reason = onlyTiny(best)
 	case a.Source != Assumed && a.saving(best) < leastSaving:

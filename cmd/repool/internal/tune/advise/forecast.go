@@ -14,7 +14,7 @@ type Forecast struct {
 	MemoryLimit int64   // for GOMEMLIMIT: High, and the idle runtime
 }
 
-// These were fitted to the calibration loads of docs/sizing.md.
+// These were fitted to loads of api.txt, pages.txt, chunks.txt and images.txt in docs/workloads.
 const (
 	// perRequest is what is live for a request in progress besides its value:
 	// net/http's connection, its buffers and the stacks of its goroutines.

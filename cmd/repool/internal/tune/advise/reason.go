@@ -43,8 +43,13 @@ func (a *Advice) tooRare(best Option) string {
 }
 
 func (a *Advice) noRoom(best Option) string {
-	return fmt.Sprintf("Within %s, no pool has room to save half of the allocations. The values in use take up to %s. With its idle values, the best pool (%s) needs %s.",
+	return fmt.Sprintf("Within %s, none of the pools has room to save half of the allocations. The values in use take up to %s. With its idle values, the best pool (%s) needs %s.",
 		unit.Size(a.Memory), unit.Size(a.peakInUse()), Name(best.Candidate), unit.Size(best.Peak))
+}
+
+func (a *Advice) savesNothing(best Option) string {
+	return fmt.Sprintf("The pools that fit save no bytes: %s allocates %s a request, against %s with no pool.",
+		Name(best.Candidate), unit.Size(best.Allocated), unit.Size(a.Options[0].Allocated))
 }
 
 func (a *Advice) tooLittle(best Option) string {

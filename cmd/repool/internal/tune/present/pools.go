@@ -77,6 +77,7 @@ func (f Findings) overview(listed []*advise.Advice) report.Section {
 			Title:   "Pools",
 			Columns: report.Columns("pool", ">Gets a second", ">P50", ">max", ">idle at most", "advice"),
 			Blocks:  [][]report.Row{rows},
+			Folds:   true,
 		}},
 	}
 	if len(listed) < len(f.Advice) {

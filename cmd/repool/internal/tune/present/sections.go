@@ -66,6 +66,7 @@ func distribution(w *workload.Workload) report.Section {
 func sizeTable(w *workload.Workload) report.Table {
 	return report.Table{
 		Title:   "Sizes",
+		Folds:   true,
 		Columns: report.Columns(">count", ">min", ">P50", ">P95", ">P99", ">max"),
 		Blocks: [][]report.Row{{report.Cells(report.Plain, unit.Number(w.Count),
 			unit.Size(w.Min), unit.Size(w.Percentile(50)), unit.Size(w.Percentile(95)), unit.Size(w.Percentile(99)), unit.Size(w.Max))}},
@@ -158,6 +159,7 @@ func candidateTable(a *advise.Advice) report.Table {
 		Title:   "Candidates",
 		Columns: report.Columns("candidate", "", ">hit rate", ">regrowths", ">allocated", ">held", ">peak"),
 		Blocks:  blocks,
+		Folds:   true,
 	}
 }
 
