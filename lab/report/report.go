@@ -36,6 +36,7 @@ type Section struct {
 	Method  string   // what was done
 	Verdict []string // what it showed, the main finding first
 	Code    string   // what to write, ready to be copied
+	Listing []Line   // source or a diff, which only the page shows
 	Figures []Figure
 	Tables  []Table
 }
@@ -59,6 +60,7 @@ type Table struct {
 	Title   string
 	Columns []Column
 	Blocks  [][]Row
+	Folds   bool // on a narrow screen, a row's numbers go on a line below its words
 }
 
 // A Column is the heading and alignment of a table's cells.
