@@ -15,20 +15,20 @@ const (
 type blockPool struct {
 	*heap
 	ownPool bool // as it needs for a Budget
-	queues  *pile
-	blocks  [blockSizes]*pile
+	queues  *countedPool
+	blocks  [blockSizes]*countedPool
 	period  int64
 }
 
 func newBlockPool(c Candidate, h *heap) *blockPool {
-	p := &blockPool{heap: h, ownPool: c.Budget > 0, queues: newPile(h, queueBytes, nil)}
+	p := &blockPool{heap: h, ownPool: c.Budget > 0, queues: newCountedPool(h, queueBytes, nil)}
 	var b *budget.Budget
 	if p.ownPool {
 		b = new(budget.Budget)
 		b.SetLimit(c.Budget)
 	}
 	for i := range p.blocks {
-		p.blocks[i] = newPile(h, minBlock<<i, b)
+		p.blocks[i] = newCountedPool(h, minBlock<<i, b)
 	}
 	return p
 }
@@ -78,8 +78,8 @@ func (p *blockPool) advance(now float64) {
 	if period := periodAt(now); period > p.period {
 		p.period = period
 		p.queues.age(period)
-		for _, pile := range p.blocks {
-			pile.age(period)
+		for _, size := range p.blocks {
+			size.age(period)
 		}
 	}
 }

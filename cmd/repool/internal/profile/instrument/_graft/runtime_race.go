@@ -19,18 +19,18 @@ func valueWasPutInPool() {}
 
 // probeDeclareWrites has a goroutine that exists only for the detector write to some
 // memory, after all that the caller has done. Whoever touches that memory without
-// first acquiring done races with it. Calls with one ghost must not overlap.
+// first acquiring done races with it. Calls with one writer must not overlap.
 //
 //go:linkname probeDeclareWrites
-func probeDeclareWrites(ghost *uintptr, stack []uintptr, memory []probeRegion, done unsafe.Pointer) {
+func probeDeclareWrites(writer *uintptr, stack []uintptr, memory []probeRegion, done unsafe.Pointer) {
 	gp, top := getg(), abi.FuncPCABIInternal(valueWasPutInPool)
-	if *ghost == 0 {
-		*ghost = racegostart(top)
+	if *writer == 0 {
+		*writer = racegostart(top)
 	}
-	racerelease(unsafe.Pointer(ghost))
+	racerelease(unsafe.Pointer(writer))
 	own := gp.racectx
-	gp.racectx = *ghost
-	raceacquire(unsafe.Pointer(ghost))
+	gp.racectx = *writer
+	raceacquire(unsafe.Pointer(writer))
 	entered := 1
 	racefuncenter(top) // the detector leaves out the outermost frame
 	for i := len(stack) - 1; i >= 0; i-- {

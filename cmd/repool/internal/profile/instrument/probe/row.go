@@ -26,7 +26,7 @@ type row struct {
 	// For the mode "check".
 	tails  tails
 	fields *fieldUse
-	ghost  struct {
+	writer struct {
 		spinLock
 		context uintptr
 	}

@@ -62,7 +62,7 @@ func racing() bool
 
 //go:linkname declareWrites runtime.probeDeclareWrites
 //go:noescape
-func declareWrites(ghost *uintptr, stack []uintptr, memory []region, done unsafe.Pointer)
+func declareWrites(writer *uintptr, stack []uintptr, memory []region, done unsafe.Pointer)
 
 //go:linkname acquire runtime.probeAcquire
 func acquire(done unsafe.Pointer)

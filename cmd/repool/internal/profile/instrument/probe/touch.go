@@ -5,7 +5,7 @@ import "unsafe"
 // Most uses after Put are reads, which no checksum sees. There are two ways to show them.
 //
 // Under the race detector, each Put declares a write to the value's memory. The writer
-// is a ghost: a goroutine that exists only for the detector, one for each row. A Get
+// is a goroutine that exists only for the detector, one for each row. A Get
 // is ordered after that write. Nothing else is, not even the goroutine that Put the
 // value, so any other access is reported as a race.
 //
@@ -33,12 +33,12 @@ func (r *row) declareIdle(c *contents, put *stack) {
 
 	var all [maxRegions]region
 	memory := c.regions(all[:0], surelyOwned)
-	r.ghost.lock()
-	declareWrites(&r.ghost.context, frames[:n+1], memory, c.handOver())
-	r.ghost.unlock()
+	r.writer.lock()
+	declareWrites(&r.writer.context, frames[:n+1], memory, c.handOver())
+	r.writer.unlock()
 }
 
-// handOver is where the ghost and a Get synchronise. It is not the value's first
+// handOver is where the writer and a Get synchronise. It is not the value's first
 // byte, since a mutex may lie there.
 func (c *contents) handOver() unsafe.Pointer {
 	if roomAt(c.at) > 1 {

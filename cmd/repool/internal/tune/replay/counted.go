@@ -9,9 +9,9 @@ import (
 	"github.com/repool-go/repool/internal/shelf"
 )
 
-// A pile is a pool of values of one size, which it only counts. It takes part in a
+// A countedPool is a pool of values of one size, which it only counts. It takes part in a
 // real Budget, as an engine does.
-type pile struct {
+type countedPool struct {
 	heap   *heap
 	size   int64
 	count  int64
@@ -26,8 +26,8 @@ type pile struct {
 // A layer is the values that were Put in one period of ageing.
 type layer struct{ count, period int64 }
 
-func newPile(h *heap, size int64, b *budget.Budget) *pile {
-	p := &pile{heap: h, size: size, budget: b}
+func newCountedPool(h *heap, size int64, b *budget.Budget) *countedPool {
+	p := &countedPool{heap: h, size: size, budget: b}
 	if b != nil {
 		p.loan.Init(b, nil)
 		p.member.Pool = func() budget.Pool { return p }
@@ -38,7 +38,7 @@ func newPile(h *heap, size int64, b *budget.Budget) *pile {
 }
 
 // put adds so many values, or as many as there is room for.
-func (p *pile) put(count, period int64) {
+func (p *countedPool) put(count, period int64) {
 	if p.budget != nil {
 		count = p.borrow(count)
 	}
@@ -51,7 +51,7 @@ func (p *pile) put(count, period int64) {
 }
 
 // borrow takes room from the Budget for up to want values.
-func (p *pile) borrow(want int64) (got int64) {
+func (p *countedPool) borrow(want int64) (got int64) {
 	for got < want && p.budget.FindRoom(&p.member, p.size, new(hook.Pending)) {
 		got += min(want-got, p.budget.Free()/p.size)
 		p.loan.Cover(p.count*p.size, got*p.size, 0)
@@ -60,7 +60,7 @@ func (p *pile) borrow(want int64) (got int64) {
 }
 
 // take removes up to so many of the newest values, and returns their bytes.
-func (p *pile) take(count int64) int64 {
+func (p *countedPool) take(count int64) int64 {
 	if count > p.count {
 		count = p.count
 		p.member.NoteMiss()
@@ -70,12 +70,12 @@ func (p *pile) take(count int64) int64 {
 	return count * p.size
 }
 
-func (p *pile) dropOldest(count int64) {
+func (p *countedPool) dropOldest(count int64) {
 	p.remove(count, slices.All(p.layers))
 	p.unneeded = max(p.unneeded-count, 0)
 }
 
-func (p *pile) remove(count int64, order iter.Seq2[int, layer]) {
+func (p *countedPool) remove(count int64, order iter.Seq2[int, layer]) {
 	p.count -= count
 	p.heap.idle -= count * p.size
 	p.loan.Repay(p.count * p.size)
@@ -86,7 +86,7 @@ func (p *pile) remove(count int64, order iter.Seq2[int, layer]) {
 	}
 }
 
-func (p *pile) age(period int64) {
+func (p *countedPool) age(period int64) {
 	for len(p.layers) > 0 && period-p.layers[0].period > shelf.Periods {
 		p.dropOldest(p.layers[0].count)
 		p.layers = p.layers[1:]
@@ -94,7 +94,7 @@ func (p *pile) age(period int64) {
 }
 
 // Yield is part of budget.Pool.
-func (p *pile) Yield(need int64) (calls hook.Pending, yielded bool) {
+func (p *countedPool) Yield(need int64) (calls hook.Pending, yielded bool) {
 	q := p.budget
 	count := min((need-q.Free()+p.size-1)/p.size, p.unneeded)
 	if p.dropOldest(count); q.Free() < need {
@@ -103,8 +103,8 @@ func (p *pile) Yield(need int64) (calls hook.Pending, yielded bool) {
 	return nil, count > 0
 }
 
-// EndPrivacy is part of budget.Pool. A pile has no private stack.
-func (*pile) EndPrivacy(*budget.Budget, int64) {}
+// EndPrivacy is part of budget.Pool. A countedPool has no private stack.
+func (*countedPool) EndPrivacy(*budget.Budget, int64) {}
 
 // Shrink is part of budget.Pool. A replay never lowers a limit.
-func (*pile) Shrink() hook.Pending { return nil }
+func (*countedPool) Shrink() hook.Pending { return nil }
