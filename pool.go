@@ -198,7 +198,7 @@ func (p *Pool[T]) PutMany(src []T) {
 const smallBatch = 8
 
 // Clear lets go of every idle value before it returns. If the Pool has an Evict and
-// has been busy on other processors, it stops the world for some microseconds.
+// has been busy on other processors, it stops the world for a moment.
 func (p *Pool[T]) Clear() {
 	if p.engine.Load() != nil {
 		engine.Clear(p.started())
