@@ -34,7 +34,7 @@ func main() {
 }
 
 func measure(selected string) (page []byte, err error) {
-	for _, part := range []string{"speed", "memory", "poolio", "adapters", "scale", "suggest", "migrate"} {
+	for _, part := range []string{"speed", "memory", "poolio", "adapters", "scale"} {
 		log.Printf("measuring %s", part)
 		out, err := scoreboard.Run(part, "-run", selected)
 		if err != nil && !errors.Is(err, scoreboard.ErrNoSection) {

@@ -21,9 +21,7 @@ const (
 	messagesEach = 100 // for each client, in a turn
 )
 
-var method = fmt.Sprintf(`An echo on loopback, with %d clients at once. Entrants take turns, each turn on a new pool and new
-connections, and each figure is the median of %d rounds. Allocation is that of client and server together.
-Live heap is the pool, the server and the clients when the load ends.`, clients, rounds)
+var method = fmt.Sprintf(`An echo on loopback, with %d clients at once. Each figure is the median of %d rounds, and counts client and server together.`, clients, rounds)
 
 // An entrant's start returns an echo on a new pool.
 type entrant struct {

@@ -25,10 +25,6 @@ func buffers(t *scoreboard.Table) {
 	row(t, "pool", traffic.Columns)
 	row(t, "sync.Pool", traffic.Measure(onSyncPool(1<<30)))
 	row(t, "sync.Pool, 64 KiB cap", traffic.Measure(onSyncPool(64<<10)))
-	row(t, "generic wrapper", traffic.Measure(func() traffic.Server {
-		p := otherpool.NewGeneric(newBuffer)
-		return traffic.ServeBuffers(p.Get, p.Put)
-	}))
 	row(t, "buffered channel", traffic.Measure(func() traffic.Server {
 		p := otherpool.NewChannel(1024, newBuffer)
 		return traffic.ServeBuffers(p.Get, p.Put)

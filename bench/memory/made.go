@@ -22,8 +22,8 @@ func made(t *scoreboard.Table) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
 	t.Row("pattern", "busy before", "processors", "sync.Pool", "repool.Pool", "Slices", "Buffers")
 	for i, pattern := range workload.Patterns[*block]() {
-		for _, before := range []int{0, 1, 16} {
-			for _, procs := range []int{2, 8, 64} {
+		for _, before := range []int{0, 16} {
+			for _, procs := range []int{8, 64} {
 				runtime.GOMAXPROCS(procs)
 				var byPool [4][]float64
 				for range 3 {
@@ -31,7 +31,7 @@ func made(t *scoreboard.Table) {
 						byPool[k] = append(byPool[k], float64(n))
 					}
 				}
-				cells := []string{map[int]string{0: "no", 1: "with 1", 16: "with 16"}[before], fmt.Sprint(procs)}
+				cells := []string{map[int]string{0: "no", 16: "yes"}[before], fmt.Sprint(procs)}
 				for _, counts := range byPool {
 					cells = append(cells, fmt.Sprint(stats.Median(counts)))
 				}

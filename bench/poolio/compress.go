@@ -2,9 +2,7 @@ package main
 
 import (
 	"bytes"
-	stdflate "compress/flate"
 	stdgzip "compress/gzip"
-	stdzlib "compress/zlib"
 	"encoding/json"
 	"image"
 	stdpng "image/png"
@@ -12,10 +10,8 @@ import (
 	"sync"
 
 	"github.com/repool-go/repool/bench/internal/scoreboard"
-	"github.com/repool-go/repool/poolio/flate"
 	"github.com/repool-go/repool/poolio/gzip"
 	"github.com/repool-go/repool/poolio/png"
-	"github.com/repool-go/repool/poolio/zlib"
 )
 
 // A codec opens the two ends of a stream.
@@ -37,20 +33,6 @@ func compressContests() []contest {
 		}, codec{
 			func(w io.Writer) io.WriteCloser { return gzip.NewWriter(w) },
 			func(r io.Reader) io.Reader { return must(gzip.NewReader(r)) },
-		}),
-		roundTrips("zlib", codec{
-			func(w io.Writer) io.WriteCloser { return stdzlib.NewWriter(w) },
-			func(r io.Reader) io.Reader { return must(stdzlib.NewReader(r)) },
-		}, codec{
-			func(w io.Writer) io.WriteCloser { return zlib.NewWriter(w) },
-			func(r io.Reader) io.Reader { return must(zlib.NewReader(r)) },
-		}),
-		roundTrips("flate", codec{
-			func(w io.Writer) io.WriteCloser { return must(stdflate.NewWriter(w, flate.DefaultCompression)) },
-			func(r io.Reader) io.Reader { return stdflate.NewReader(r) },
-		}, codec{
-			func(w io.Writer) io.WriteCloser { return must(flate.NewWriter(w, flate.DefaultCompression)) },
-			func(r io.Reader) io.Reader { return flate.NewReader(r) },
 		}),
 		thumbnails(),
 	}
@@ -82,13 +64,10 @@ func roundTrips(name string, standard, ours codec) contest {
 		write(w)
 		writers.Put(w)
 
-		r, _ := readers.Get().(io.Reader)
-		switch z := r.(type) {
-		case *stdgzip.Reader:
-			scoreboard.Must(z.Reset(&stream))
-		case stdflate.Resetter:
-			scoreboard.Must(z.Reset(&stream, nil))
-		default:
+		r, ok := readers.Get().(io.Reader)
+		if ok {
+			scoreboard.Must(r.(*stdgzip.Reader).Reset(&stream))
+		} else {
 			r = standard.reader(&stream)
 		}
 		read(r)

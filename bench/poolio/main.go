@@ -9,13 +9,9 @@ import (
 	"github.com/repool-go/repool/bench/internal/scoreboard"
 )
 
-var method = fmt.Sprintf(`In the tables of replies, one goroutine keeps some replies open. It sends the oldest to io.Discard, gives its
-buffer back, and writes a new one. Each figure is the median of %d processes, which take turns. A process
-warms up for %v, and is then timed for %v. Peak RSS is that of the whole process, on Linux.
-
-In the other tables, entrants take turns of about %v, in %d rounds, beside 32 MiB of live heap. "Times
-faster" is the median of the ratios to the first row within a round. A sync.Pool written by hand does the least that
-works: Get, Reset and Put, with nothing done to forget the last user.`, processes, warmUp, timed, effort.Loop, effort.Rounds)
+var method = fmt.Sprintf(`For replies, one goroutine keeps some open. It sends the oldest to io.Discard, gives its buffer back, and writes a
+new one. Each figure is the median of %d processes, which warm up for %v and are timed for %v. In the other
+tables, entrants take turns of about %v, in %d rounds, beside 32 MiB of live heap.`, processes, warmUp, timed, effort.Loop, effort.Rounds)
 
 func main() {
 	if len(os.Args) == 4 && os.Args[1] == serveCommand {

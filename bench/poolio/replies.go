@@ -23,7 +23,7 @@ import (
 )
 
 const (
-	processes     = 3
+	processes     = 5
 	warmUp, timed = time.Second, 500 * time.Millisecond
 	serveCommand  = "serve" // has a process serve one load with one kind of buffer
 )

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
-	"html/template"
 	"io"
 	"math/rand/v2"
 	"sync"
@@ -32,8 +31,6 @@ func someItems(n int) []item {
 }
 
 var (
-	page = template.Must(template.New("").Parse(`<ul>{{range .}}<li id="{{.ID}}">{{.Name}}: {{.Price}}</li>{{end}}</ul>`))
-
 	syncBuffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
 
 	// discard hides io.Discard's ReadFrom.
@@ -45,13 +42,7 @@ func writeContests() []contest {
 	return []contest{
 		{"Buffer: write 200 B, and send it", oneWrite(bytes.Repeat([]byte("x"), 200))},
 		{"Buffer: 4,000 calls of WriteByte", byteWrites(4000)},
-		{"Buffer: 30 calls of fmt.Fprintf", throughWriter(func(w io.Writer) {
-			for i := range items {
-				fmt.Fprintf(w, "%d,%s\n", items[i].ID, items[i].Name)
-			}
-		})},
 		{"Buffer: json.Encoder, 2 KB", throughWriter(func(w io.Writer) { scoreboard.Must(json.NewEncoder(w).Encode(&items)) })},
-		{"Buffer: html/template, 1.5 KB", throughWriter(func(w io.Writer) { scoreboard.Must(page.Execute(w, &items)) })},
 	}
 }
 

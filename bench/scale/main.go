@@ -8,6 +8,7 @@ import (
 	"runtime/debug"
 	"sync"
 	"sync/atomic"
+	"testing"
 	"time"
 
 	"github.com/repool-go/repool"
@@ -19,13 +20,12 @@ import (
 
 const otherStops = "/sched/pauses/total/other:seconds"
 
-const method = `How repool's time and bookkeeping grow with the job, from single runs. An unused pool costs no heap. A
-processor has deep stacks once it has held more than 15 pointers. Values that have been idle since a period of
-ageing began [come back one at a time](design.md#ageing), which shows if a period ends before a Get. A Clear of a
-pool that has an Evict and was busy on other processors stops the world, and ageing [rarely](promises.md#edges) makes the same stop.`
+const method = `These are single runs. An unused pool costs no heap. A processor has deep stacks once it has held more than 15 pointers.
+Only [a pool with an Evict](promises.md#edges) stops the world.`
 
 func main() {
 	scoreboard.Part{Name: "Scale", Method: method, Sections: []scoreboard.Section{
+		{Name: "A new pool, with one Get and Put", Run: firstUse},
 		{Name: "Pools, named and under one Budget; for each pool", Run: pools},
 		{Name: "Idle values in one pool; for each value", Run: values},
 		{Name: "Processors; for each processor, except Get and Put", Run: processors},
@@ -59,6 +59,20 @@ func ageing(n int, timeout time.Duration, idle func() int) string {
 		return fmt.Sprintf("%d are left", left)
 	}
 	return fmt.Sprintf("%.1f ns", spent*1e9/float64(n))
+}
+
+func firstUse(t *scoreboard.Table) {
+	v := newItem()
+	t.Row("pool", "time", "allocations")
+	row := func(name string, use func()) {
+		const n = 10_000
+		var allocations float64
+		took := each(n, func() { allocations = testing.AllocsPerRun(n, use) })
+		t.Row(name, took, fmt.Sprint(allocations))
+		settle()
+	}
+	row("sync.Pool", func() { p := new(sync.Pool); p.Get(); p.Put(v) })
+	row("repool.Pool", func() { p := new(repool.Pool[*item]); p.Get(); p.Put(v) })
 }
 
 func pools(t *scoreboard.Table) {

@@ -13,13 +13,11 @@ import (
 	"github.com/repool-go/repool/bench/internal/scoreboard"
 )
 
-var method = fmt.Sprintf(`Entrants take turns of about %v, in %d rounds. Each has a new pool, which is warmed for two turns. Where the linker
-puts a loop changes its speed by more than noise does. So this is repeated in several builds, each with the functions in another
-order. "Times faster" is the median of the ratios to the first row within a round. "By build" is the range of that
-median over the builds. A row that begins "repool, the same" is compared with the row above it.
+var method = fmt.Sprintf(`Entrants take turns of about %v on new, warmed pools, in %d rounds. That is repeated in %d builds, with the functions in other
+orders. "Times faster" is the median of the ratios to the first row within a round, and "by build" is its range.
+repool has no hook but New unless the row says so, and counts every operation.`, effort.Loop, effort.Rounds, builds)
 
-repool counts every operation, and has no hook but New unless the row says so. sync.Pool holds pointers unless the
-row says so. Most of repool's leads are wider when another thread shares the core, as is common in a cloud.`, effort.Loop, effort.Rounds)
+const builds = 5
 
 func main() {
 	if name := os.Getenv(contestVariable); name != "" {
@@ -27,7 +25,7 @@ func main() {
 		return
 	}
 	var s scores
-	flag.UintVar(&s.builds, "builds", 5, "repeat each contest in this many `builds`, or with 0 run it in this one")
+	flag.UintVar(&s.builds, "builds", builds, "repeat each contest in this many `builds`, or with 0 run it in this one")
 	defer s.removeBuilds()
 
 	part := scoreboard.Part{Name: "Speed", Method: method}
@@ -35,5 +33,5 @@ func main() {
 		part.Sections = append(part.Sections, scoreboard.Section{Name: c.name, Run: func(t *scoreboard.Table) { s.add(t, c) }})
 	}
 	part.Main()
-	scoreboard.Section{Name: "Leads and losses, the worst first", Run: s.rank}.Print(os.Stdout)
+	scoreboard.Section{Name: "Where repool is behind its fastest rival", Run: s.rank}.Print(os.Stdout)
 }

@@ -85,12 +85,14 @@ func leadsIn(contest string, entrants []entrant, results []result) (leads []lead
 	return leads
 }
 
-// rank prints the leads of all the contests so far.
+// rank prints the leads below 1, of all the contests so far.
 func (s *scores) rank(t *scoreboard.Table) {
 	slices.SortStableFunc(s.leads, byLead)
-	t.Row("work", "pool", "its fastest rival", "times faster", "by build")
+	t.Row("work", "pool", "rival", "times faster", "by build")
 	for _, l := range s.leads {
-		t.Row(l.contest, l.entrant, l.rival, scoreboard.Median(l.byRound), scoreboard.Range(l.byBuild, 0))
+		if l.median() < 0.995 {
+			t.Row(l.contest, l.entrant, l.rival, scoreboard.Median(l.byRound), scoreboard.Range(l.byBuild, 0))
+		}
 	}
 }
 

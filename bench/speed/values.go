@@ -37,7 +37,7 @@ func getPut() []entrant {
 	std, sx := &sync.Pool{New: newAny}, &syncx.Pool{New: newAny}
 	pool, behind := &repool.Pool[*item]{New: newItem}, &repool.Pool[*item]{New: newItem}
 	slices := &repool.Pool[[]byte]{New: newSlice}
-	generic, boxing := otherpool.NewGeneric(newItem), otherpool.NewGeneric(newSlice)
+	boxing := otherpool.NewGeneric(newSlice)
 	reset := func(v *item) { v.uses = 0 }
 	return []entrant{
 		{"sync.Pool", func(n int) {
@@ -47,14 +47,7 @@ func getPut() []entrant {
 				std.Put(v)
 			}
 		}},
-		{"generic wrapper", func(n int) {
-			for range n {
-				v := generic.Get()
-				v.uses++
-				generic.Put(v)
-			}
-		}},
-		{"generic wrapper of []byte", func(n int) {
+		{"sync.Pool of []byte", func(n int) {
 			for range n {
 				v := boxing.Get()
 				v[0]++
@@ -111,7 +104,7 @@ func batches() []entrant {
 	std, sx := &sync.Pool{New: newAny}, &syncx.Pool{New: newAny}
 	pool, bulk := &repool.Pool[*item]{New: newItem}, &repool.Pool[*item]{New: newItem}
 	slices := &repool.Pool[[]byte]{New: newSlice}
-	generic, channel := otherpool.NewGeneric(newItem), otherpool.NewChannel(batch*runtime.GOMAXPROCS(0), newItem)
+	channel := otherpool.NewChannel(batch*runtime.GOMAXPROCS(0), newItem)
 	return []entrant{
 		{"sync.Pool", func(n int) {
 			var held [batch]*item
@@ -121,17 +114,6 @@ func batches() []entrant {
 				}
 				for _, v := range &held {
 					std.Put(v)
-				}
-			}
-		}},
-		{"generic wrapper", func(n int) {
-			var held [batch]*item
-			for range n / batch {
-				for i := range held {
-					held[i] = generic.Get()
-				}
-				for _, v := range &held {
-					generic.Put(v)
 				}
 			}
 		}},
