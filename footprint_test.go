@@ -56,8 +56,8 @@ func TestSlowPathsNeedLittleStack(t *testing.T) {
 	}
 	for name, path := range map[string]struct{ prepare, run func() }{
 		"a miss":               {empty, func() { e.Get(nil) }},
-		"a Get from the shelf": {func() { empty(); e.CacheOf(0).KeepAll(batch) }, func() { e.Get(nil) }},
-		"a steal":              {func() { empty(); e.CacheOf(1).KeepAll(batch) }, func() { e.Get(nil) }},
+		"a Get from the shelf": {func() { empty(); e.CacheOf(0).Keep(batch, 0) }, func() { e.Get(nil) }},
+		"a steal":              {func() { empty(); e.CacheOf(1).Keep(batch, 0) }, func() { e.Get(nil) }},
 		"a Put on the shelf":   {func() { empty(); p.Put(v) }, func() { e.Put(v, 0) }},
 	} {
 		for range 10 { // the shelves grow

@@ -82,7 +82,7 @@ func TestClearFindsWhatAnUnfinishedSweepHasEvicted(t *testing.T) {
 			}
 		}})
 		e := p.started()
-		e.CacheOf(0).KeepAll(items(2))
+		e.CacheOf(0).Keep(items(2), 0)
 		second := e.CacheOf(1)
 		tick(shelf.Periods)
 

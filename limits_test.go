@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"runtime"
 	"runtime/debug"
+	"slices"
 	"sync"
 	"testing"
 
@@ -366,5 +367,26 @@ func TestFullPoolsSeldomSearch(t *testing.T) {
 	}
 	if closed == 0 || closed > 1000/32 {
 		t.Errorf("%d of 1000 dropped Puts closed another stack", closed)
+	}
+}
+
+// Two pools at one limit would otherwise pass the room of one value back and forth.
+func TestACacheThatDropsKeepsALittleRoom(t *testing.T) {
+	proctest.SetProcs(t, 1)
+	const limit, slack = 640, 10
+	for _, taken := range []int{slack, slack + 1} {
+		b := NewBudget(10 * limit)
+		full, other := budgeted(b), budgeted(b)
+		cycle(full, limit)
+		full.Put(full.Get()) // opens its stack, with a load
+		full.Put(sized(10))
+		repeat(taken, full.Get)
+		other.Put(sized(10))
+		if kept := other.Stats().Idle == 1; kept != (taken > slack) {
+			t.Errorf("with room for %d values in a full pool, its neighbour has %+v", taken, other.Stats())
+		}
+		if other.PutMany(slices.Repeat([]*item{sized(10)}, slack+1)); other.Stats().Idle == 0 {
+			t.Errorf("the room of %d values stays with a pool that no longer drops", taken)
+		}
 	}
 }

@@ -300,7 +300,7 @@ func TestStealing(t *testing.T) {
 	proctest.NeedNative(t)
 	proctest.SetProcs(t, 1)
 	p := &Pool[*item]{New: newItem, IdleTimeout: driven}
-	p.started().CacheOf(1).KeepAll(items(1000)) // what a departed processor held is still found
+	p.started().CacheOf(1).Keep(items(1000), 0) // what a departed processor held is still found
 	if perP := p.Stats().IdlePerP; !slices.Equal(perP, []int{0, 1000}) {
 		t.Fatalf("IdlePerP = %v", perP)
 	}
@@ -328,9 +328,7 @@ func TestValuesStayInReachDuringAClear(t *testing.T) {
 	proctest.SetProcs(t, 1)
 	p := &Pool[*item]{New: newItem, IdleTimeout: driven}
 	e := p.started()
-	for _, v := range items(100) {
-		e.CacheOf(1).Keep(v, 0)
-	}
+	e.CacheOf(1).Keep(items(100), 0)
 	e.Group().Clearing.Add(1)
 	heat(p)
 	if perP := p.Stats().IdlePerP; !slices.Equal(perP, []int{1, 99}) || viewOf(e, 0).Mode == stack.Private {

@@ -35,7 +35,11 @@ var (
 	queues = repool.Pool[*queue]{Name: "poolio/Buffer", New: newQueue}
 
 	// These are for a first write that is too long for the small block.
-	mediumQueues = repool.Pool[*queue]{Name: "poolio/blocks", New: newMediumQueue, Size: func(*queue) int { return mediumBlock }}
+	mediumQueues = repool.Pool[*queue]{
+		Name: "poolio/blocks",
+		New:  newMediumQueue,
+		Size: func(*queue) int { return mediumBlock },
+	}
 )
 
 // A queue is the content of a Buffer. A block's length is what was written to it.

@@ -82,7 +82,7 @@ func (b *Budget) reclaim(need, slack int64) bool {
 		if l == nil {
 			break
 		}
-		l.recall(slack)
+		l.borrower.RepayUnused(b, slack)
 	}
 	return b.Free() >= need
 }

@@ -16,7 +16,6 @@ func (c *Credit) Init(limits *Limits, borrower Borrower) {
 	c.missed = &limits.inBytes.missed
 	c.values.Init(limits.Values, borrower)
 	c.bytes.Init(limits.Bytes, borrower)
-	c.bytes.ofBytes = true
 }
 
 // Spare returns the credit that is not used.
@@ -42,8 +41,12 @@ func (c *Credit) Repay(used Amount) {
 
 // Move passes credit to another cache of the same pool.
 func (c *Credit) Move(to *Credit, a Amount) {
-	c.values.move(&to.values, a.Values)
-	c.bytes.move(&to.bytes, a.Bytes)
+	if c.values.from != nil {
+		c.values.credit, to.values.credit = c.values.credit-a.Values, to.values.credit+a.Values
+	}
+	if c.bytes.from != nil {
+		c.bytes.credit, to.bytes.credit = c.bytes.credit-a.Bytes, to.bytes.credit+a.Bytes
+	}
 }
 
 // Reservable returns the most room that a private stack may have.

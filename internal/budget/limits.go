@@ -13,9 +13,6 @@ func (a Amount) Plus(b Amount) Amount { return Amount{a.Values + b.Values, a.Byt
 // Minus returns a - b.
 func (a Amount) Minus(b Amount) Amount { return Amount{a.Values - b.Values, a.Bytes - b.Bytes} }
 
-// Within reports whether no part of a is above that of b.
-func (a Amount) Within(b Amount) bool { return a.Values <= b.Values && a.Bytes <= b.Bytes }
-
 // Limits are the Budgets of one pool. A pool with none has nil for its Limits.
 type Limits struct {
 	Values, Bytes     *Budget // one may be nil
@@ -40,7 +37,9 @@ func NewLimits(maxIdle int, bytes *Budget, pool func() Pool, idleBytes func() in
 // Leave takes a collected pool out of the Budget that it shares.
 func (l *Limits) Leave() {
 	if l != nil && l.Bytes != nil {
-		l.Bytes.leave(&l.inBytes)
+		l.Bytes.mu.Lock()
+		defer l.Bytes.mu.Unlock()
+		l.Bytes.members.Remove(&l.inBytes.link)
 	}
 }
 

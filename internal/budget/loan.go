@@ -18,7 +18,6 @@ import (
 type Loan struct {
 	from     *Budget
 	borrower Borrower
-	ofBytes  bool
 	credit   int64
 	reserved int64
 
@@ -29,16 +28,8 @@ type Loan struct {
 // A Borrower is the owner of a Loan.
 type Borrower interface {
 	// RepayUnused takes the borrower's lock, and repays what it can. It need not, if
-	// that is within the slack.
-	RepayUnused(slack Amount)
-}
-
-func (l *Loan) recall(slack int64) {
-	if l.ofBytes {
-		l.borrower.RepayUnused(Amount{math.MaxInt64, slack})
-	} else {
-		l.borrower.RepayUnused(Amount{slack, math.MaxInt64})
-	}
+	// that is no more than the slack under b.
+	RepayUnused(b *Budget, slack int64)
 }
 
 // Init makes l a loan from b, which may be nil.
@@ -75,13 +66,6 @@ func (l *Loan) Repay(used int64) {
 	if spare := l.credit - used; l.from != nil && spare > 0 {
 		l.credit = used
 		l.from.free.Add(spare)
-	}
-}
-
-func (l *Loan) move(to *Loan, credit int64) {
-	if l.from != nil {
-		l.credit -= credit
-		to.credit += credit
 	}
 }
 

@@ -70,12 +70,6 @@ func (b *Budget) Join(m *Member) {
 	b.members.Add(&m.link, m)
 }
 
-func (b *Budget) leave(m *Member) {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	b.members.Remove(&m.link)
-}
-
 // Members lists the members.
 func (b *Budget) Members() []*Member {
 	b.mu.Lock()

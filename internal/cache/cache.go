@@ -77,44 +77,30 @@ func (c *Cache[T]) Take(o *Order[T]) {
 	c.unlock()
 }
 
-// Keep keeps v if there is credit for it. The size is 0 unless the group is Sized.
-func (c *Cache[T]) Keep(v T, size int) bool {
+// Keep keeps all of src if there is credit for that. If the group is Sized, src must be
+// one value, of the given size. Otherwise the size is 0.
+func (c *Cache[T]) Keep(src []T, size int) bool {
 	c.lock()
 	wasPrivate, shelved := c.stack.Mode() == stack.Private, c.shelf.Len()
 	here := c.unloadHere()
-	if wasPrivate && here {
+	if wasPrivate && here && len(src) == 1 {
 		c.ranFull(c.shelf.Len() - shelved)
 	}
-	ok := c.borrow(1, int64(size))
+	ok := c.borrow(len(src), int64(size))
 	if ok {
 		if c.slots == nil { // or the shelf would grow twice
-			c.shelf.Reserve(1 + slotsIn[T](stack.CacheLine))
+			c.shelf.Reserve(len(src) + slotsIn[T](stack.CacheLine))
 		}
-		values, sizes := c.shelf.Push(1)
-		values[0] = v
+		values, sizes := c.shelf.Push(len(src))
+		copy(values, src)
 		if c.shelf.Sized {
 			sizes[0] = size
 		}
-		c.countKept(1, int64(size))
+		c.kept += uint64(len(src))
+		c.idle += len(src)
+		c.idleBytes += int64(size)
 		if here {
 			c.open(1)
-		}
-	}
-	c.unlock()
-	return ok
-}
-
-// KeepAll keeps all of src if there is credit for that. The group must not be Sized.
-func (c *Cache[T]) KeepAll(src []T) bool {
-	c.lock()
-	here := c.unloadHere()
-	ok := c.borrow(len(src), 0)
-	if ok {
-		values, _ := c.shelf.Push(len(src))
-		copy(values, src)
-		c.countKept(len(src), 0)
-		if here {
-			c.open(0)
 		}
 	}
 	c.unlock()

@@ -40,7 +40,7 @@ func serve(c *Cache[*int], atOnce, n int, done func() bool) (passed int) {
 		}
 		for range atOnce {
 			if !stack.Put(c.stacks, one[0]) {
-				c.Keep(one[0], 0)
+				c.Keep(one[:], 0)
 			}
 		}
 	}
@@ -74,7 +74,7 @@ func TestDeepStacksMustBeEarned(t *testing.T) {
 
 func TestStealsCostBothSidesTheirPrivacy(t *testing.T) {
 	thief, victim := newCaches(t, new(Group))
-	victim.KeepAll(make([]*int, 400))
+	victim.Keep(make([]*int, 400), 0)
 	thief.score, victim.score = shallowHits+spareHits, shallowHits+spareHits
 	thief.StealFrom(victim, &Order[*int]{Values: make([]*int, 200), Need: 200})
 	if thief.earned() || victim.earned() {
@@ -84,7 +84,7 @@ func TestStealsCostBothSidesTheirPrivacy(t *testing.T) {
 
 func TestCachesShareNoCacheLine(t *testing.T) {
 	c, _ := newCaches(t, new(Group))
-	c.Keep(new(int), 0)
+	c.Keep([]*int{new(int)}, 0)
 	for name, block := range map[string][2]uintptr{
 		"cache":  {uintptr(unsafe.Pointer(c)), unsafe.Sizeof(*c)},
 		"header": {uintptr(unsafe.Pointer(c.Header)), unsafe.Sizeof(*c.Header)},
@@ -109,7 +109,7 @@ func TestShelfHasRoomForTheStack(t *testing.T) {
 	c, _ := newCaches(t, new(Group))
 	for range 3000 {
 		if !stack.Put(c.stacks, new(int)) {
-			c.Keep(new(int), 0)
+			c.Keep([]*int{new(int)}, 0)
 		}
 		c.Inspect(func(view View[*int]) {
 			if room := cap(view.Shelf) - len(view.Shelf); view.Stack > room {

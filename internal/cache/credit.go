@@ -39,7 +39,10 @@ func (h *Header) used() budget.Amount {
 // for a stack of such values. If it fails, the cache is left with none unused.
 func (h *Header) borrow(n int, bytes int64) bool {
 	g := h.group
-	if !g.Limited() || !g.Limits.KeepNothing() && h.credit.Cover(h.used(), g.AmountOf(n, bytes), stack.MaxSharedDepth) {
+	if !g.Limited() {
+		return true
+	}
+	if !g.Limits.KeepNothing() && h.credit.Cover(h.used(), g.AmountOf(n, bytes), stack.MaxSharedDepth) {
 		return true
 	}
 	h.repay()
@@ -51,9 +54,13 @@ func (h *Header) repay() { h.credit.Repay(h.used()) }
 
 // RepayUnused is part of budget.Borrower. A cache that is itself dropping Puts keeps the slack:
 // two busy processors would otherwise pass the room of one value back and forth.
-func (h *Header) RepayUnused(slack budget.Amount) {
+func (h *Header) RepayUnused(b *budget.Budget, slack int64) {
 	w, dropped := h.stack.Peek(), h.Dropped.Load()
-	if h.askedAt.Swap(dropped) != dropped && w.Has(stack.NoOtherRoom) && roomOf(w, h.group.Unit).Within(slack) {
+	room := int64(w.Room())
+	if b == h.group.Limits.Bytes {
+		room = roomOf(w, h.group.Unit).Bytes
+	}
+	if h.askedAt.Swap(dropped) != dropped && w.Has(stack.NoOtherRoom) && room <= slack {
 		return
 	}
 	h.lock()

@@ -79,13 +79,6 @@ func (b *balance) countHits(n uint64) {
 	b.stolen -= steals
 }
 
-// countKept counts n values as kept. Their sizes add up to bytes.
-func (b *balance) countKept(n int, bytes int64) {
-	b.kept += uint64(n)
-	b.idle += n
-	b.idleBytes += bytes
-}
-
 // countEvicted counts n idle values as let go, and repays their credit.
 func (h *Header) countEvicted(n int, bytes int64) {
 	h.evicted += uint64(n)

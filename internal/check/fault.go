@@ -76,14 +76,15 @@ func userFrames(t trace) (frames []runtime.Frame) {
 	}
 	const module = "github.com/repool-go/repool"
 	isGet := func(i int) bool {
-		return i < len(frames) && (frames[i].Function == module+".(*Pool[...]).Get" || frames[i].Function == module+".(*Local[...]).Get")
+		name := frames[min(i, len(frames)-1)].Function
+		return name == module+".(*Pool[...]).Get" || name == module+".(*Local[...]).Get"
 	}
 	for len(frames) > 1 {
 		// What inline calls is the library's, though it is named after the user's function.
 		// So are the two function literals in Get.
 		name, caller := frames[0].Function, frames[1].Function
-		if !strings.HasPrefix(name, module+".") && !strings.HasPrefix(name, module+"/internal/") && caller != module+".inline[...]" &&
-			!isGet(1) && !isGet(2) {
+		ours := strings.HasPrefix(name, module+".") || strings.HasPrefix(name, module+"/internal/")
+		if !ours && caller != module+".inline[...]" && !isGet(1) && !isGet(2) {
 			break
 		}
 		frames = frames[1:]

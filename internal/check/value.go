@@ -165,7 +165,9 @@ func (l *layout) add(t reflect.Type, offset uintptr) {
 			if t == reflect.TypeFor[bytes.Buffer]() && f.Type.Kind() == reflect.Slice {
 				l.buffers = append(l.buffers, offset+f.Offset)
 			} else if f.Type.Kind() == reflect.Slice {
-				l.slices = append(l.slices, &sliceField{offset: offset + f.Offset, elemSize: f.Type.Elem().Size(), buffer: t.PkgPath() == "bufio"})
+				field := &sliceField{offset: offset + f.Offset, elemSize: f.Type.Elem().Size()}
+				field.buffer = t.PkgPath() == "bufio"
+				l.slices = append(l.slices, field)
 			}
 			l.add(f.Type, offset+f.Offset)
 		}

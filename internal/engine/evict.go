@@ -31,13 +31,6 @@ func Clear[T any](engines ...*Engine[T]) {
 	pending.Run()
 }
 
-// clearUnseen calls Clear, but only if the program cannot notice it.
-func (e *Engine[T]) clearUnseen() {
-	if e.evict.Refresh(); e.evict.Hook() == nil {
-		Clear(e)
-	}
-}
-
 // evictFrom calls evict for each cache, and adds the calls of the hook to pending.
 func (e *Engine[T]) evictFrom(pending *hook.Pending, evict func(*cache.Cache[T], cache.Evicted[T])) {
 	var gone []T

@@ -10,6 +10,7 @@ import (
 	"github.com/repool-go/repool/internal/cache"
 	"github.com/repool-go/repool/internal/clock"
 	"github.com/repool-go/repool/internal/list"
+	"github.com/repool-go/repool/internal/observe"
 )
 
 // A handle is all that the rest of the program knows of an engine: its counts, its
@@ -33,6 +34,7 @@ type live interface {
 	revoke()
 	unload()
 	verifyIdle()
+	clearUnseen(*observe.Subject)
 }
 
 // A typedHandle is a handle with its weak pointer.

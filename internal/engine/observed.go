@@ -20,6 +20,7 @@ func init() {
 		each(live.unload)
 	}
 	check.Pools.Verify = func() { each(live.verifyIdle) }
+	observe.Clear = func(s *observe.Subject) { each(func(e live) { e.clearUnseen(s) }) }
 }
 
 // hook makes that of a Pool when it is first needed. Most are never checked.
@@ -33,13 +34,6 @@ func (e *Engine[T]) hook() *observe.Hook[T] {
 func (e *Engine[T]) attach(h *observe.Hook[T]) {
 	engine := weak.Make(e)
 	h.Alive = func() bool { return engine.Value() != nil }
-	if observe.Profiled() {
-		h.OnClear(func() {
-			if e := engine.Value(); e != nil {
-				e.clearUnseen()
-			}
-		})
-	}
 	e.observer.CompareAndSwap(nil, h)
 }
 
@@ -87,4 +81,11 @@ func (e *Engine[T]) verifyIdle() {
 		c.WithShelf(func(shelf []T) { faults = append(faults, e.verify(shelf...)...) })
 	}
 	hook.Each(faults, (*check.Fault).Report)
+}
+
+// clearUnseen clears an engine of s, but only if the program cannot notice it.
+func (e *Engine[T]) clearUnseen(s *observe.Subject) {
+	if e.evict.Refresh(); e.hook().Subject == s && e.evict.Hook() == nil {
+		Clear(e)
+	}
 }

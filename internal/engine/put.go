@@ -17,10 +17,9 @@ func (e *Engine[T]) Put(v T, size int) {
 	}
 	home, step := e.home(), budget.Borrow
 	if observe.On() {
-		switch e.hook().Put(v) {
-		case observe.Refuse:
+		if mayKeep, faulty := e.hook().Put(v); faulty {
 			return
-		case observe.Drop:
+		} else if !mayKeep {
 			step = budget.Drop
 		}
 		if observe.HoldBack() {
@@ -29,9 +28,9 @@ func (e *Engine[T]) Put(v T, size int) {
 	} else if e.config.MaxIdle > 0 || e.config.Budget != nil {
 		step = home.Admit(int64(size), int64(e.config.Unit))
 	}
-	if step == budget.Drop {
+	if one := [1]T{v}; step == budget.Drop {
 		e.drop(home, v, size)
-	} else if step == budget.Search || !home.Keep(v, size) {
+	} else if step == budget.Search || !home.Keep(one[:], size) {
 		e.putAtLimit(home, v, size)
 	}
 }
@@ -49,7 +48,7 @@ func (e *Engine[T]) putAtLimit(home *cache.Cache[T], v T, size int) {
 		if g := e.Group(); !g.Limits.FindRoom(g.AmountOf(1, int64(size)), &pending) {
 			break
 		}
-		if home.Keep(v, size) {
+		if one := [1]T{v}; home.Keep(one[:], size) {
 			return
 		}
 	}
@@ -59,7 +58,7 @@ func (e *Engine[T]) putAtLimit(home *cache.Cache[T], v T, size int) {
 // PutMany keeps all of src and zeroes it, if that can be done in one step. It
 // reports whether it could.
 func (e *Engine[T]) PutMany(src []T) bool {
-	if e.config.Sized || observe.On() || !e.home().KeepAll(src) {
+	if e.config.Sized || observe.On() || !e.home().Keep(src, 0) {
 		return false
 	}
 	clear(src)
@@ -77,8 +76,10 @@ func (e *Engine[T]) drop(home *cache.Cache[T], v T, size int) {
 
 // Reject counts a Put that the policy turned away. The size is 0 if it is not known.
 func (e *Engine[T]) Reject(v T, size int) {
-	if observe.On() && e.hook().Put(v) == observe.Refuse {
-		return
+	if observe.On() {
+		if _, faulty := e.hook().Put(v); faulty {
+			return
+		}
 	}
 	e.home().Rejected.Add(1)
 	release.LetGo(int64(size))

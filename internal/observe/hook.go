@@ -8,7 +8,6 @@ package observe
 import (
 	"fmt"
 	"reflect"
-	"sync"
 	"unsafe"
 
 	"github.com/repool-go/repool/internal/check"
@@ -26,10 +25,11 @@ func HoldBack() bool { return check.On() || racing }
 type Subject struct {
 	checked check.Pool
 	watcher Watcher // nil unless the process is profiled
-
-	mu     sync.Mutex
-	clears []func() // one for each engine
 }
+
+// Clear empties a Subject's engines, and is set by their package. As the process exits, the
+// profiler may call it, to see what the idle values keep alive.
+var Clear func(*Subject)
 
 // NewSubject introduces a policy. The profiler knows it by its address.
 func NewSubject[P any](policy *P, kind, typeArgument, name string) *Subject {
@@ -39,30 +39,13 @@ func NewSubject[P any](policy *P, kind, typeArgument, name string) *Subject {
 	}
 	if Profiled() {
 		s.watcher = watch(uintptr(unsafe.Pointer(policy)), "repool."+kind, name)
-		s.watcher(Clearable, s.clear)
+		s.watcher(Clearable, func() { Clear(s) })
 	}
 	return s
 }
 
 // TypeArgument returns T's name in brackets.
 func TypeArgument[T any]() string { return "[" + reflect.TypeFor[T]().String() + "]" }
-
-// OnClear adds a way to empty one engine. As the process exits, the profiler may do that, to
-// see what the idle values keep alive.
-func (s *Subject) OnClear(clear func()) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.clears = append(s.clears, clear)
-}
-
-func (s *Subject) clear() {
-	s.mu.Lock()
-	clears := s.clears
-	s.mu.Unlock()
-	for _, clear := range clears {
-		clear()
-	}
-}
 
 // A Hook is told what happens to the values of one engine.
 type Hook[T any] struct {
@@ -112,33 +95,21 @@ func (h *Hook[T]) Bypassed(v T) {
 	h.lend(v)
 }
 
-// A Verdict says how a Put goes on.
-type Verdict uint8
-
-const (
-	Keep   Verdict = iota // as usual
-	Drop                  // the profiler is comparing pools with none
-	Refuse                // a fault was reported, and nothing is counted
-)
-
-// Put comes before a pool keeps, drops or rejects v.
-func (h *Hook[T]) Put(v T) Verdict {
-	mayKeep := h.tell(Put, v)
-	if check.On() {
-		h.tell(Checked, v)
-		fault := check.Put(&h.checked, h.Memory(v), h.Alive, func() {
-			if h.Poison != nil {
-				h.Poison(v)
-			}
-		})
-		if fault.Report(); fault != nil {
-			return Refuse
+// Put comes before a pool keeps, drops or rejects v. After a fault, the Put must do nothing.
+// The pool may not keep v while the profiler compares pools with none.
+func (h *Hook[T]) Put(v T) (mayKeep, faulty bool) {
+	mayKeep = h.tell(Put, v)
+	if !check.On() {
+		return mayKeep, false
+	}
+	h.tell(Checked, v)
+	fault := check.Put(&h.checked, h.Memory(v), h.Alive, func() {
+		if h.Poison != nil {
+			h.Poison(v)
 		}
-	}
-	if !mayKeep {
-		return Drop
-	}
-	return Keep
+	})
+	fault.Report()
+	return mayKeep, fault != nil
 }
 
 // Gone comes before Evict.
