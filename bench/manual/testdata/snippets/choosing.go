@@ -1,30 +1,15 @@
 package snippets
 
 import (
-	"bytes"
 	"fmt"
 	"io"
-	"sync"
 
 	"github.com/repool-go/repool"
-	"github.com/valyala/bytebufferpool"
 )
 
 type Parser struct{}
 
 func newParser() *Parser { return new(Parser) }
-
-func _() {
-	var requests = sync.Pool{
-		New: func() any { return new(Request) },
-	}
-
-	r := requests.Get().(*Request)
-	defer func() {
-		r.Reset()
-		requests.Put(r)
-	}()
-}
 
 func _() {
 	var requests = repool.Pool[*Request]{
@@ -34,29 +19,6 @@ func _() {
 
 	r := requests.Get()
 	defer requests.Put(r)
-}
-
-func _(w io.Writer, s string) {
-	var pool = sync.Pool{New: func() any {
-		return new(bytes.Buffer)
-	}}
-
-	buf := pool.Get().(*bytes.Buffer)
-	buf.WriteString(s)
-	w.Write(buf.Bytes())
-	if buf.Cap() <= 64<<10 {
-		buf.Reset()
-		pool.Put(buf)
-	}
-}
-
-func _(w io.Writer, s string) {
-	var pool bytebufferpool.Pool
-
-	buf := pool.Get()
-	buf.WriteString(s)
-	w.Write(buf.B)
-	pool.Put(buf)
 }
 
 func _(w io.Writer, s string) {
