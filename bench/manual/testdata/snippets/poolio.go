@@ -2,7 +2,6 @@ package snippets
 
 import (
 	"context"
-	"io"
 	"net/http"
 
 	"github.com/repool-go/repool"
@@ -29,12 +28,4 @@ func _() {
 
 	buf := poolio.Buffer{Pool: &secrets}
 	defer buf.Reset()
-}
-
-func _(w io.Writer, s string) {
-	var buf poolio.Buffer
-	defer buf.Reset()
-
-	buf.WriteString(s)
-	buf.WriteTo(w)
 }
