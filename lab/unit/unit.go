@@ -1,5 +1,5 @@
 // Package unit writes quantities for people: three significant digits and a
-// suffix that keeps the number short.
+// suffix that keeps the number short. It also reads sizes as people write them.
 package unit
 
 import (

@@ -7,7 +7,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/repool-go/repool/cmd/repool/internal/tune/input"
 	"github.com/repool-go/repool/lab/unit"
 )
 
@@ -25,7 +24,7 @@ func (s *size) String() string {
 
 func (s *size) Set(text string) error {
 	const least, most = 1 << 20, 1 << 40
-	n, err := input.ParseSize(text, most)
+	n, err := unit.ParseSize(text, most)
 	switch {
 	case err != nil:
 		return fmt.Errorf("it %w", err)

@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"github.com/repool-go/repool/cmd/repool/internal/tune/advise"
-	"github.com/repool-go/repool/cmd/repool/internal/tune/input"
 	"github.com/repool-go/repool/lab/report"
 	"github.com/repool-go/repool/lab/unit"
 )
@@ -36,7 +35,7 @@ func (o *options) setLatency(text string) error {
 }
 
 func (o *options) setMemory(text string) error {
-	memory, err := input.ParseSize(text, maxMemory)
+	memory, err := unit.ParseSize(text, maxMemory)
 	switch {
 	case err != nil:
 		return fmt.Errorf("it %w", err)

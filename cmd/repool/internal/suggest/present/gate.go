@@ -2,6 +2,7 @@ package present
 
 import (
 	"fmt"
+	"math"
 	"path"
 	"slices"
 	"strings"
@@ -40,7 +41,7 @@ func workName(w gate.Work) string {
 
 func change(before, after float64) string {
 	switch {
-	case before == after:
+	case math.Abs(after-before) <= before/1000:
 		return "none"
 	case before == 0:
 		return "new"
@@ -73,7 +74,7 @@ func (r *Result) growthSentence(g gate.Growth) string {
 func (r *Result) GateSections() []report.Section {
 	v := r.Gate
 	s := report.Section{Name: "gate", Title: "Allocation against the baseline", Verdict: []string{r.gateSentence()}}
-	work := report.Table{Title: "Bytes of the run", Columns: report.Columns("work", ">baseline", ">now", "change"), Blocks: make([][]report.Row, 2)}
+	work := report.Table{Title: "Bytes of the run", Columns: report.Columns("work", ">baseline", ">now", "change"), Folds: true, Blocks: make([][]report.Row, 2)}
 	for _, w := range v.Work {
 		block, tone := 1, report.Plain
 		if w.Fails {

@@ -88,7 +88,7 @@ func (r *Result) remediesSection() report.Section {
 	for _, one := range r.measured() {
 		rows = append(rows, row(one.Name(), r.cpuOf(one), describe(one.Effect(remedy.CPU)), one.After))
 	}
-	s.Tables = []report.Table{{Title: "Cost of a run", Columns: report.Columns("remedy", ">CPU", "change", ">allocation", ">peak RSS", ">live heap", ">runs"), Blocks: [][]report.Row{rows}}}
+	s.Tables = []report.Table{{Title: "Cost of a run", Folds: true, Columns: report.Columns("remedy", ">CPU", "change", ">allocation", ">peak RSS", ">live heap", ">runs"), Blocks: [][]report.Row{rows}}}
 	if c.AsIs[0].PeakRSS > 0 {
 		s.Figures = []report.Figure{{Name: "remedies", Chart: r.remediesChart()}}
 	}

@@ -88,7 +88,7 @@ func (r *Result) overview() report.Section {
 			rows[i] = slices.Delete(rows[i], cpu, cpu+1)
 		}
 	}
-	s.Tables = []report.Table{{Title: "Sites, the dearest first", Columns: columns, Blocks: [][]report.Row{rows}}}
+	s.Tables = []report.Table{{Title: "Sites, the dearest first", Columns: columns, Folds: true, Blocks: [][]report.Row{rows}}}
 	s.Figures = []report.Figure{{Name: "sites", Chart: r.chart()}}
 	return s
 }

@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/repool-go/repool/lab/unit"
 )
 
 var (
@@ -25,8 +27,8 @@ func unitOf(name string) float64 {
 	all := words(quantity.ReplaceAllString(name, ""))
 	for i, word := range slices.Backward(all) {
 		// Within a name, b or mi could be anything.
-		if units[word] > 0 && (i == len(all)-1 || len(word) > 1 && !strings.HasSuffix(word, "i")) {
-			return units[word]
+		if unit.BytesIn(word) > 0 && (i == len(all)-1 || len(word) > 1 && !strings.HasSuffix(word, "i")) {
+			return unit.BytesIn(word)
 		}
 	}
 	return 0
@@ -55,11 +57,11 @@ func named(names []string, want string) []int {
 		return where(names, suggestsSize)
 	}
 	wanted := strings.Join(words(want), "")
-	unit := func(name string) (string, bool) { return strings.CutPrefix(strings.Join(words(name), ""), wanted) }
+	suffix := func(name string) (string, bool) { return strings.CutPrefix(strings.Join(words(name), ""), wanted) }
 	for _, matches := range []func(string) bool{
 		func(name string) bool { return name == want },
-		func(name string) bool { rest, ok := unit(name); return ok && wanted != "" && rest == "" },
-		func(name string) bool { rest, ok := unit(name); return ok && wanted != "" && units[rest] > 0 },
+		func(name string) bool { rest, ok := suffix(name); return ok && wanted != "" && rest == "" },
+		func(name string) bool { rest, ok := suffix(name); return ok && wanted != "" && unit.BytesIn(rest) > 0 },
 	} {
 		if places := where(names, matches); places != nil {
 			return places

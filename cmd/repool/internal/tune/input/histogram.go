@@ -64,7 +64,7 @@ func (l layout) sizesRise() bool {
 	const fewest = 5
 	var sizes []int64
 	for _, r := range l.top {
-		if size, err := ParseSize(r.cell(l.column), infinity); err == nil {
+		if size, err := unit.ParseSize(r.cell(l.column), infinity); err == nil {
 			sizes = append(sizes, size)
 		}
 	}
@@ -72,7 +72,7 @@ func (l layout) sizesRise() bool {
 }
 
 func (c *collector) addCount(size int64, count string, line int64) error {
-	n, err := parseSize(count, 1, maxCount)
+	n, err := unit.ParseScaled(count, 1, maxCount)
 	if err != nil {
 		return fmt.Errorf("line %d: the count %s is not a whole number from 0 to 2^40, written without separators", line, quote(count))
 	}

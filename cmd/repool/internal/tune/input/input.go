@@ -21,6 +21,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/repool-go/repool/cmd/repool/internal/tune/workload"
+	"github.com/repool-go/repool/lab/unit"
 )
 
 // Columns are the user's choice, by name or by number. Each may be empty.
@@ -144,7 +145,7 @@ func (c *collector) setColumn(name string, line int64) error {
 
 // add takes one request or, in a histogram, count of them.
 func (c *collector) add(value, count string, line int64) error {
-	size, err := parseSize(value, c.Unit, workload.MaxSize)
+	size, err := unit.ParseScaled(value, c.Unit, workload.MaxSize)
 	switch {
 	case err == nil && c.Line == 0:
 		c.Example, c.Line = value, line

@@ -8,6 +8,8 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+
+	"github.com/repool-go/repool/lab/unit"
 )
 
 // headRows is how many rows or records are looked at to find where the sizes are.
@@ -110,7 +112,7 @@ func (l *layout) findColumn(want string) (err error) {
 			places = nil
 		}
 	case data > 0 && strings.ContainsFunc(name, unicode.IsDigit) && !suggestsSize(name): // a mistyped size
-		return fmt.Errorf("line %d: %s %w", l.header.line, quote(name), errNotASize)
+		return fmt.Errorf("line %d: %s %w", l.header.line, quote(name), unit.ErrNotASize)
 	default:
 		places = []int{0}
 	}

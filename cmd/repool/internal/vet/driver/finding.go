@@ -102,7 +102,7 @@ func writeText(w io.Writer, findings []finding) error {
 	return out.Flush()
 }
 
-func writeJSON[T document | sarifLog](w io.Writer, whole T) error {
+func writeJSON(w io.Writer, whole document) error {
 	out := json.NewEncoder(w)
 	out.SetIndent("", "  ")
 	out.SetEscapeHTML(false)
