@@ -65,7 +65,7 @@ func (r *Result) overview() report.Section {
 	if r.share(cured-r.removable()) >= 0.02 {
 		s.Verdict = append(s.Verdict, fmt.Sprintf("The sites that have a cure hold %s. Not all of that can go, since results and values in use must still be allocated.", percent(r.share(cured))))
 	}
-	columns := report.Columns(">#", "site", ">CPU", ">share", ">bytes", ">per call", "answer", "how, or why")
+	columns := report.Columns("#", "site", ">CPU", ">share", ">bytes", ">per call", "answer", "how, or why")
 	var rows []report.Row
 	rest := advise.Site{Bytes: r.Total, Cost: 1}
 	amounts := func(site *advise.Site) []string {
