@@ -43,7 +43,9 @@ func (s *session) holdTo(ctx context.Context, c *control, v variant, run oneRun)
 	if run.Failure != "" {
 		_, _ = s.stderr.Write(run.Tail) // the error is the one to report
 	}
-	if v.change == remedy.Patch {
+	if v.change == remedy.Build {
+		s.Build.Against = "With it, " + why + "."
+	} else {
 		var atFault []string
 		if atFault, err = s.withdrawAtFault(ctx, c, v, why); err == nil && atFault != nil {
 			why += ". The cause is the change at " + strings.Join(atFault, " and ")

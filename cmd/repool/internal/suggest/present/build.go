@@ -25,7 +25,7 @@ func (r *Result) buildSection() report.Section {
 			"\"repool go --diff build\" prints that patch."}
 		switch {
 		case b.Against != "":
-			s.Verdict = []string{"repool go can patch your dependencies, but here that did not pay.", b.Against}
+			s.Verdict = []string{"repool go can patch your dependencies, but do not use it here.", b.Against}
 		case b.NeedsProfile && r.Saved == "":
 			s.Verdict = append(s.Verdict, "It needs this profile: run this again with --save, and commit "+allocs.SavedName+".")
 		}

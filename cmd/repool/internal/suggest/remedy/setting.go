@@ -96,7 +96,7 @@ func Settings(p *probe.Process, cpu allocs.CPU, room Room) (all []Setting, note 
 	soft := headroom*float64(cmp.Or(limit, room.Machine/2, math.MaxInt64)) - besides
 	goal := headroom * min(soft, float64(p.MemoryLimit))
 	most := int(min(100*(goal/max(live, 1)-1), 100*goal/leastHeap, math.MaxInt32))
-	if most < leastGOGC {
+	if most < leastGOGC || limit == 0 && most <= p.GOGC {
 		return nil, fmt.Sprintf("No GOGC was tried, because a live heap of %s leaves no room for one.", unit.Size(live))
 	}
 
@@ -110,7 +110,8 @@ func Settings(p *probe.Process, cpu allocs.CPU, room Room) (all []Setting, note 
 	case p.MemoryLimit != math.MaxInt64:
 		note = "Your memory limit of " + unit.Size(p.MemoryLimit) + " held in every run. Keep it."
 	}
-	values := []int{2 * p.GOGC, 4 * p.GOGC, 8 * p.GOGC}
+	from := max(p.GOGC, leastGOGC)
+	values := []int{2 * from, 4 * from, 8 * from}
 	fitting := slices.DeleteFunc(slices.Clone(values), func(gogc int) bool { return gogc >= most })
 	if room.Asked != 0 || len(fitting) < len(values) {
 		fitting = append(fitting[:min(len(fitting), len(values)-1)], roundDown(most))

@@ -26,6 +26,8 @@ func TestSettings(t *testing.T) {
 	}{
 		"plenty":           {want: "[{200 0} {400 0} {800 0}]"},
 		"a small machine":  {room: Room{Machine: 1024 * mib}, want: "[{200 0} {290 0}]"},
+		"a tiny machine":   {room: Room{Machine: 500 * mib}, want: "[]", note: "no room"},
+		"GOGC=0":           {room: Room{GOGC: "0"}, change: func(p *probe.Process) { p.GOGC = 0 }, want: "[{50 0} {100 0} {200 0}]"},
 		"--memory":         {room: Room{Asked: 2048 * mib}, want: "[{200 1823} {400 1823} {1500 1823}]"},
 		"less than it has": {room: Room{Asked: 200 * mib}, want: "[{43 160}]"},
 		"too little":       {room: Room{Asked: 128 * mib}, want: "[]", note: "no room"},
