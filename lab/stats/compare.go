@@ -28,7 +28,7 @@ func Compare(ours, theirs []float64) Comparison {
 	}
 	s := benchmath.AssumeNothing.Summary(sampleOf(logs), Confidence)
 	gain := math.Exp(s.Center)
-	if math.IsInf(s.Hi, 0) { // under six rounds, ranks give no interval
+	if math.IsInf(s.Hi-s.Lo, 0) { // under six rounds, ranks leave an end of the interval open
 		s = benchmath.AssumeNormal.Summary(sampleOf(logs), Confidence)
 	}
 	least := math.Log1p(LeastChange)

@@ -88,3 +88,13 @@ func TestSpreadOfFewSamplesIsTheirRange(t *testing.T) {
 		t.Errorf("the samples were reordered: %v", values)
 	}
 }
+
+func TestAClearGainIsNoNoiseInAnyNumberOfRounds(t *testing.T) {
+	ours, theirs := []float64{10}, []float64{100}
+	for round := range 8 {
+		ours, theirs = append(ours, 10+float64(round)/10), append(theirs, 101)
+		if Compare(ours, theirs).Noise || Compare(theirs, ours).Noise {
+			t.Errorf("ten times is noise in %d rounds", len(ours))
+		}
+	}
+}

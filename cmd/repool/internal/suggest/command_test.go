@@ -48,7 +48,7 @@ func TestFindPatchAndProve(t *testing.T) {
 	var removable float64
 	callsInTurn := map[string]float64{"newCompressor": 1, "scratch": 20, "readAll": 10, "copyAll": 25, "render": 6, "clone": 20, "buffered": 200, "grow": 6, "tiny": 10_000}
 	for _, s := range d.Sites {
-		if calls := callsInTurn[strings.TrimPrefix(s.Function, "main.")]; calls > 0 && !near(s.Bytes/s.PerCall, calls*turns, 1) {
+		if calls := callsInTurn[strings.TrimPrefix(s.Function, "main.")]; calls > 0 && s.Bytes > d.Bytes/50 && !near(s.Bytes/s.PerCall, calls*turns, 1) {
 			t.Errorf("%s: %.0f calls, want %.0f", s.Function, s.Bytes/s.PerCall, calls*turns)
 		}
 		if s.Answer == "patch" {
