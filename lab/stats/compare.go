@@ -2,6 +2,7 @@ package stats
 
 import (
 	"math"
+	"slices"
 
 	"golang.org/x/perf/benchmath"
 )
@@ -30,6 +31,7 @@ func Compare(ours, theirs []float64) Comparison {
 	gain := math.Exp(s.Center)
 	if math.IsInf(s.Hi-s.Lo, 0) { // under six rounds, ranks leave an end of the interval open
 		s = benchmath.AssumeNormal.Summary(sampleOf(logs), Confidence)
+		s.Lo, s.Hi = min(s.Lo, slices.Min(logs)), max(s.Hi, slices.Max(logs))
 	}
 	least := math.Log1p(LeastChange)
 	differ := s.Lo > least || s.Hi < -least
