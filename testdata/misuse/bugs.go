@@ -137,3 +137,34 @@ func leaveFlagSet(bad bool) {
 		p.Put(s)
 	}
 }
+
+func skipGet(bad bool) {
+	fresh := func() any { return new(message) }
+	p := newPool[*message]("skipGet", fresh)
+	for range 20 {
+		if bad {
+			p.Put(fresh().(*message))
+		} else {
+			p.Put(p.Get())
+		}
+	}
+}
+
+func putSmallArray(bad bool) {
+	p := newPool[*[]byte]("putSmallArray", func() any { return new(make([]byte, 4096)) })
+	b := p.Get()
+	if bad {
+		*b = slices.Clone((*b)[:100])
+	}
+	p.Put(b)
+}
+
+func putCallersBytes(bad bool) {
+	p := newPool[*bytes.Buffer]("putCallersBytes", func() any { return new(bytes.Buffer) })
+	callers, buf := bytes.Repeat([]byte("own"), 100), p.Get()
+	if bad {
+		buf = bytes.NewBuffer(callers)
+	}
+	p.Put(buf)
+	sink = int(callers[0])
+}

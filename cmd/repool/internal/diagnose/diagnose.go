@@ -19,6 +19,7 @@ const (
 	Pins         Verdict = "pins large buffers"
 	KeepsAlive   Verdict = "keeps other memory alive"
 	NeverPutBack Verdict = "never put back"
+	NeverTaken   Verdict = "never taken from"
 	PutAllocates Verdict = "each Put allocates"
 )
 

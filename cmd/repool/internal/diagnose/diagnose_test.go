@@ -27,6 +27,7 @@ func TestVerdicts(t *testing.T) {
 		{func(p *record.Pool) { p.Sizes[0].Bytes = 16 }, TooSmall, "this small"},
 		{func(p *record.Pool) { p.Gets, p.Puts = 7, 1 }, TooSmall, "typical"},
 		{func(p *record.Pool) { p.Gets, p.Puts = 7, 0 }, NeverPutBack, "7 of 7"},
+		{func(p *record.Pool) { p.Gets, p.Misses, p.Puts = 0, 0, 20 }, NeverTaken, "20 Puts and no Get"},
 		{func(p *record.Pool) { p.KeptAlive = record.KeptAlive{Bytes: 8 << 20, Field: "queue"} }, KeepsAlive, "8 MiB alive through the field queue"},
 		{func(p *record.Pool) { p.Uses = record.Uses{Count: 10, Bytes: 1000, UncertainBytes: 900} }, Pays, "saved up to 9.54 MiB"},
 		{func(p *record.Pool) { *p = record.Pool{} }, TooSmall, "0% of 0"},
@@ -88,6 +89,18 @@ func TestNoAdviceToChangeOthersPools(t *testing.T) {
 		d := Pools(&record.Profile{Modules: []string{"app"}, Pools: []*record.Pool{p}})[0]
 		if cure := d.Findings[0].Cure; !strings.Contains(cure, want) || d.IsProblem() == (want == "Go's own") {
 			t.Errorf("%s: a problem: %v; %q", name, d.IsProblem(), cure)
+		}
+	}
+}
+
+func TestAGetInAnyProcessAnswersNeverGet(t *testing.T) {
+	for gets, want := range []int{1, 0} {
+		p := &record.Profile{
+			Pools: []*record.Pool{{Name: "main.p", Puts: 20, Gets: int64(gets)}},
+			Notes: []*record.Note{{Kind: record.NeverGet, Pool: "main.p", Count: 20, Certain: true}},
+		}
+		if got := Misuses(p); len(got) != want {
+			t.Errorf("with %d Gets: %+v", gets, got)
 		}
 	}
 }

@@ -28,18 +28,21 @@ func Misuses(p *record.Profile) []Misuse {
 	for _, f := range p.Faults {
 		certain = append(certain, ofFault(f))
 	}
-	standard := map[string]bool{}
+	standard, unasked := map[string]bool{}, map[string]bool{}
 	for _, pool := range p.Pools {
 		standard[pool.Name] = p.InStandardLibrary(pool)
+		unasked[pool.Name] = unasked[pool.Name] || pool.Gets == 0 && p.Owns(pool)
 		if k := pool.KeptAlive; k.PastLength && p.Owns(pool) {
 			text := fmt.Sprintf("idle values of %s kept %s alive, in elements past a slice's length.", pool.Name, unit.Size(k.Bytes))
 			certain = append(certain, Misuse{Kind: "pinned-memory", Pool: pool.Name, Text: text, Certain: true})
 		}
 	}
 	for _, n := range p.Notes {
-		if n.Certain {
+		switch {
+		case n.Kind == record.NeverGet && !unasked[n.Pool]: // a note is of one process, and another may have asked
+		case n.Certain:
 			certain = append(certain, ofNote(n))
-		} else if !standard[n.Pool] {
+		case !standard[n.Pool]:
 			notes = append(notes, ofNote(n))
 		}
 	}
@@ -66,6 +69,10 @@ func ofNote(n *record.Note) Misuse {
 	switch n.Kind {
 	case record.TailPut:
 		text = fmt.Sprintf("%s got the tail of an array (%s). The head stays alive, and is never used again. Put the slice as it was before you advanced it.", n.Pool, times)
+	case record.WrongSize:
+		text = fmt.Sprintf("%s got a smaller array than its New makes (%s). The next user may count on that size. Put back only arrays of the pool's own size.", n.Pool, times)
+	case record.NeverGet:
+		text = fmt.Sprintf("%s was given a value (%s), and was never asked for one. Call Get, and not New, where its values are made.", n.Pool, times)
 	case record.MissingReset:
 		text = fmt.Sprintf("the field %s of a value of %s reached its next user as the last one had left it (%s). Reset it, unless every user sets it.", n.Field, n.Pool, times)
 	}

@@ -31,7 +31,7 @@ const (
 )
 
 // problems are in order of precedence.
-var problems = []func(Diagnosis) (Finding, bool){keepsAlive, neverPutBack, pins, emptied, putAllocates}
+var problems = []func(Diagnosis) (Finding, bool){keepsAlive, neverPutBack, neverTaken, pins, emptied, putAllocates}
 
 func keepsAlive(d Diagnosis) (Finding, bool) {
 	k := d.KeptAlive
@@ -59,6 +59,15 @@ func neverPutBack(d Diagnosis) (Finding, bool) {
 		Cure:     "Put each value back on every path, with defer. If the values must outlive their user, remove the pool.",
 		Stake:    float64(kept) * d.ValueBytes(),
 	}, float64(kept) >= fewestUnreturned*d.processes() && kept > d.Puts || d.Own && d.Puts == 0 && d.Gets > 0
+}
+
+func neverTaken(d Diagnosis) (Finding, bool) {
+	return Finding{
+		Verdict:  NeverTaken,
+		Evidence: fmt.Sprintf("It had %s and no Get.", unit.Plural(d.Puts, "Put")),
+		Cure:     "Call Get, and not New, where its values are made. If nothing needs them, remove the pool.",
+		Stake:    float64(d.Puts) * d.ValueBytes(),
+	}, d.Own && d.Gets == 0 && d.Puts >= fewestEvents
 }
 
 func pins(d Diagnosis) (Finding, bool) {

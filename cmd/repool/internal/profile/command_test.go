@@ -11,8 +11,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/repool-go/repool/cmd/repool/internal/gocmd/launch"
 	"testing/fstest"
+
+	"github.com/repool-go/repool/cmd/repool/internal/gocmd/launch"
 
 	"github.com/repool-go/repool/cmd/repool/internal/trial"
 	"github.com/repool-go/repool/lab/report"

@@ -2,6 +2,7 @@ package profile
 
 import (
 	"flag"
+	"log"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -51,12 +52,31 @@ func needGo(t *testing.T) {
 	t.Setenv("GOWORK", "off")
 }
 
-// buildApp returns an instrumented binary.
-func buildApp(t *testing.T, flags ...string) string {
+// binaryDir holds the binary that the tests share.
+var binaryDir string
+
+func TestMain(m *testing.M) {
+	var err error
+	if binaryDir, err = os.MkdirTemp("", "repool-profile-test"); err != nil {
+		log.Fatal(err)
+	}
+	defer os.RemoveAll(binaryDir) //nolint:errcheck // it is temporary
+	m.Run()
+}
+
+// builtApp returns an instrumented binary, which is built once.
+func builtApp(t *testing.T) string {
 	t.Helper()
 	needGo(t)
-	binary := filepath.Join(t.TempDir(), "app.exe")
-	if o := repool(t, "", slices.Concat([]string{"--check", "--", "go", "build", "-C", "testdata/app", "-o", binary}, flags)...); o.err != nil {
+	binary := filepath.Join(binaryDir, "app.exe")
+	if _, err := os.Stat(binary); err == nil {
+		return binary
+	}
+	args := []string{"--check", "--", "go", "build", "-C", "testdata/app", "-o", binary, "-ldflags=-s -w"}
+	if *slow {
+		args = append(args, "-buildmode=pie")
+	}
+	if o := repool(t, "", args...); o.err != nil {
 		t.Fatal(o.err, o.stderr)
 	}
 	return binary
@@ -108,6 +128,8 @@ func wantError(t *testing.T, err error, text string) {
 		t.Errorf("got error %v, want one with %q", err, text)
 	}
 }
+
+var slow = flag.Bool("slow", false, "also compare a server's runs, and test a position-independent binary, which builds the standard library once more")
 
 var withRace = flag.Bool("with-race", false, "also profile under the race detector, which builds the standard library once more")
 

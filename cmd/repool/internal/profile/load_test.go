@@ -8,15 +8,30 @@ import (
 	"testing"
 )
 
-func TestCompareUnderLoad(t *testing.T) {
+// serve profiles a server under a load. In that, %[1]q is a file that stands for a request.
+func serve(t *testing.T, load string, flags ...string) outcome {
 	needGo(t)
 	dir, request := t.TempDir(), filepath.Join(t.TempDir(), "request")
-	serve := func(load string, flags ...string) outcome {
-		o := repool(t, "", append(flags, "--load", load, "--out", dir, "--", "go", "run", "-C", "testdata/app", ".", "listen", request)...)
-		o.dir = dir
-		return o
+	o := repool(t, "", append(flags, "--load", fmt.Sprintf(load, request), "--out", dir, "--", "go", "run", "-C", "testdata/app", ".", "listen", request)...)
+	o.dir = dir
+	return o
+}
+
+const oneRequest = "touch %[1]q; while [ -e %[1]q ]; do sleep 0.01; done"
+
+func TestLoad(t *testing.T) {
+	if o := serve(t, oneRequest); o.err != nil || poolNamed(t, o.profile(t), "main.paying").Gets != 2000 {
+		t.Fatal(o.err, o.stderr)
 	}
-	o := serve(fmt.Sprintf("touch %[1]q; while [ -e %[1]q ]; do sleep 0.01; done", request), "--compare")
+	wantError(t, serve(t, "exit 4 # %q").err, "the command of --load failed (exit status 4)")
+	wantError(t, repool(t, "", "--load", "true", "--", "go", "run", "-C", "testdata/app", ".", "echo").err, "Is it a server?")
+}
+
+func TestCompareUnderLoad(t *testing.T) {
+	if !*slow {
+		t.Skip("needs -slow")
+	}
+	o := serve(t, oneRequest, "--compare")
 	p := o.profile(t)
 	if o.err != nil || p.Comparison == nil || poolNamed(t, p, "main.paying").Gets != 2000 {
 		t.Fatal(o.err, o.stderr)
@@ -26,6 +41,4 @@ func TestCompareUnderLoad(t *testing.T) {
 			t.Errorf("2,000 pages cost %d B more without their pool", extra)
 		}
 	}
-	wantError(t, serve("exit 4").err, "the command of --load failed (exit status 4)")
-	wantError(t, repool(t, "", "--load", "true", "--", "go", "run", "-C", "testdata/app", ".", "counts").err, "Is it a server?")
 }

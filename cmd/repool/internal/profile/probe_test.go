@@ -100,7 +100,7 @@ func TestCheckRaisesNoFalseAlarm(t *testing.T) {
 }
 
 func TestBuiltBinary(t *testing.T) {
-	binary := buildApp(t, "-buildmode=pie", "-ldflags=-s -w")
+	binary := builtApp(t)
 	file := filepath.Join(t.TempDir(), "run.json")
 
 	t.Run("is a quiet guest", func(t *testing.T) {

@@ -10,14 +10,17 @@ import (
 	"github.com/repool-go/repool/cmd/repool/internal/diagnose"
 )
 
-func TestSavedIsWithinTwiceOfWhatIsMeasured(t *testing.T) {
-	binary := buildApp(t)
+func TestSavedIsNearWhatIsMeasured(t *testing.T) {
+	binary := builtApp(t)
 	names, err := exec.Command(binary, "savings", "list", "0").Output()
 	if err != nil || len(names) == 0 {
 		t.Fatal(err)
 	}
 	for _, name := range strings.Fields(string(names)) {
-		uses := "8000"
+		uses, least, most := "3000", 0.5, 2.0
+		if strings.HasPrefix(name, "onceLarge") {
+			uses, least, most = "20001", 0.7, 1.5
+		}
 		if name == "manyWrites" || name == "rareLarge" { // their uses differ, so a sample would make the test flaky
 			uses = "256"
 		}
@@ -39,7 +42,7 @@ func TestSavedIsWithinTwiceOfWhatIsMeasured(t *testing.T) {
 			saved += d.Saved
 		}
 		t.Logf("%s: %.2f", name, saved/measured)
-		if saved < measured/2 || saved > 2*measured {
+		if saved < least*measured || saved > most*measured {
 			t.Errorf("%s: saved %.0f B, but %.0f B were measured", name, saved, measured)
 		}
 	}

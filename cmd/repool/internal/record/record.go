@@ -120,6 +120,8 @@ type Fault struct {
 const (
 	TailPut      = "tail-put"
 	MissingReset = "missing-reset"
+	WrongSize    = "wrong-size"
+	NeverGet     = "never-get"
 )
 
 // A Note is a habit of a pool's users that is often a bug.

@@ -42,6 +42,7 @@ func (t *idleTable) add(r *row, value any) {
 	c.claimArrays()
 	v.put.capture()
 	r.noteTail(c, value, &v.put)
+	r.supply.put(c, value, &v.put)
 	r.fields.returned(c, &v.put)
 	if !t.insert(&v) {
 		r.declareIdle(c, &v.put)
@@ -92,7 +93,9 @@ func (t *idleTable) release(value any) {
 func (t *idleTable) lend(r *row, value any, isNew bool) {
 	if t != nil {
 		c := contentsOf(value)
-		r.fields.got(&c, isNew)
+		if r.fields.got(&c, isNew); isNew {
+			r.supply.made(&c, value)
+		}
 	}
 }
 

@@ -149,27 +149,33 @@ func (e *encoder) fault(f *fault) {
 }
 
 func (e *encoder) notes(r *row) {
-	if n := r.tails.puts.Load(); n > 0 {
-		e.note("tail-put", r, n, &r.tails.put)
-		if r.tailsAreCertain() {
-			e.flag("certain")
-		}
-		e.close('}')
-	}
-	if name, n := r.fields.unreset(); n > 0 {
-		e.note("missing-reset", r, n, &r.fields.put)
-		e.text("field", name)
-		e.close('}')
+	e.note("tail-put", r, r.tails.puts.Load(), &r.tails.put, "", r.tailsAreCertain())
+	n, certain := r.smallPuts()
+	e.note("wrong-size", r, n, &r.supply.smallPut, "", certain)
+	n, certain = r.unusedPuts()
+	e.note("never-get", r, n, &r.supply.firstPut, "", certain)
+	if field, n := r.fields.unreset(); n > 0 {
+		e.note("missing-reset", r, n, &r.fields.put, field, false)
 	}
 }
 
-// note leaves its object open.
-func (e *encoder) note(kind string, r *row, count int64, put *stack) {
+// note writes nothing if the count is 0.
+func (e *encoder) note(kind string, r *row, count int64, put *stack, field string, certain bool) {
+	if count == 0 {
+		return
+	}
 	e.open("", '{')
 	e.text("kind", kind)
 	e.text("pool", r.label())
 	e.number("count", count)
 	e.stack("put", put)
+	if field != "" {
+		e.text("field", field)
+	}
+	if certain {
+		e.flag("certain")
+	}
+	e.close('}')
 }
 
 // stack writes s from the program's call of the pool on.

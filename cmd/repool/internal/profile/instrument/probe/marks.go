@@ -26,10 +26,10 @@ type marks struct {
 	least, most uintptr
 }
 
-const maxMarks = 48
+const maxMarks = 96
 
-// markOffset returns where mark i lies: at the start, and then two in each doubling.
-func markOffset(i int) uint64 { return uint64(2+i%2)<<(4+i/2) - 32 }
+// markOffset returns where mark i lies: at the start, and then four in each doubling.
+func markOffset(i int) uint64 { return uint64(4+i%4)<<(3+i/4) - 32 }
 
 func (a *array) mark(i int) *uint32 {
 	if i == maxMarks || markOffset(i)+4 > uint64(a.capacity) {

@@ -25,6 +25,7 @@ type row struct {
 
 	// For the mode "check".
 	tails  tails
+	supply supply
 	fields *fieldUse
 	ghost  struct {
 		spinLock

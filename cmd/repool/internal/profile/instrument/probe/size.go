@@ -159,11 +159,14 @@ func (m *meter) addCost(a array) {
 
 // grownTo returns what a new array would have allocated on its way to the given size.
 // One write takes just those, and many small ones take three to five times as much.
-// Elements that are not bytes mostly come one at a time.
+// Elements that are not bytes mostly come one at a time. Small writes double a buffer,
+// mostly to a power of two, so one with another capacity is written in few pieces.
 func (a *array) grownTo(used uintptr) uintptr {
 	switch {
 	case a.length == a.capacity:
 		return used
+	case a.ref.buffer && a.capacity&(a.capacity-1) != 0:
+		return used * 5 / 4
 	case a.ref.byteElems:
 		return used * 17 / 10
 	}

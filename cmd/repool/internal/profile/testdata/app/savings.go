@@ -69,6 +69,18 @@ var shapes = []shape{
 		b.Reset()
 		p.Put(b)
 	}},
+	{"onceLargeResetAfterGet", func() any { return new(bytes.Buffer) }, func(p *sync.Pool, i int) {
+		b := p.Get().(*bytes.Buffer)
+		b.Reset()
+		b.Write(text[:max(50_000*(1-i), 1000)])
+		p.Put(b)
+	}},
+	{"onceLargeResetBeforePut", func() any { return new(bytes.Buffer) }, func(p *sync.Pool, i int) {
+		b := p.Get().(*bytes.Buffer)
+		b.Write(text[:max(50_000*(1-i), 1000)])
+		b.Reset()
+		p.Put(b)
+	}},
 	{"manyWrites", func() any { return new(bytes.Buffer) }, func(p *sync.Pool, i int) {
 		b := p.Get().(*bytes.Buffer)
 		for b.Len() < 3000+i%10*1000 {
