@@ -36,7 +36,7 @@ func (c *checker) findForeign(put trace.Put, v ssa.Value, isHeld bool) {
 		return
 	}
 	for step := range c.trace.Back(v, func(v ssa.Value) bool { return c.isCallersOwn(exportedParam(v)) }) {
-		owner := c.ownerOf(step, isHeld || c.trace.IsPooled(v))
+		owner := c.ownerOf(step, v, isHeld)
 		if owner == "" || isGuarded(step, put, mayPickValues) || c.isPutUnderFlag(put) && isHeld {
 			continue
 		}
@@ -69,7 +69,7 @@ func (c *checker) storesInto(put trace.Put) (stores []*ssa.Store) {
 		if !types.Identical(holder.Type(), put.Value.Type()) || !source.IsKind[*types.Slice](store.Val.Type()) && !pools.IsBuffer(store.Val.Type()) {
 			continue
 		}
-		if field != nil && c.isWrittenInto(field) && !c.Dropped(field) || field == nil && slices.Contains(aliases, holder) && !c.isDroppedAt(aliases) {
+		if field != nil && c.isWrittenInto(field) && !c.Dropped(field) || field == nil && !isUnderConstruction(holder) && slices.Contains(aliases, holder) && !c.isDroppedAt(aliases) {
 			stores = append(stores, store)
 		}
 	}
@@ -78,7 +78,7 @@ func (c *checker) storesInto(put trace.Put) (stores []*ssa.Store) {
 
 // isWrittenInto reports whether the memory of a field is used again for other contents.
 func (c *checker) isWrittenInto(field *types.Var) bool {
-	if pools.IsBuffer(field.Type()) || c.Recycled(field) && c.Grown(field) {
+	if pools.IsBuffer(field.Type()) || c.Recycled(field) && (c.Grown(field) || field.Pkg() != c.Pkg) {
 		return true
 	}
 	for call := range pools.Instrs[*ssa.Call](c.Funcs...) {
@@ -98,9 +98,8 @@ func (c *checker) isDroppedAt(pointers []ssa.Value) bool {
 	})
 }
 
-// ownerOf names the memory of a step if that is someone else's, and otherwise returns "".
-// isMixed says that the same Put also gets the pool's own memory.
-func (c *checker) ownerOf(step *trace.Step, isMixed bool) string {
+// ownerOf names the memory of a step toward v if that is someone else's, and otherwise returns "".
+func (c *checker) ownerOf(step *trace.Step, v ssa.Value, isHeld bool) string {
 	place := c.where(step.Value.Pos())
 	if step.Via != nil && step.Via.Pos().IsValid() {
 		place = c.where(step.Via.Pos())
@@ -110,16 +109,35 @@ func (c *checker) ownerOf(step *trace.Step, isMixed bool) string {
 	if global, ok := cmp.Or(addr, step.Value).(*ssa.Global); ok && c.isSharedForGood(global, step) {
 		return "the package-level variable " + global.Name()
 	}
-	if param := exportedParam(step.Value); c.isCallersOwn(param) && (isMixed || !c.lends(param.Type())) {
+	if param := exportedParam(step.Value); c.isCallersOwn(param) && (isHeld || !c.mayBeHandedBack(param, v)) {
 		return fmt.Sprintf("the memory that a caller lent to %s as %s", param.Parent().Name(), param.Name())
 	}
-	if param := exportedParam(holder); field != nil && field.Exported() && c.isCallersOwn(param) && !c.trace.IsPooled(step.Value) {
+	if param := exportedParam(holder); field != nil && field.Exported() && c.isCallersOwn(param) && !c.trace.IsPooled(step.Value) && !c.lends(param.Type()) {
 		return fmt.Sprintf("the memory that a caller lent to %s as %s.%s", param.Parent().Name(), param.Name(), field.Name())
+	}
+	if entry, ok := step.Value.(*ssa.Lookup); ok && c.trace.IsPooled(v) && !changesMap(step) {
+		return "what the map at " + c.where(entry.Pos()) + " still holds"
 	}
 	if what := contract.Borrowed[producerOf(step.Value)]; what != "" {
 		return what + ", from " + place
 	}
 	return ""
+}
+
+// changesMap reports whether a function that a value passes through may take an entry out of a map.
+func changesMap(from *trace.Step) bool {
+	for step := range from.Onward {
+		if step.Value.Parent() == nil {
+			continue
+		}
+		for instr := range pools.Instrs[ssa.Instruction](step.Value.Parent()) {
+			call, isCall := instr.(ssa.CallInstruction)
+			if _, updates := instr.(*ssa.MapUpdate); updates || isCall && pools.NameStarts(calleeName(call.Common()), "delete clear remove") {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // producerOf returns the full name of the function that made v, seeing through package unsafe.
@@ -182,15 +200,29 @@ func (c *checker) isCallersOwn(param *ssa.Parameter) bool {
 	return ok && !pools.SaysPut(fn.Name()) && !pools.NameStarts(fn.Name(), "give reuse discard done destroy") && !handsOver.MatchString(decl.Doc.Text())
 }
 
+// mayBeHandedBack reports whether param, which reaches a Put as v, may be a value that its caller had from the pool.
+func (c *checker) mayBeHandedBack(param *ssa.Parameter, v ssa.Value) bool {
+	if named, ok := types.Unalias(source.Deref(v.Type())).(*types.Named); ok && source.IsKind[*types.Struct](named) && !pools.IsBuffer(named) && named.Obj().Pkg().Path() != "bufio" {
+		return types.IsInterface(param.Type()) || c.lends(param.Type())
+	}
+	// Any caller has bytes of its own. So those are suspect wherever they meet the pool's.
+	return c.lends(param.Type()) && !c.trace.IsPooled(v)
+}
+
 // lends reports whether other packages can get a t from one of this package's pools, and so hand it back.
 func (c *checker) lends(t types.Type) bool {
 	for _, fn := range c.trace.Funcs() {
 		if fn.Object() == nil || !fn.Object().Exported() {
 			continue
 		}
+		isOwnParam := func(v ssa.Value) bool {
+			return exportedParam(v) != nil && v.Parent() == fn && types.Identical(v.Type(), t)
+		}
 		for ret := range pools.Instrs[*ssa.Return](fn) {
-			if slices.ContainsFunc(ret.Results, func(v ssa.Value) bool { return types.AssignableTo(v.Type(), t) && c.trace.IsPooled(v) }) {
-				return true
+			for _, v := range ret.Results {
+				if types.AssignableTo(v.Type(), t) && c.trace.IsPooled(v) && !c.trace.Finds(v, isOwnParam) {
+					return true
+				}
 			}
 		}
 	}

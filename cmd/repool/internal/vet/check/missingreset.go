@@ -95,13 +95,7 @@ func (c *checker) presetFields() map[string]bool {
 		if p.Hook("New") == nil {
 			continue
 		}
-		makers := []*ssa.Function{p.Hook("New")}
-		for call := range pools.Instrs[*ssa.Call](makers[0]) {
-			if callee := pools.FuncOf(call.Call.Value); callee != nil {
-				makers = append(makers, callee)
-			}
-		}
-		for store := range pools.Instrs[*ssa.Store](makers...) {
+		for store := range pools.Instrs[*ssa.Store](makersOf(p)...) {
 			first, _ := pools.Int(store.Val)
 			if _, field := trace.Holder(store.Addr); field != nil && (isTrue(store.Val) || first != 0 && c.isSetTo(field, first)) {
 				preset[field.Name()] = true
@@ -109,6 +103,25 @@ func (c *checker) presetFields() map[string]bool {
 		}
 	}
 	return preset
+}
+
+// makersOf returns the New of a pool that has one, and the functions that it calls.
+func makersOf(p *pools.Pool) []*ssa.Function {
+	makers := []*ssa.Function{p.Hook("New")}
+	for call := range pools.Instrs[*ssa.Call](makers[0]) {
+		if callee := pools.FuncOf(call.Call.Value); callee != nil {
+			makers = append(makers, callee)
+		}
+	}
+	return makers
+}
+
+// poolOf returns the pool with an ID, or nil if the package does not mention it.
+func (c *checker) poolOf(id string) *pools.Pool {
+	if at := slices.IndexFunc(c.Pools, func(p *pools.Pool) bool { return p.ID == id }); at >= 0 {
+		return c.Pools[at]
+	}
+	return nil
 }
 
 // isSetTo reports whether field is set to n somewhere, in a struct that exists already.
@@ -145,11 +158,11 @@ func fills(instr ssa.Instruction) bool {
 // makesEmpty reports whether a pool's New makes only values that a reset would not change. A
 // pool may give a new value at any time, so a reset then shows the program nothing new.
 func (c *checker) makesEmpty(id string) bool {
-	at := slices.IndexFunc(c.Pools, func(p *pools.Pool) bool { return p.ID == id })
-	if at < 0 || c.Pools[at].Unseen || c.Pools[at].Hook("New") == nil {
+	p := c.poolOf(id)
+	if p == nil || p.Unseen || p.Hook("New") == nil {
 		return false
 	}
-	for instr := range pools.Instrs[ssa.Instruction](c.Pools[at].Hook("New")) {
+	for instr := range pools.Instrs[ssa.Instruction](p.Hook("New")) {
 		switch instr := instr.(type) {
 		case *ssa.Return, *ssa.MakeInterface, *ssa.Alloc, *ssa.MakeMap:
 		case *ssa.Store:

@@ -1,6 +1,7 @@
 package check
 
 import (
+	"go/types"
 	"slices"
 
 	"golang.org/x/tools/go/ssa"
@@ -37,10 +38,11 @@ func isNewOfPool(field *ssa.FieldAddr) bool {
 	return f != nil && f.Name() == "New" && containsPool(source.Deref(field.X.Type()))
 }
 
-// answersMiss reports whether fn runs only once a Get has been tried: it has one, it is
+// answersMiss reports whether fn runs only once a Get has been tried: it is or has one, it is
 // a pool's New, or it is called by such functions alone.
 func (c *checker) answersMiss(fn *ssa.Function, depth int) bool {
-	if slices.ContainsFunc(c.Sites, func(site *pools.Site) bool { return site.Verb.Takes() && site.Call.Parent() == fn }) ||
+	method, _ := fn.Object().(*types.Func)
+	if _, verb := pools.Classify(method); verb.Takes() || slices.ContainsFunc(c.Sites, func(site *pools.Site) bool { return site.Verb.Takes() && site.Call.Parent() == fn }) ||
 		slices.ContainsFunc(c.Pools, func(p *pools.Pool) bool { return p.Hook("New") == fn }) {
 		return true
 	}

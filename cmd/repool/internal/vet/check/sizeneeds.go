@@ -3,6 +3,7 @@ package check
 import (
 	"go/token"
 	"go/types"
+	"slices"
 
 	"golang.org/x/tools/go/ssa"
 
@@ -29,9 +30,11 @@ func (c *checker) findSizeNeeds() sizeNeeds {
 	needs := sizeNeeds{map[slot]token.Pos{}, map[string]token.Pos{}}
 	var tests []sizeTest
 	for instr := range pools.Instrs[ssa.Instruction](c.trace.Funcs()...) {
-		if filled := filledBy(instr); filled != nil {
+		if filled := filledBy(instr); filled != nil && !isJustSet(filled) {
 			for _, s := range c.slotsOf(filled, setsLength) {
-				needs.length[s], needs.capacity[s.pool] = instr.Pos(), instr.Pos()
+				if c.mayStartWithLength(s.pool) {
+					needs.length[s], needs.capacity[s.pool] = instr.Pos(), instr.Pos()
+				}
 			}
 		}
 		switch v := instr.(type) {
@@ -69,21 +72,47 @@ func (c *checker) mayGet(fn *ssa.Function) bool {
 	return false
 }
 
+// mayStartWithLength reports whether a pool's New, if it is known, makes a slice that is not
+// empty. Otherwise each user sets the length before it counts on it.
+func (c *checker) mayStartWithLength(id string) bool {
+	p := c.poolOf(id)
+	if p == nil || p.Hook("New") == nil {
+		return true
+	}
+	for instr := range pools.Instrs[ssa.Instruction](makersOf(p)...) {
+		switch made := instr.(type) {
+		case *ssa.MakeSlice:
+			return !pools.IsZero(made.Len)
+		case *ssa.Slice:
+			return made.High == nil || !pools.IsZero(made.High)
+		}
+	}
+	return false
+}
+
+// isJustSet reports whether v is loaded from a place that its function has stored to, further up.
+func isJustSet(v ssa.Value) bool {
+	base, _, _ := pools.SliceBase(v)
+	load, ok := base.(*ssa.UnOp)
+	if !ok {
+		return false
+	}
+	for store := range pools.Instrs[*ssa.Store](base.Parent()) {
+		if _, isLocal := store.Addr.(*ssa.Alloc); !isLocal && trace.SamePlace(store.Addr, pools.Loaded(base)) && (store.Block().Index < load.Block().Index || precedes(store, load)) {
+			return true
+		}
+	}
+	return false
+}
+
 // filledBy returns the slice that instr fills, up to its length and no further, or nil.
 func filledBy(instr ssa.Instruction) ssa.Value {
-	switch instr := instr.(type) {
-	case *ssa.IndexAddr:
-		if _, isFixed := pools.Int(instr.Index); isFixed && source.IsKind[*types.Slice](instr.X.Type()) {
-			return instr.X
-		}
-	case *ssa.Call:
-		if name := calleeName(&instr.Call); pools.NameStarts(name, "read recv copy putuint") {
-			for _, arg := range instr.Call.Args {
-				if source.IsKind[*types.Slice](arg.Type()) {
-					return arg
-				}
-			}
-		}
+	call, ok := instr.(*ssa.Call)
+	if !ok || !pools.NameStarts(calleeName(&call.Call), "read recv copy putuint") {
+		return nil
+	}
+	if i := slices.IndexFunc(call.Call.Args, func(arg ssa.Value) bool { return source.IsKind[*types.Slice](arg.Type()) }); i >= 0 {
+		return call.Call.Args[i]
 	}
 	return nil
 }
@@ -122,8 +151,8 @@ func (c *checker) slotsAt(addr ssa.Value) (slots []slot) {
 	if _, isLocal := holder.(*ssa.Alloc); holder == nil || isLocal || !source.IsKind[*types.Slice](source.Deref(addr.Type())) {
 		return nil
 	}
-	for step := range c.trace.Back(holder, nil) {
-		if get, _ := c.trace.GetOf(step.Value); get.AsItWas {
+	for _, get := range c.trace.Gets(holder) {
+		if get.AsItWas {
 			slots = append(slots, slot{get.Pool, field})
 		}
 	}

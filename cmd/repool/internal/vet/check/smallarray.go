@@ -22,12 +22,15 @@ func (c *checker) findSmallArrays(put trace.Put, need token.Pos) {
 		switch v := step.Value.(type) {
 		case *ssa.MakeSlice:
 			isOther = c.isSizedByUse(v)
+		case *ssa.Convert: // from a string
+			isOther = pools.IsBytes(v.Type())
 		case *ssa.Slice:
 			isOther = isMake(v) && capacityOf(v) < want || v.Max != nil && v.Low == nil && isCount(v.Max)
 		default:
 			get, _ := c.trace.GetOf(v)
-			if i := slices.IndexFunc(c.Pools, func(p *pools.Pool) bool { return p.ID == get.Pool }); i >= 0 {
-				got, _ := c.madeCapacity(c.Pools[i])
+			isOther = isCallOf(v, "Clone")
+			if from := c.poolOf(get.Pool); from != nil {
+				got, _ := c.madeCapacity(from)
 				isOther = 0 < got && got < want
 			}
 		}
@@ -45,7 +48,7 @@ func (c *checker) madeCapacity(p *pools.Pool) (capacity int64, ok bool) {
 		return 0, false
 	}
 	made := 0
-	for instr := range pools.Instrs[ssa.Instruction](p.Hook("New")) {
+	for instr := range pools.Instrs[ssa.Instruction](makersOf(p)...) {
 		switch v := instr.(type) {
 		case *ssa.MakeSlice:
 			made++

@@ -17,8 +17,8 @@ import (
 // handlers fill, out of sight of the Get and the Put. It reports a field that the
 // package adds to and reads, if the code around the Get and the Put never empties it.
 func (c *checker) findUnresetStores() {
-	for _, put := range c.pooledStructs() {
-		t := put.Value.Type()
+	for _, pooled := range c.pooledStructs() {
+		t := pooled.pointer
 		gets := c.getsOf(t)
 		if len(gets) == 0 {
 			continue
@@ -27,23 +27,40 @@ func (c *checker) findUnresetStores() {
 		if path, filled := s.unreset(source.Deref(t)); filled.IsValid() {
 			d := c.report(c.start(gets[0].Pos()), "field %s of this value is added to at %s and never emptied, so the next user sees the last one's entries; clear it after the Get or before the Put",
 				path, c.where(filled))
-			c.relatePut(d, put.Call.Common().Pos())
+			c.relatePut(d, pooled.put)
 		}
 	}
 }
 
-// pooledStructs returns a Put of each type of pointer that the package pools, with the value as that type.
-func (c *checker) pooledStructs() (puts []trace.Put) {
+type pooledStruct struct {
+	pointer types.Type
+	put     token.Pos
+}
+
+// pooledStructs returns each type of pointer that the package pools.
+func (c *checker) pooledStructs() (all []pooledStruct) {
 	for _, put := range c.trace.Puts() {
-		isConcrete := func(v ssa.Value) bool { return !types.IsInterface(v.Type()) }
-		for step := range c.trace.Back(put.Value, isConcrete) {
-			t := step.Value.Type()
-			if source.IsKind[*types.Pointer](t) && !slices.ContainsFunc(puts, func(p trace.Put) bool { return types.Identical(p.Value.Type(), t) }) {
-				puts = append(puts, trace.Put{Site: put.Site, Value: step.Value})
+		add := func(t types.Type) {
+			if source.IsKind[*types.Pointer](t) && !slices.ContainsFunc(all, func(p pooledStruct) bool { return types.Identical(p.pointer, t) }) {
+				all = append(all, pooledStruct{t, put.Call.Common().Pos()})
+			}
+		}
+		for step := range c.trace.Back(put.Value, func(v ssa.Value) bool { return !types.IsInterface(v.Type()) }) {
+			add(step.Value.Type())
+		}
+		if put.Pool != nil {
+			for _, made := range put.Pool.Made() {
+				add(made.Type)
 			}
 		}
 	}
-	return puts
+	return all
+}
+
+// standsFor reports whether u is t, or an interface with methods that t has.
+func standsFor(u, t types.Type) bool {
+	iface, ok := u.Underlying().(*types.Interface)
+	return types.Identical(u, t) || ok && !iface.Empty() && types.Implements(t, iface)
 }
 
 // getsOf returns the calls that take a t from a pool.
@@ -51,12 +68,10 @@ func (c *checker) getsOf(t types.Type) (gets []*ssa.Call) {
 	for call := range pools.Instrs[*ssa.Call](c.trace.Funcs()...) {
 		asserts := func(ref ssa.Instruction) bool {
 			assert, ok := ref.(*ssa.TypeAssert)
-			return ok && types.Identical(assert.AssertedType, t)
+			return ok && standsFor(assert.AssertedType, t)
 		}
-		if types.Identical(call.Type(), t) || slices.ContainsFunc(*call.Referrers(), asserts) {
-			if _, ok := c.trace.GetOf(call); ok || c.takes(call) {
-				gets = append(gets, call)
-			}
+		if _, isGet := c.trace.GetOf(call); (isGet || c.takes(call)) && (standsFor(call.Type(), t) || slices.ContainsFunc(*call.Referrers(), asserts)) {
+			gets = append(gets, call)
 		}
 	}
 	return gets
@@ -86,7 +101,7 @@ func (c *checker) functionsAround(t types.Type) map[*ssa.Function]bool {
 	for _, put := range c.trace.Puts() {
 		isOwn := func(v ssa.Value) bool { _, isParam := v.(*ssa.Parameter); return !isParam }
 		for step := range c.trace.Back(put.Value, isOwn) {
-			if types.Identical(step.Value.Type(), t) {
+			if standsFor(step.Value.Type(), t) {
 				add(step.Value.Parent())
 			}
 		}
@@ -213,7 +228,8 @@ func (s storeSearch) noteUser(use *storeUse, instr ssa.Instruction, v ssa.Value)
 		case callees != nil && !source.IsKind[*types.Map](source.Deref(v.Type())) && !source.IsKind[*types.Slice](source.Deref(v.Type())):
 			// The fields of the struct tell.
 		case pools.NameStarts(name, "reset clear del remove purge flush init truncate drain pop release close"):
-			use.emptied = use.emptied || s.empties(instr, nil)
+			_, undoes := instr.(*ssa.Defer) // what its own function has added
+			use.emptied = use.emptied || undoes || s.empties(instr, nil)
 		case isReceiver && pools.NameStarts(name, "set store add put push append insert") && isStore(v.Type()):
 			use.filled = cmp.Or(use.filled, instr.Pos())
 		case name != "append" && name != "len" && name != "cap":

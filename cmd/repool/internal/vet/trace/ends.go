@@ -3,6 +3,7 @@ package trace
 import (
 	"go/token"
 	"go/types"
+	"slices"
 
 	"golang.org/x/tools/go/ssa"
 
@@ -83,18 +84,31 @@ func (t *Tracer) GetOf(v ssa.Value) (get Get, ok bool) {
 	return get, false
 }
 
+// Gets returns the Gets that v may come from.
+func (t *Tracer) Gets(v ssa.Value) []Get {
+	gets, known := t.gets[v]
+	if !known {
+		for step := range t.Back(v, nil) {
+			if get, ok := t.GetOf(step.Value); ok && !slices.Contains(gets, get) {
+				gets = append(gets, get)
+			}
+		}
+		t.gets[v] = gets
+	}
+	return gets
+}
+
 // IsPooled reports whether v may come from a Get, or be found in a value that does.
 func (t *Tracer) IsPooled(v ssa.Value) bool {
-	isGet := func(v ssa.Value) bool { _, ok := t.GetOf(v); return ok }
-	return t.Finds(v, func(v ssa.Value) bool {
+	return t.Gets(v) != nil || t.Finds(v, func(v ssa.Value) bool {
 		holder, _ := Holder(pools.Loaded(v))
-		return isGet(v) || holder != nil && t.Finds(holder, isGet)
+		return holder != nil && t.Gets(holder) != nil
 	})
 }
 
 // imported returns the summary of a callee in another package, or nil.
 func (t *Tracer) imported(call ssa.CallInstruction) *flow.Summary {
-	if callee := call.Common().StaticCallee(); callee != nil && t.Callees(call) == nil {
+	if callee := call.Common().StaticCallee(); callee != nil && callee.FreeVars == nil && t.Callees(call) == nil {
 		return t.flow.SummaryOf(callee)
 	}
 	return nil

@@ -13,6 +13,7 @@ import (
 
 	"golang.org/x/tools/go/ssa"
 
+	"github.com/repool-go/repool/cmd/repool/internal/source"
 	"github.com/repool-go/repool/cmd/repool/internal/vet/flow"
 	"github.com/repool-go/repool/cmd/repool/internal/vet/pools"
 )
@@ -25,16 +26,27 @@ type Tracer struct {
 	inv   *pools.Inventory
 	flow  *flow.Result
 	links *links // made at the first need
+	gets  map[ssa.Value][]Get
 }
 
 // New returns the Tracer of a package.
-func New(inv *pools.Inventory, flow *flow.Result) *Tracer { return &Tracer{inv: inv, flow: flow} }
+func New(inv *pools.Inventory, flow *flow.Result) *Tracer {
+	return &Tracer{inv: inv, flow: flow, gets: map[ssa.Value][]Get{}}
+}
 
 // A Step is a value that the start of a trace may be made from.
 type Step struct {
 	Value ssa.Value
 	Via   ssa.Instruction // the call, store, send or return that passes it on; may be nil
 	Next  *Step           // toward the start
+
+	within *frame
+}
+
+// A frame is a call whose result is being traced through its callee.
+type frame struct {
+	call  *ssa.Call
+	outer *frame
 }
 
 // Onward yields s, and the steps from there to the start.
@@ -53,13 +65,30 @@ func (t *Tracer) Back(v ssa.Value, stop func(ssa.Value) bool) iter.Seq[*Step] {
 				continue
 			}
 			for _, from := range t.sources(queue[i].Value) {
+				from = from.after(queue[i])
 				if !seen[from.Value] {
-					seen[from.Value], from.Next = true, queue[i]
+					seen[from.Value] = true
 					queue = append(queue, &from)
 				}
 			}
 		}
 	}
+}
+
+// after links s to the step that it is a source of. A parameter that a call returns is that
+// call's argument, and no other's.
+func (s Step) after(next *Step) Step {
+	if s.Next = next; s.within != nil {
+		s.within.outer = next.within
+	} else if s.Value.Parent() == next.Value.Parent() {
+		s.within = next.within
+	}
+	param, ok := s.Value.(*ssa.Parameter)
+	for ; ok && s.within != nil; param, ok = s.Value.(*ssa.Parameter) {
+		call := s.within.call
+		s.Value, s.Via, s.within = pools.Operands(&call.Call)[slices.Index(param.Parent().Params, param)], call, s.within.outer
+	}
+	return s
 }
 
 // Finds reports whether v may come from a value that matches.
@@ -94,8 +123,11 @@ func (t *Tracer) sources(v ssa.Value) []Step {
 	case *ssa.Field:
 		return t.linked().stores[place{field: fieldOf(v)}]
 	case *ssa.UnOp:
-		if v.Op == token.ARROW {
-			return t.linked().sent[pools.TypeKey(v.X.Type().Underlying().(interface{ Elem() types.Type }).Elem())]
+		if ch, ok := v.X.Type().Underlying().(*types.Chan); ok {
+			return t.linked().sent[pools.TypeKey(ch.Elem())]
+		}
+		if v.Op == token.MUL && source.IsKind[*types.Struct](v.Type()) && pools.IsBuffer(v.Type()) { // a copy has the same array
+			return []Step{{Value: v.X}}
 		}
 		if v.Op == token.MUL {
 			return t.Stored(v.X)
@@ -137,7 +169,7 @@ func (t *Tracer) results(call *ssa.Call, i int) (results []Step) {
 		return []Step{{Value: call.Call.Args[0]}}
 	}
 	for ret := range pools.Instrs[*ssa.Return](t.Callees(call)...) {
-		results = append(results, Step{Value: ret.Results[i], Via: ret})
+		results = append(results, Step{Value: ret.Results[i], Via: ret, within: &frame{call: call}})
 	}
 	return results
 }

@@ -141,3 +141,57 @@ func (p *parser) release() { parsers.Put(p) }
 var first [4096]byte
 
 func init() { slabs.Put(first[:]) }
+
+// AppendName appends to dst, which is the pool's only when label calls it.
+func AppendName(dst []byte, name string) []byte {
+	if name == "" {
+		return dst
+	}
+	return append(dst, name...)
+}
+
+func named(dst []byte) []byte { return AppendName(dst, "name") }
+
+func label() { slabs.Put(named(slabs.Get(0))) }
+
+type (
+	Event   struct{ name string }
+	Options struct{ depth int }
+)
+
+var events, options repool.Pool[any]
+
+func NewEvent() *Event { return events.Get().(*Event) }
+func Log(e *Event)     { events.Put(e) }
+
+func Run(o *Options) {
+	if o == nil {
+		o = options.Get().(*Options)
+	}
+	options.Put(o) // want `foreign-put: .* lent to Run as o`
+}
+
+func Overlay(text []byte) {
+	b := lend.Get()
+	*b = *bytes.NewBuffer(text)
+	lend.Put(b) // want `foreign-put: .* lent to Overlay as text`
+}
+
+type cache map[string]*bytes.Buffer
+
+func (c cache) load(key string) *bytes.Buffer {
+	if b, ok := c[key]; ok {
+		return b
+	}
+	return lend.Get()
+}
+
+func (c cache) use(key string) {
+	lend.Put(c.load(key)) // want `foreign-put: .* what the map at foreignput.go:\d+ still holds`
+}
+
+func (c cache) evict(key string) {
+	b := c.load(key)
+	delete(c, key)
+	lend.Put(b)
+}

@@ -111,3 +111,21 @@ func serveTidy(handle func(*tidy)) {
 	t.remade = map[int]int{}
 	handle(t)
 }
+
+type Context interface {
+	Set(key string, v any)
+	Get(key string) any
+}
+
+type context struct{ store map[string]any }
+
+func (c *context) Set(key string, v any) { c.store[key] = v }
+func (c *context) Get(key string) any    { return c.store[key] }
+
+var contexts = sync.Pool{New: func() any { return &context{map[string]any{}} }}
+
+func serveInterface(handle func(Context)) {
+	c := contexts.Get().(Context) // want `field store`
+	handle(c)
+	contexts.Put(c)
+}

@@ -107,6 +107,10 @@ func madeToFit(text string) {
 	large.Put(make([]byte, len(text))) // want `smaller array`
 }
 
+func converted(text string) {
+	large.Put([]byte(text)) // want `smaller array`
+}
+
 func madeLarger(text string) {
 	if len(text) > 4096 {
 		large.Put(make([]byte, len(text)))
