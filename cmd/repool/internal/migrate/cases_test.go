@@ -17,7 +17,10 @@ import (
 	"github.com/repool-go/repool/cmd/repool/internal/migrate/rewrite"
 )
 
-var update = flag.Bool("update", false, "write testdata/style.golden")
+var (
+	update = flag.Bool("update", false, "write testdata/style.golden")
+	slow   = flag.Bool("slow", false, "also compile and run every generated form")
+)
 
 // savings are ways in which an editor may have saved style.go.
 var savings = map[string]func(string) string{
@@ -25,8 +28,12 @@ var savings = map[string]func(string) string{
 	"bom":  func(s string) string { return "\uFEFF" + s },
 }
 
-func allCases(t *testing.T) string {
-	return archives(t, "style", "moves", "stays", "seen") + "-- forms.go --\n" + everyForm()
+func allCases(t *testing.T, withForms bool) string {
+	files := archives(t, "style", "moves", "stays", "seen")
+	if withForms {
+		files += "-- forms.go --\n" + everyForm()
+	}
+	return files
 }
 
 func planned(t *testing.T) *session {
@@ -42,7 +49,7 @@ func planned(t *testing.T) *session {
 // Each pool gets the answer that its comment says. The patch has the right types, and
 // a second run finds nothing to move. Nothing is compiled.
 func TestCases(t *testing.T) {
-	files := allCases(t)
+	files := allCases(t, true)
 	const rest = "\ntype item struct{ n int }\n"
 	style := strings.NewReplacer("-- style.go --\n", "", "package main", "package style", "func case", "func use").Replace(archives(t, "style")) + rest
 	for name, save := range savings {
@@ -164,7 +171,7 @@ var address = regexp.MustCompile(`0x[0-9a-f]{5,}`)
 // The program gives the same results with the patch, and its pools have their names and sizes.
 func TestBehaviourStays(t *testing.T) {
 	skipIfShort(t)
-	enter(t, allCases(t))
+	enter(t, allCases(t, *slow))
 	// Without inlining, the compiler crashes on some pointers to arrays.
 	results := func() string { return address.ReplaceAllString(run(t, "", "go", "run", "-gcflags=-l", "."), "address") }
 	before := results()
