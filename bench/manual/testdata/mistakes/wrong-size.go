@@ -1,12 +1,16 @@
 package mistakes
 
-import "github.com/repool-go/repool"
+import (
+	"io"
 
-type Reader struct{ unread []byte }
+	"github.com/repool-go/repool"
+)
 
-func (r *Reader) WrongSize(pool *repool.Slices[byte], n int) {
-	r.unread = r.unread[n:]
-	if len(r.unread) == 0 {
-		pool.Put(r.unread)
-	}
+var packets = repool.Pool[[]byte]{New: func() []byte { return make([]byte, 1500) }}
+
+func WrongSize(conn io.Reader) {
+	pool := &packets
+	b := pool.Get()
+	n, _ := conn.Read(b)
+	pool.Put(b[:n])
 }
