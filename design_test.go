@@ -43,7 +43,7 @@ func TestImports(t *testing.T) {
 
 // layers are the library's packages, the lowest first. None may import a later one.
 var layers = strings.Fields(`race proc list value sizeclass fillmark hook check observe
-	stack shelf clock release quota budget cache engine`)
+	stack shelf clock release budget cache engine`)
 
 func TestLayers(t *testing.T) {
 	out, err := goTool(t, "list", "-deps", "-f", `{{if not .Standard}}{{.Dir}}{{"\t"}}{{.Imports}}{{end}}`, ".")
@@ -77,7 +77,7 @@ func TestHotPathsCallOnlyPinAndSlowPaths(t *testing.T) {
 	if bits.UintSize < 64 || !proc.Native {
 		t.Skip("tuned for 64-bit machines with pinning")
 	}
-	slow := regexp.MustCompile(`engine\.|Slices.*\.(get|put)\(|\.(start|started|reject|putSlow|hasNil|refill|stillNeeded)\(`)
+	slow := regexp.MustCompile(`engine\.|Slices.*\.(get|put)\(|\.(start|started|reject|putSlow|ignores|refill|stillNeeded)\(`)
 	for program, want := range map[string]struct{ functions, pins int }{"hot": {5, 8}, "wrapped": {1, 3}} {
 		binary := filepath.Join(t.TempDir(), program)
 		if out, err := goTool(t, "build", "-o", binary, "./testdata/"+program); err != nil {

@@ -17,7 +17,6 @@ import (
 	"github.com/repool-go/repool/internal/engine"
 	"github.com/repool-go/repool/internal/proc"
 	"github.com/repool-go/repool/internal/proc/proctest"
-	"github.com/repool-go/repool/internal/quota"
 	"github.com/repool-go/repool/internal/stack"
 )
 
@@ -88,8 +87,7 @@ const hotPuts = stack.MaxSharedPuts
 
 // eager has deep stacks earn it as soon, until the test ends.
 func eager(t *testing.T) {
-	cache.Eager.Store(true)
-	t.Cleanup(func() { cache.Eager.Store(false) })
+	t.Cleanup(cache.EarnDeepStacksEarly())
 }
 
 // heat makes the caller's stack private, where stacks can be.
@@ -226,9 +224,8 @@ func named(name string) (Stats, bool) {
 
 // forgetReached lets p's stacks turn private again, though it has reached a limit.
 func forgetReached[T any](p *Pool[T]) {
-	for _, q := range []*quota.Quota{p.started().Group().MaxIdle, p.started().Group().Budget} {
-		if q != nil {
-			q.ForgetReached()
-		}
+	if limits := p.started().Group().Limits; limits != nil {
+		limits.Values.ForgetReached()
+		limits.Bytes.ForgetReached()
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"runtime"
 	"runtime/debug"
+	"slices"
 	"sync"
 	"testing"
 
@@ -163,7 +164,7 @@ func TestCollectedPoolReturnsItsBudget(t *testing.T) {
 	b := NewBudget(1000)
 	cycle(budgeted(b), 100)
 	eventually(t, "the bytes come back", func() bool { return len(b.inner().Members()) == 0 })
-	if free := b.inner().Quota().Free(); b.Used() != 0 || free != 1000 {
+	if free := b.inner().Free(); b.Used() != 0 || free != 1000 {
 		t.Errorf("%d B are used, and %d are free", b.Used(), free)
 	}
 	p := budgeted(b)
@@ -227,7 +228,7 @@ func TestDroppedPutKeepsNoCredit(t *testing.T) {
 	p := &Pool[*item]{MaxIdle: 100, Size: itemSize, Budget: NewBudget(10)}
 	p.Put(sized(10))
 	p.Put(sized(1))
-	if free := p.started().Group().MaxIdle.Free(); free != 99 {
+	if free := p.started().Group().Limits.Values.Free(); free != 99 {
 		t.Errorf("%d of MaxIdle's 100 are free", free)
 	}
 }
@@ -307,7 +308,7 @@ func TestNearLimitsKeepStacksShared(t *testing.T) {
 			wantMode(t, p.started(), stack.Shared)
 		})
 	}
-	reached.started().Group().MaxIdle.ForgetReached()
+	forgetReached(reached)
 	heat(reached)
 	wantMode(t, reached.started(), stack.Private)
 }
@@ -338,7 +339,7 @@ func TestLimitsTakeBackPrivateStacks(t *testing.T) {
 		if wantBalance(t, s); s.Idle != c.idle || s.Dropped != 0 || s.Evicted-before.Evicted != hidden || proctest.Stops() != stops {
 			t.Errorf("%s: %d stops, and %+v", name, proctest.Stops()-stops, s)
 		}
-		if g := p.started().Group(); g.Limited() && cmp.Or(g.MaxIdle, g.Budget).Reserved() {
+		if g := p.started().Group(); g.Limited() && cmp.Or(g.Limits.Values, g.Limits.Bytes).Reserved() {
 			t.Errorf("%s: room is still reserved", name)
 		}
 		wantCollected(t, "abandoned values", stranded)
@@ -366,5 +367,26 @@ func TestFullPoolsSeldomSearch(t *testing.T) {
 	}
 	if closed == 0 || closed > 1000/32 {
 		t.Errorf("%d of 1000 dropped Puts closed another stack", closed)
+	}
+}
+
+// Two pools at one limit would otherwise pass the room of one value back and forth.
+func TestACacheThatDropsKeepsALittleRoom(t *testing.T) {
+	proctest.SetProcs(t, 1)
+	const limit, slack = 640, 10
+	for _, taken := range []int{slack, slack + 1} {
+		b := NewBudget(10 * limit)
+		full, other := budgeted(b), budgeted(b)
+		cycle(full, limit)
+		full.Put(full.Get()) // opens its stack, with a load
+		full.Put(sized(10))
+		repeat(taken, full.Get)
+		other.Put(sized(10))
+		if kept := other.Stats().Idle == 1; kept != (taken > slack) {
+			t.Errorf("with room for %d values in a full pool, its neighbour has %+v", taken, other.Stats())
+		}
+		if other.PutMany(slices.Repeat([]*item{sized(10)}, slack+1)); other.Stats().Idle == 0 {
+			t.Errorf("the room of %d values stays with a pool that no longer drops", taken)
+		}
 	}
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/repool-go/repool/internal/engine"
 	"github.com/repool-go/repool/internal/hook"
+	"github.com/repool-go/repool/internal/observe"
 	"github.com/repool-go/repool/internal/stack"
 	"github.com/repool-go/repool/internal/value"
 )
@@ -110,26 +111,33 @@ func inline[_ any](f func()) { f() }
 // A nil pointer, map, slice, channel, function or interface is ignored. If Keep,
 // Reset or Size panics, nothing is kept or counted.
 func (p *Pool[T]) Put(v T) {
+	// Each taken branch shows here. So rare cases are tested together, and there is no &&: see stack/fast.go.
 	inline[T](func() {
 		newEvict := p.evict().Change()
-		if value.WordOf(&p.Keep)|value.WordOf(&p.Reset)|value.WordOf(&p.Size)|newEvict != 0 || value.StartsWithZero(&v) {
-			if newEvict != 0 {
-				p.started()
+		hooks := value.WordOf(&p.Keep) | value.WordOf(&p.Reset) | value.WordOf(&p.Size)
+		if hooks|newEvict != 0 || value.StartsWithZero(&v) {
+			if newEvict != 0 || value.StartsWithZero(&v) {
+				if p.ignores(value.StartsWithZero(&v)) {
+					return
+				}
 			}
-			if value.StartsWithZero(&v) && p.hasNil() {
-				return
-			}
-			if p.Keep != nil && !p.Keep(v) {
-				p.reject(v)
-				return
+			if p.Keep != nil {
+				if !p.Keep(v) {
+					p.reject(v)
+					return
+				}
 			}
 			if p.Reset != nil {
 				p.Reset(v)
 			}
 			if p.Size != nil {
-				if size := p.Size(v); size < 0 || !stack.PutSized(&p.stacks, v, size) {
-					p.putSlow(v, size)
+				size := p.Size(v)
+				if size >= 0 {
+					if stack.PutSized(&p.stacks, v, size) {
+						return
+					}
 				}
+				p.putSlow(v, size)
 				return
 			}
 		}
@@ -141,12 +149,12 @@ func (p *Pool[T]) Put(v T) {
 
 func (p *Pool[T]) evict() *hook.Field[T] { return hook.FieldAt[T](&p.beforeEvict) }
 
-// hasNil reports whether T has a nil.
-func (p *Pool[T]) hasNil() bool {
-	if p.engine.Load() == nil {
-		p.start()
+// ignores reports whether a value is nil. It also tells the engine of a new Evict.
+func (p *Pool[T]) ignores(startsWithZero bool) bool {
+	if p.engine.Load() == nil || p.evict().Change() != 0 {
+		p.catchUp()
 	}
-	return p.nilable
+	return startsWithZero && p.nilable
 }
 
 func (p *Pool[T]) reject(v T) { p.started().Reject(v, 0) }
@@ -175,8 +183,10 @@ func (p *Pool[T]) GetMany(dst []T) {
 // after that one stay in src.
 func (p *Pool[T]) PutMany(src []T) {
 	e := p.started()
-	if len(src) >= smallBatch && p.Keep == nil && p.Reset == nil && (!p.nilable || !value.AnyNil(src)) && e.PutMany(src) {
-		return
+	if len(src) >= smallBatch && p.Keep == nil && p.Reset == nil {
+		if anyNil := p.nilable && value.AnyNil(src); !anyNil && e.PutMany(src) {
+			return
+		}
 	}
 	for i, v := range src {
 		clear(src[i : i+1])
@@ -188,7 +198,7 @@ func (p *Pool[T]) PutMany(src []T) {
 const smallBatch = 8
 
 // Clear lets go of every idle value before it returns. If the Pool has an Evict and
-// has been busy on other processors, it stops the world for some microseconds.
+// has been busy on other processors, it stops the world for a moment.
 func (p *Pool[T]) Clear() {
 	if p.engine.Load() != nil {
 		engine.Clear(p.started())
@@ -236,15 +246,17 @@ func (p *Pool[T]) start() {
 	defer p.starting.Unlock()
 	if p.engine.Load() == nil {
 		p.nilable = value.CanBeNil[T]()
-		watch := engine.WatchOf(p, "repool.Pool", p.Name)
+		var observer *observe.Hook[T]
+		if observe.Profiled() {
+			observer = observe.NewHook[T](observe.NewSubject(p, "Pool", observe.TypeArgument[T](), p.Name))
+		}
 		p.engine.Store(engine.New(engine.Config[T]{
 			Name:        p.Name,
 			MaxIdle:     p.MaxIdle,
 			Budget:      p.Budget.inner(),
 			IdleTimeout: p.IdleTimeout,
 			Sized:       p.Size != nil,
-			Watch:       watch,
-			Observer:    engine.ValueObserver[T](watch),
+			Hook:        observer,
 		}, p.evict()))
 	}
 }

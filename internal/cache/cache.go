@@ -30,10 +30,10 @@ type Cache[T any] struct {
 
 	// While the stack is revoked.
 	waited int // periods of ageing so far
-	hidden int // values that it had when its gate was shut
+	hidden int // values that it had when it was revoked
 
 	// At its last steal.
-	haul        int // the most extra values that it could take
+	batch       int // the most extra values that it could take
 	hitsAtSteal uint64
 
 	_ [8]byte
@@ -41,9 +41,6 @@ type Cache[T any] struct {
 
 // An Owner is the pool that a Cache belongs to.
 type Owner interface {
-	// Inspected reports whether every Get and Put must come to the lock.
-	Inspected() bool
-
 	// MustSeeEvicted reports whether something is done with each value that is let go.
 	MustSeeEvicted() bool
 }
@@ -61,7 +58,7 @@ func New[T any](g *Group, owner Owner, stacks *stack.Table, id int) *Cache[T] {
 
 // Take fills the order, as far as it can.
 func (c *Cache[T]) Take(o *Order[T]) {
-	if w := c.stack.Peek(); w.Held() == 0 && !w.Has(stack.Stocked) && c.stack.Held() == 0 {
+	if w := c.stack.Peek(); w.Held() == 0 && !w.Has(stack.HasMore) && c.stack.Held() == 0 {
 		return
 	}
 	c.lock()
@@ -80,44 +77,30 @@ func (c *Cache[T]) Take(o *Order[T]) {
 	c.unlock()
 }
 
-// Keep keeps v if there is credit for it. The size is 0 unless the group is Sized.
-func (c *Cache[T]) Keep(v T, size int) bool {
+// Keep keeps all of src if there is credit for that. If the group is Sized, src must be
+// one value, of the given size. Otherwise the size is 0.
+func (c *Cache[T]) Keep(src []T, size int) bool {
 	c.lock()
 	wasPrivate, shelved := c.stack.Mode() == stack.Private, c.shelf.Len()
 	here := c.unloadHere()
-	if wasPrivate && here {
+	if wasPrivate && here && len(src) == 1 {
 		c.ranFull(c.shelf.Len() - shelved)
 	}
-	ok := c.borrow(1, int64(size))
+	ok := c.borrow(len(src), int64(size))
 	if ok {
 		if c.slots == nil { // or the shelf would grow twice
-			c.shelf.Reserve(1 + slotsIn[T](stack.CacheLine))
+			c.shelf.Reserve(len(src) + slotsIn[T](stack.CacheLine))
 		}
-		values, sizes := c.shelf.Push(1)
-		values[0] = v
+		values, sizes := c.shelf.Push(len(src))
+		copy(values, src)
 		if c.shelf.Sized {
 			sizes[0] = size
 		}
-		c.countKept(1, int64(size))
+		c.kept += uint64(len(src))
+		c.idle += len(src)
+		c.idleBytes += int64(size)
 		if here {
 			c.open(1)
-		}
-	}
-	c.unlock()
-	return ok
-}
-
-// KeepAll keeps all of src if there is credit for that. The group must not be Sized.
-func (c *Cache[T]) KeepAll(src []T) bool {
-	c.lock()
-	here := c.unloadHere()
-	ok := c.borrow(len(src), 0)
-	if ok {
-		values, _ := c.shelf.Push(len(src))
-		copy(values, src)
-		c.countKept(len(src), 0)
-		if here {
-			c.open(0)
 		}
 	}
 	c.unlock()

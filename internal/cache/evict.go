@@ -29,13 +29,13 @@ func (c *Cache[T]) Age(evicted Evicted[T]) (unused bool) {
 	c.lock()
 	defer c.unlock()
 	if c.revoke(); c.waited >= shelf.Periods {
-		c.abandon() // no Get, Put or collection came to end the Grace
+		c.abandon() // no Get, Put or collection came to pass the Barrier
 	}
 	c.waited++
 	c.evictOldest(c.marks.Period[shelf.Periods-1], evicted)
 	c.marks.BeginPeriod(c.marked())
 	c.fade()
-	c.regrets.fade()
+	c.afterTheft.fade()
 	unused = c.shelf.Unused() && !c.inService()
 	c.shelf.Trim(MaxSlots[T]())
 	return unused
@@ -53,7 +53,7 @@ func (c *Cache[T]) Shed(evicted Evicted[T]) {
 	c.shelf.Trim(MaxSlots[T]())
 }
 
-// Clear evicts every value. The Grace that Awaited returned must be over.
+// Clear evicts every value. The Barrier that Awaited returned must be passed.
 func (c *Cache[T]) Clear(evicted Evicted[T]) {
 	c.lock()
 	defer c.unlock()
@@ -71,10 +71,10 @@ func (c *Cache[T]) Shrink(evicted Evicted[T]) {
 	c.revoke()
 	c.repay()
 	n := c.oldestFreeing(0)
-	if c.group.keepsNothing() {
+	if c.group.Limits.KeepNothing() {
 		n = math.MaxInt // even those of no size
 	}
-	if c.evictOldest(n, evicted); c.group.Budget.Free() < 0 || c.group.keepsNothing() {
+	if c.evictOldest(n, evicted); c.group.Limits.Bytes.Free() < 0 || c.group.Limits.KeepNothing() {
 		c.abandon()
 	}
 }
@@ -105,7 +105,7 @@ func (c *Cache[T]) Watch() {
 // oldestFreeing returns how many of the oldest values must go, so that the Budget has
 // need bytes free.
 func (c *Cache[T]) oldestFreeing(need int64) int {
-	lack := max(need-c.group.Budget.Free(), 0)
+	lack := max(need-c.group.Limits.Bytes.Free(), 0)
 	if unit := c.group.Unit; unit > 0 {
 		return int(min((lack+unit-1)/unit, int64(c.shelf.Len())))
 	}

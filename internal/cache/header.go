@@ -7,12 +7,13 @@ import (
 	"sync/atomic"
 	"unsafe"
 
+	"github.com/repool-go/repool/internal/budget"
 	"github.com/repool-go/repool/internal/release"
 	"github.com/repool-go/repool/internal/stack"
 )
 
 // A Header is the part of a cache that holds no values: its lock, its counts and
-// its credit. Quotas and Groups point only to Headers, and so keep nothing of the
+// its credit. Budgets and Groups point only to Headers, and so keep nothing of the
 // user's alive.
 //
 // Its size is a multiple of a cache line, so the allocator gives it whole lines.
@@ -29,13 +30,15 @@ type header struct {
 	mu      sync.Mutex // guards these, and the Cache
 	stack   stack.Control
 	balance // as of the stack's opening
-	*credit
+	credit  *budget.Credit
 	privacy
 
 	// These are counted without the lock. They come last, since a miss writes them, and
 	// reads the first fields of every other Header.
 	Misses, Made, Rejected, Dropped atomic.Uint64
-	regrets                         regrets
+	askedAt                         atomic.Uint64 // Dropped, at the last RepayUnused
+	searchedAt                      atomic.Uint64 // Dropped, at the last search for room
+	afterTheft                      missesAfterTheft
 }
 
 // A balance is what has entered and left a cache.
@@ -53,7 +56,7 @@ func (h *Header) ID() int { return h.id }
 // CountMisses counts values that a Get looked for in vain.
 func (h *Header) CountMisses(n int) {
 	h.Misses.Add(uint64(n))
-	h.regrets.noteMiss()
+	h.afterTheft.noteMiss()
 }
 
 func (b *balance) apply(c stack.Change) {
@@ -74,13 +77,6 @@ func (b *balance) countHits(n uint64) {
 	b.hits += n
 	b.steals += steals
 	b.stolen -= steals
-}
-
-// countKept counts n values as kept. Their sizes add up to bytes.
-func (b *balance) countKept(n int, bytes int64) {
-	b.kept += uint64(n)
-	b.idle += n
-	b.idleBytes += bytes
 }
 
 // countEvicted counts n idle values as let go, and repays their credit.
@@ -111,7 +107,7 @@ func (h *Header) close() {
 	}
 	change := h.stack.Close()
 	h.apply(change)
-	h.unreserve()
+	h.credit.SetReserved(budget.Amount{})
 	h.earn(int64(change.Hits))
 }
 
@@ -143,7 +139,7 @@ func (h *Header) unlock() {
 		h.stack.SetHints(h.hints())
 	}
 	if h.group.Limited() {
-		h.declareCredit()
+		h.credit.Declare(h.used(), h.stack.Mode() == stack.Shared)
 	}
 	if (h.idle > 0 || h.inService()) && !h.group.Clock.Awake() {
 		h.group.Clock.Wake()
@@ -158,11 +154,11 @@ func (h *Header) hints() (hints stack.Hints) {
 		if h.deep {
 			hints |= stack.Hiding
 		}
-	} else if h.group.Limited() && h.spareWithin(amount{}) {
+	} else if h.group.Limited() && !h.credit.Exceeds(h.used()) {
 		hints |= stack.NoOtherRoom
 	}
 	if h.idle > offShelf {
-		hints |= stack.Stocked
+		hints |= stack.HasMore
 	}
 	return hints
 }

@@ -23,6 +23,7 @@ import (
 	"github.com/repool-go/repool/internal/budget"
 	"github.com/repool-go/repool/internal/cache"
 	"github.com/repool-go/repool/internal/hook"
+	"github.com/repool-go/repool/internal/observe"
 	"github.com/repool-go/repool/internal/proc"
 	"github.com/repool-go/repool/internal/stack"
 )
@@ -37,17 +38,15 @@ type Config[T any] struct {
 	Sized       bool // each value comes with its size
 	Unit        int  // if not: the size of every value, or 0 if that is unknown
 
-	Watch    *Watch
-	Observer Observer[T]
-	Checker  *Checker[T] // nil for a Pool
+	Hook *observe.Hook[T] // may be nil for a Pool that is not profiled: see Engine.hook
 }
 
 // An Engine is safe for concurrent use. Only its policy and a Local point to it.
 // Whatever else must find it, or outlive it, goes through its handle.
 type Engine[T any] struct {
-	config Config[T]
-	handle *handle
-	checks atomic.Pointer[Checker[T]] // see checker
+	config   Config[T]
+	handle   *handle
+	observer atomic.Pointer[observe.Hook[T]] // see hook
 
 	evict hook.Follower[T]
 
@@ -71,9 +70,10 @@ func New[T any](config Config[T], evict *hook.Field[T]) *Engine[T] {
 		e.evict.Follow(evict)
 	}
 	e.grow(proc.Count())
-	e.checks.Store(config.Checker)
 	e.handle = newHandle(e)
-	config.Watch.add(e.handle)
+	if config.Hook != nil {
+		e.attach(config.Hook)
+	}
 	runtime.AddCleanup(e, (*handle).retire, e.handle)
 	return e
 }
@@ -116,20 +116,16 @@ func (e *Engine[T]) Caches() iter.Seq[*cache.Cache[T]] {
 func (e *Engine[T]) home() *cache.Cache[T] {
 	id := proc.Pin()
 	proc.Unpin(id)
-	return e.CacheOf(id)
-}
-
-// CacheOf returns the cache of processor id, which it makes if there is none.
-func (e *Engine[T]) CacheOf(id int) *cache.Cache[T] {
 	if entries := e.entries(); id < len(entries) {
 		if c := entries[id].Load(); c != nil {
 			return c
 		}
 	}
-	return e.addCache(id)
+	return e.CacheOf(id)
 }
 
-func (e *Engine[T]) addCache(id int) *cache.Cache[T] {
+// CacheOf returns the cache of processor id, which it makes if there is none.
+func (e *Engine[T]) CacheOf(id int) *cache.Cache[T] {
 	e.growing.Lock()
 	defer e.growing.Unlock()
 	if id >= len(e.entries()) {

@@ -3,10 +3,10 @@
 package engine
 
 import (
+	"github.com/repool-go/repool/internal/budget"
 	"github.com/repool-go/repool/internal/cache"
 	"github.com/repool-go/repool/internal/hook"
 	"github.com/repool-go/repool/internal/proc"
-	"github.com/repool-go/repool/internal/quota"
 )
 
 // Clear evicts every idle value of the engines, in at most one stop of the world.
@@ -19,7 +19,7 @@ func Clear[T any](engines ...*Engine[T]) {
 	var pending hook.Pending
 	for _, e := range engines {
 		e.evictFrom(&pending, func(c *cache.Cache[T], evicted cache.Evicted[T]) {
-			c.Awaited(0).End()
+			c.Awaited(0).Force()
 			c.Clear(evicted)
 		})
 		e.Group().Clearing.Add(-1)
@@ -29,13 +29,6 @@ func Clear[T any](engines ...*Engine[T]) {
 		e.noteUnsizedGarbage()
 	}
 	pending.Run()
-}
-
-// clearUnseen calls Clear, but only if the program cannot notice it.
-func (e *Engine[T]) clearUnseen() {
-	if e.evict.Refresh(); e.evict.Hook() == nil {
-		Clear(e)
-	}
 }
 
 // evictFrom calls evict for each cache, and adds the calls of the hook to pending.
@@ -54,7 +47,7 @@ func (e *Engine[T]) discardLater(pending *hook.Pending, values []T) {
 	}
 }
 
-// revoke does not wait for the stacks. So several engines can share one Grace.
+// revoke does not wait for the stacks. So several engines can share one Barrier.
 func (e *Engine[T]) revoke() {
 	for c := range e.Caches() {
 		c.Revoke()
@@ -64,7 +57,7 @@ func (e *Engine[T]) revoke() {
 // unload follows revoke, and brings every value to a shelf.
 func (e *Engine[T]) unload() {
 	for c := range e.Caches() {
-		c.Awaited(0).End()
+		c.Awaited(0).Force()
 		c.Revoke()
 	}
 }
@@ -75,8 +68,8 @@ func (e *Engine[T]) Shrink() (calls hook.Pending) {
 	e.evictFrom(&calls, func(c *cache.Cache[T], evicted cache.Evicted[T]) {
 		c.Shrink(evicted)
 		// Only a pool that was given its Evict late can have a stack to wait for.
-		if grace := c.Awaited(0); !grace.Over() {
-			grace.End()
+		if barrier := c.Awaited(0); !barrier.Passed() {
+			barrier.Force()
 			c.Shrink(evicted)
 		}
 	})
@@ -92,7 +85,7 @@ func (e *Engine[T]) Yield(need int64) (calls hook.Pending, yielded bool) {
 		yielded = c.Yield(need, func(values []T) { gone = append(gone, values...) }) || yielded
 	}
 	e.discardLater(&calls, gone)
-	if e.config.Budget.Quota().Free() < need {
+	if e.config.Budget.Free() < need {
 		for c := range e.Caches() {
 			c.Watch()
 		}
@@ -100,10 +93,10 @@ func (e *Engine[T]) Yield(need int64) (calls hook.Pending, yielded bool) {
 	return calls, yielded
 }
 
-// EndPrivacy is part of budget.Pool. It serves MaxIdle too.
-func (e *Engine[T]) EndPrivacy(q *quota.Quota, need int64) {
+// EndPrivacy is part of budget.Pool.
+func (e *Engine[T]) EndPrivacy(b *budget.Budget, need int64) {
 	e.evict.Refresh()
 	for c := range e.Caches() {
-		c.EndPrivacy(q, need)
+		c.EndPrivacy(b, need)
 	}
 }

@@ -3,11 +3,10 @@
 package engine
 
 import (
+	"github.com/repool-go/repool/internal/budget"
 	"github.com/repool-go/repool/internal/cache"
-	"github.com/repool-go/repool/internal/check"
 	"github.com/repool-go/repool/internal/hook"
 	"github.com/repool-go/repool/internal/observe"
-	"github.com/repool-go/repool/internal/proc"
 	"github.com/repool-go/repool/internal/release"
 )
 
@@ -16,17 +15,22 @@ func (e *Engine[T]) Put(v T, size int) {
 	if !e.config.Sized {
 		size = 0
 	}
-	home, mayKeep := e.home(), e.config.Observer.tell(observe.Put, v)
-	if check.On() && !e.checkPut(v) {
-		return
+	home, step := e.home(), budget.Borrow
+	if observe.On() {
+		if mayKeep, faulty := e.hook().Put(v); faulty {
+			return
+		} else if !mayKeep {
+			step = budget.Drop
+		}
+		if observe.HoldBack() {
+			home = e.CacheOf(0)
+		}
+	} else if e.config.MaxIdle > 0 || e.config.Budget != nil {
+		step = home.Admit(int64(size), int64(e.config.Unit))
 	}
-	if holdingBack() {
-		home = e.CacheOf(0)
-	}
-	switch h := e.handle; {
-	case !mayKeep, h.caches.Limited() && home.Full(size, h.inBudget != nil && h.inBudget.Missed()):
+	if one := [1]T{v}; step == budget.Drop {
 		e.drop(home, v, size)
-	case !home.Keep(v, size):
+	} else if step == budget.Search || !home.Keep(one[:], size) {
 		e.putAtLimit(home, v, size)
 	}
 }
@@ -41,35 +45,20 @@ func (e *Engine[T]) putAtLimit(home *cache.Cache[T], v T, size int) {
 	// Another Put may take the room that this one finds. Then this one searches once more.
 	const attempts = 2
 	for range attempts {
-		if !e.findRoom(size, &pending) {
+		if g := e.Group(); !g.Limits.FindRoom(g.AmountOf(1, int64(size)), &pending) {
 			break
 		}
-		if home.Keep(v, size) {
+		if one := [1]T{v}; home.Keep(one[:], size) {
 			return
 		}
 	}
 	e.drop(home, v, size)
 }
 
-// findRoom tries to free the credit for one value, and reports whether it did.
-func (e *Engine[T]) findRoom(size int, pending *hook.Pending) bool {
-	if q := e.Group().MaxIdle; q != nil && !q.Reclaim(1) {
-		if q.MarkReached(); q.Reserved() {
-			e.EndPrivacy(q, 1)
-			proc.Poll()
-		}
-		if q.Free() < 1 {
-			return false
-		}
-	}
-	b := e.config.Budget
-	return b == nil || b.FindRoom(e.handle.inBudget, int64(size+e.config.Unit), pending)
-}
-
 // PutMany keeps all of src and zeroes it, if that can be done in one step. It
 // reports whether it could.
 func (e *Engine[T]) PutMany(src []T) bool {
-	if e.config.Sized || Inspected() || !e.home().KeepAll(src) {
+	if e.config.Sized || observe.On() || !e.home().Keep(src, 0) {
 		return false
 	}
 	clear(src)
@@ -80,14 +69,17 @@ func (e *Engine[T]) PutMany(src []T) bool {
 func (e *Engine[T]) drop(home *cache.Cache[T], v T, size int) {
 	home.Dropped.Add(1)
 	release.LetGo(int64(size + e.config.Unit))
-	e.discard(v)
+	if e.evict.Hook() != nil || observe.On() {
+		e.discard(v)
+	}
 }
 
 // Reject counts a Put that the policy turned away. The size is 0 if it is not known.
 func (e *Engine[T]) Reject(v T, size int) {
-	e.config.Observer.tell(observe.Put, v)
-	if check.On() && !e.checkPut(v) {
-		return
+	if observe.On() {
+		if _, faulty := e.hook().Put(v); faulty {
+			return
+		}
 	}
 	e.home().Rejected.Add(1)
 	release.LetGo(int64(size))
@@ -96,14 +88,13 @@ func (e *Engine[T]) Reject(v T, size int) {
 
 // discard runs Evict for a value that the pool will not keep.
 func (e *Engine[T]) discard(v T) {
-	if check.On() {
-		check.Forget(e.checker().Inspect(v)).Report()
+	if observe.On() {
+		e.hook().Gone(v)
 	}
-	e.config.Observer.tell(observe.Gone, v)
 	if evict := e.evict.Hook(); evict != nil {
 		evict(v)
 	}
 }
 
 // MustSeeEvicted reports whether discard has work to do.
-func (e *Engine[T]) MustSeeEvicted() bool { return e.evict.Hook() != nil || Inspected() }
+func (e *Engine[T]) MustSeeEvicted() bool { return e.evict.Hook() != nil || observe.On() }

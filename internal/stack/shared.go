@@ -33,8 +33,9 @@ const (
 	hintsShift = 28
 	bytesShift = 32
 
-	// MaxSharedDepth is the most values on a shared stack.
-	MaxSharedDepth = 128
+	// MaxSharedDepth is the most values on a shared stack. With one more, a Put that does
+	// not fit would carry from held into room, and hide the overflow.
+	MaxSharedDepth = 254
 
 	// MaxSharedPuts is how many Puts a shared stack takes before it must be opened again.
 	MaxSharedPuts = 1<<10 - 1
@@ -51,9 +52,9 @@ const (
 type Hints uint64
 
 const (
-	// Stocked means that there may be values besides those on an open stack. It
+	// HasMore means that there may be values besides those on an open stack. It
 	// is set while the stack is being closed and opened, so that none is missed.
-	Stocked Hints = 1 << (hintsShift + iota)
+	HasMore Hints = 1 << (hintsShift + iota)
 
 	// Hiding means that the stack is not shared, and may hold several values.
 	Hiding
@@ -102,7 +103,7 @@ func beginGet[T any](s *Stack) unsafe.Pointer {
 func (s *stack[_]) afterGet(old Word) Word {
 	next := old + getStep
 	if s.sized() {
-		next += Word(s.sizeAt(next.Held())) << bytesShift
+		next = Word(uint32(next)) | Word(s.roomAt(old.Held()-1))<<bytesShift
 	}
 	return next
 }

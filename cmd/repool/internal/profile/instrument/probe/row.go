@@ -27,7 +27,7 @@ type row struct {
 	tails  tails
 	supply supply
 	fields *fieldUse
-	ghost  struct {
+	writer struct {
 		spinLock
 		context uintptr
 	}
