@@ -2,6 +2,7 @@ package stats
 
 import (
 	"math"
+	"slices"
 
 	"golang.org/x/perf/benchmath"
 )
@@ -28,8 +29,9 @@ func Compare(ours, theirs []float64) Comparison {
 	}
 	s := benchmath.AssumeNothing.Summary(sampleOf(logs), Confidence)
 	gain := math.Exp(s.Center)
-	if math.IsInf(s.Hi, 0) { // under six rounds, ranks give no interval
+	if math.IsInf(s.Hi-s.Lo, 0) { // under six rounds, ranks leave an end of the interval open
 		s = benchmath.AssumeNormal.Summary(sampleOf(logs), Confidence)
+		s.Lo, s.Hi = min(s.Lo, slices.Min(logs)), max(s.Hi, slices.Max(logs))
 	}
 	least := math.Log1p(LeastChange)
 	differ := s.Lo > least || s.Hi < -least
