@@ -84,7 +84,7 @@ const (
 	maxSkips, slackShare = 64, 64
 
 	// When no other cache can have room, a search is only needed to keep the limit marked
-	// as reached. That makes a full pool a fifth faster on one processor.
+	// as reached. That makes a full Budget 5% faster on one processor.
 	maxSkipsAlone = 1024
 )
 

@@ -35,7 +35,7 @@ const (
 )
 
 // deepHits earn a stack of several values. That matters only in a tight loop, which has them
-// in a few milliseconds. With shallowHits in their place, 8 processors made 1.6 times as many values.
+// in a few milliseconds. With shallowHits in their place, 8 processors made up to 1.6 times as many values.
 var deepHits atomic.Int64
 
 func init() { deepHits.Store(1 << 17) }
