@@ -31,7 +31,7 @@ const (
 )
 
 var formats = []format{
-	{jsonLines, regexp.MustCompile(`\{.*"bytes_read":.*"size":`), jsonFields, "size", ""}, // Caddy's, also in its console format
+	{jsonLines, regexp.MustCompile(`\thandled request\t\{|"bytes_read":.*"size":|"size":.*"bytes_read":`), jsonFields, "size", ""}, // Caddy's, also in its console format
 	{jsonLines, regexp.MustCompile(`\A\s*\{|(?m)\A(.*\n){1,8}\s*\{(".*\})?\s*$`), jsonFields, usualSizes, usualTotals},
 	{"W3C extended log", regexp.MustCompile(`(?m)^` + w3cHeader), w3cFields, "sc-content-len sc-bytes", "sc-bytes"},
 	accessLog("of Envoy", "BYTES_SENT", "", `\[\d{4}-\S+Z\] `+quoted+` \d+ \S+ (?:\S+ \S+ `+quoted+` )?(?P<BYTES_RECEIVED>\d+) (?P<BYTES_SENT>\d+) \d+ \S+ "`),

@@ -29,6 +29,7 @@ var logs = []struct{ name, top, line, column, field string }{
 	{"W3C by number", "#Version: 1.0\n#Fields: date cs-bytes sc-status sc-bytes\n", "2026-06-07\t77\t200\t%d", "4", ""},
 	{"W3C whose fields change", "#Fields: sc-bytes date\n#Fields: date sc-status sc-bytes\n", "2026-06-07 200 %d", "sc-bytes", "sc-bytes"},
 	{"Caddy", `{"msg":"serving"}` + "\n", `{"request":{"headers":{"Content-Length":["77"]}},"bytes_read":77,"size":%d,"status":200}`, "", "size"},
+	{"Caddy, with its keys in another order", "", `{"size":%d,"bytes_read":77}`, "", "size"},
 	{"nginx as JSON", "", `{"request_length":"77","bytes_sent":"9000","body_bytes_sent":"%d"}`, "", "body_bytes_sent"},
 	{"Traefik", "", `{"DownstreamContentSize":%d,"OriginContentSize":9000,"RequestContentSize":77}`, "", "DownstreamContentSize"},
 	{"JSON after a long start", strings.Repeat(`{"msg":"up"}`+"\n", 2*headRows), `{"bytes":%d}`, "", "bytes"},
