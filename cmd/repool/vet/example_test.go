@@ -27,7 +27,9 @@ func ExampleAll() {
 	// boxedput
 	// unboundedput
 	// neverput
+	// neverget
 	// pinnedmemory
 	// wrongsize
+	// foreignput
 	// uncertain
 }

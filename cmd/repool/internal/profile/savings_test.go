@@ -17,7 +17,7 @@ func TestSavedIsNearWhatIsMeasured(t *testing.T) {
 		t.Fatal(err)
 	}
 	for _, name := range strings.Fields(string(names)) {
-		uses, least, most := "3000", 0.5, 2.0
+		uses, least, most := "8000", 0.5, 2.0
 		if strings.HasPrefix(name, "onceLarge") {
 			uses, least, most = "20001", 0.7, 1.5
 		}

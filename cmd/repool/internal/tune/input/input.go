@@ -107,8 +107,8 @@ func Read(r io.Reader, want Columns) (*File, error) {
 func (c *collector) readLogOrTable(text io.Reader) error {
 	const mostBytes = 64 << 10 // regular expressions are slow
 	var top string
-	for l := range lines(strings.NewReader(c.head[:min(len(c.head), mostBytes)])) {
-		if l.number <= headRows {
+	for l, err := range lines(strings.NewReader(c.head[:min(len(c.head), mostBytes)])) {
+		if err == nil && l.number <= headRows {
 			top += l.text + "\n"
 		}
 	}

@@ -63,8 +63,8 @@ func (c *collector) readLog(text io.Reader, f format, top string) error {
 func (c *collector) findField(f format, header, records string, line int64) error {
 	var names []string
 	seen, want := map[string]bool{}, c.want.Size
-	for l := range lines(strings.NewReader(records)) {
-		for name, value := range f.fields(header, strings.TrimSpace(l.text)) {
+	for record := range strings.FieldsFuncSeq(records, func(r rune) bool { return r == '\n' || r == '\r' }) {
+		for name, value := range f.fields(header, strings.TrimSpace(record)) {
 			if !seen[name] && (want != "" || c.Buckets || !suggestsSize(name) || looksLikeSize(value) || isDash(value) || isUnknown(value)) {
 				seen[name], names = true, append(names, name)
 			}

@@ -143,7 +143,7 @@ func (c *checker) mayHaveAnyCapacity(put trace.Put) bool {
 func dependsOn(v ssa.Value, matches func(ssa.Value) bool) bool {
 	const farthest = 24
 	behind := []ssa.Value{v}
-	for i := 0; i < min(len(behind), farthest); i++ {
+	for i := 0; i < len(behind) && i < farthest; i++ {
 		if matches(behind[i]) {
 			return true
 		}

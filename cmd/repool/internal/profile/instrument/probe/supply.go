@@ -90,7 +90,8 @@ func (s *stack) setsUp() bool {
 	callers := s[s.poolFrames():]
 	for _, pc := range callers[:min(len(callers), nearest)] {
 		name := frameAt(pc).function
-		for part := range strings.SplitSeq(strings.ToLower(name[strings.LastIndexByte(name, '/')+1:]), ".") {
+		_, name, _ = strings.Cut(name[strings.LastIndexByte(name, '/')+1:], ".") // without its package
+		for part := range strings.SplitSeq(strings.ToLower(name), ".") {
 			for _, word := range [...]string{"init", "new", "setup", "warm", "prewarm", "fill", "prefill", "prealloc", "prime", "seed"} {
 				if strings.HasPrefix(part, word) {
 					return true

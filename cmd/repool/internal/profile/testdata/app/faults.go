@@ -72,6 +72,7 @@ func faults() {
 
 // innocent does what looks like misuse, and is not.
 func innocent() {
+	warmUp()
 	var reused, empty, borrowed, pieces, numbers sync.Pool
 	for range 20 { // addresses come round again
 		for i := range 500 {
@@ -91,6 +92,14 @@ func innocent() {
 		if i < 3 {
 			input[64*(i+1)+1]++
 		}
+	}
+}
+
+// warmUp fills a pool that the run then has no use for.
+func warmUp() {
+	p := sync.Pool{New: newPage}
+	for range 20 {
+		p.Put(p.New())
 	}
 }
 
