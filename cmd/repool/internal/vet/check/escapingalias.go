@@ -16,6 +16,7 @@ var escapes = map[flow.Act]struct{ how, cure string }{
 }
 
 func escapingAlias(c *checker) {
+	bufferBody(c)
 	for _, f := range c.faults(flow.Returned, flow.Stored, flow.Sent, flow.Spawned, flow.Requested, flow.Responded) {
 		if f.Act == flow.Spawned && slices.ContainsFunc(c.flow.Faults, func(g flow.Fault) bool { return g.Act == flow.PutAgain && g.Again == f.Put }) {
 			continue // the goroutine puts it too: a double-put
