@@ -31,7 +31,7 @@ func TestFindings(t *testing.T) {
 		want     []string
 	}{
 		{nil, []string{"use-after-put"}},
-		{map[string]any{"all": true}, []string{"use-after-put", "boxed-put"}},
+		{map[string]any{"all": true}, []string{"use-after-put", "boxed-put", "foreign-put"}},
 	} {
 		plugin, err := newPlugin(t, test.settings)
 		if err != nil {
