@@ -55,11 +55,7 @@ func (c *Comparison) Of(change Change) *Remedy {
 
 // Next returns the remedies of the next round, or none at the end. The caller adds its runs.
 func (c *Comparison) Next() []*Remedy {
-	scouting := scoutingRuns
-	if !slices.ContainsFunc(c.Remedies, (*Remedy).isChange) {
-		scouting = fewestRuns
-	}
-	if len(c.AsIs) == scouting && !c.settled {
+	if len(c.AsIs) == scoutingRuns && !c.settled {
 		c.settle()
 	}
 	next := slices.DeleteFunc(slices.Clone(c.Remedies), func(r *Remedy) bool {
@@ -78,8 +74,14 @@ func (c *Comparison) settle() {
 	c.settled = true
 	c.chosen = c.best(func(r *Remedy) bool { return r.isSetting() && (r.CPURatio() < 1-worthwhile || !c.Fits(c.AsIs)) })
 	change := c.best(func(r *Remedy) bool { return r.isChange() && r.Gains() })
-	if c.chosen != nil && change != nil {
+	switch {
+	case c.chosen == nil:
+	case change != nil:
 		c.Remedies = append(c.Remedies, &Remedy{Change: change.Change, Setting: c.chosen.Setting})
+	case c.Remedies[0].isSetting():
+		// The best of three is often the luckiest, by about 8% on a shared machine. With no change
+		// to measure, there are runs enough to start it afresh.
+		c.chosen.Before, c.chosen.After = nil, nil
 	}
 }
 

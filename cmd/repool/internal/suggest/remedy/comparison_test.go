@@ -46,9 +46,9 @@ func TestRecommendation(t *testing.T) {
 		want    string
 		runs    int
 	}{
-		{want: "nothing", runs: 12},
-		{cpu: settings, want: "GOGC=400", runs: 12}, // twice the memory is not worth 2%
-		{cpu: settings, limit: 400 * mib, want: "GOGC=200", runs: 12},
+		{want: "nothing", runs: 8},
+		{cpu: settings, want: "GOGC=400", runs: 14}, // twice the memory is not worth 2%
+		{cpu: settings, limit: 400 * mib, want: "GOGC=200", runs: 14},
 		{changes: []Change{Patch}, cpu: map[string]float64{"GOGC=400": 0.7, "the patch": 0.5, "the patch and GOGC=400": 0.49}, want: "the patch", runs: 16},
 		{changes: []Change{Patch}, cpu: map[string]float64{"GOGC=400": 0.7, "the patch": 0.8, "the patch and GOGC=400": 0.6}, want: "the patch and GOGC=400", runs: 16},
 		{changes: []Change{Patch, Build}, cpu: map[string]float64{"the patch": 0.9, "repool go": 0.3}, want: "repool go", runs: 13},
@@ -72,7 +72,7 @@ func TestNoiseIsNoGainAndTheRunsAreBounded(t *testing.T) {
 			t.Fatalf("seed %d: %d and %d runs", seed, runs, patchedRuns)
 		}
 	}
-	if fooled > trials/10 {
+	if fooled > trials/20 {
 		t.Errorf("noise was recommended %d times in %d", fooled, trials)
 	}
 }
