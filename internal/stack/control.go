@@ -10,7 +10,7 @@ import (
 	"github.com/repool-go/repool/internal/race"
 )
 
-// A Mode says who may use a stack. docs/design.md has a diagram.
+// A Mode says who may use a stack. docs/design.md has a table.
 type Mode uint8
 
 const (

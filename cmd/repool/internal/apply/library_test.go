@@ -102,6 +102,9 @@ func TestEachModuleBuildsOnItsOwn(t *testing.T) {
 			"m", "vendor/" + source.Library + "/slices.go", "type Slices["},
 	} {
 		t.Run(name, func(t *testing.T) {
+			if name == "use in go.work" || name == "vendor" { // these compile the library once more
+				gocmdtest.NeedSlow(t)
+			}
 			g, p, err := importing(t, c.archive, c.edited, func(g *gocmd.Go) {
 				if name == "vendor" {
 					_, _ = g.Output(t.Context(), "mod", "vendor") // or the file is missing below

@@ -91,9 +91,7 @@ func TestFallsBackToGo(t *testing.T) {
 }
 
 func TestSetUps(t *testing.T) {
-	if !*slow {
-		t.Skip("needs -slow")
-	}
+	gocmdtest.NeedSlow(t)
 	for name, test := range map[string]func(t *testing.T, top string){
 		"cgo and tags": func(t *testing.T, _ string) { checkLikeGo(t, oneSite, packOnly, "-tags", "withc") },
 		"GOFLAGS": func(t *testing.T, _ string) {

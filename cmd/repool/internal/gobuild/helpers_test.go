@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"crypto/sha256"
 	"debug/buildinfo"
-	"flag"
 	"io/fs"
 	"os"
 	"os/exec"
@@ -19,8 +18,6 @@ import (
 
 	"github.com/repool-go/repool/cmd/repool/internal/gocmd/gocmdtest"
 )
-
-var slow = flag.Bool("slow", false, "also try each way to set up a build, which takes minutes")
 
 // environment is the one before any setUp.
 var environment = os.Environ()

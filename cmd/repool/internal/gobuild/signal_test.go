@@ -11,10 +11,12 @@ import (
 	"syscall"
 	"testing"
 
+	"github.com/repool-go/repool/cmd/repool/internal/gocmd/gocmdtest"
 	"github.com/repool-go/repool/cmd/repool/internal/gocmd/launch"
 )
 
 func TestSignalsReachTheProgram(t *testing.T) {
+	gocmdtest.NeedSlow(t)
 	setUp(t)
 	write(t, "waits/main.go", `package main
 import ("io"; "os"; "os/signal"; "syscall"; "example.com/dep")

@@ -13,13 +13,13 @@ import (
 	"testing"
 
 	"github.com/repool-go/repool/cmd/repool/internal/apply"
+	"github.com/repool-go/repool/cmd/repool/internal/gocmd/gocmdtest"
 	"github.com/repool-go/repool/cmd/repool/internal/migrate/present"
 	"github.com/repool-go/repool/cmd/repool/internal/migrate/rewrite"
 )
 
 var (
 	update = flag.Bool("update", false, "write testdata/style.golden")
-	slow   = flag.Bool("slow", false, "also compile and run every generated form")
 )
 
 // savings are ways in which an editor may have saved style.go.
@@ -171,7 +171,7 @@ var address = regexp.MustCompile(`0x[0-9a-f]{5,}`)
 // The program gives the same results with the patch, and its pools have their names and sizes.
 func TestBehaviourStays(t *testing.T) {
 	skipIfShort(t)
-	enter(t, allCases(t, *slow))
+	enter(t, allCases(t, *gocmdtest.Slow))
 	// Without inlining, the compiler crashes on some pointers to arrays.
 	results := func() string { return address.ReplaceAllString(run(t, "", "go", "run", "-gcflags=-l", "."), "address") }
 	before := results()

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/repool-go/repool/cmd/repool/internal/gocmd/gocmdtest"
 	"github.com/repool-go/repool/cmd/repool/internal/record"
 )
 
@@ -73,7 +74,7 @@ func builtApp(t *testing.T) string {
 		return binary
 	}
 	args := []string{"--check", "--", "go", "build", "-C", "testdata/app", "-o", binary, "-ldflags=-s -w"}
-	if *slow {
+	if *gocmdtest.Slow {
 		args = append(args, "-buildmode=pie")
 	}
 	if o := repool(t, "", args...); o.err != nil {
@@ -128,8 +129,6 @@ func wantError(t *testing.T, err error, text string) {
 		t.Errorf("got error %v, want one with %q", err, text)
 	}
 }
-
-var slow = flag.Bool("slow", false, "also compare a server's runs, and test a position-independent binary, which builds the standard library once more")
 
 var withRace = flag.Bool("with-race", false, "also profile under the race detector, which builds the standard library once more")
 

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"path/filepath"
 	"testing"
+
+	"github.com/repool-go/repool/cmd/repool/internal/gocmd/gocmdtest"
 )
 
 // serve profiles a server under a load. In that, %[1]q is a file that stands for a request.
@@ -28,9 +30,7 @@ func TestLoad(t *testing.T) {
 }
 
 func TestCompareUnderLoad(t *testing.T) {
-	if !*slow {
-		t.Skip("needs -slow")
-	}
+	gocmdtest.NeedSlow(t)
 	o := serve(t, oneRequest, "--compare")
 	p := o.profile(t)
 	if o.err != nil || p.Comparison == nil || poolNamed(t, p, "main.paying").Gets != 2000 {

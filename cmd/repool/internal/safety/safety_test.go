@@ -124,6 +124,9 @@ func TestKnownCases(t *testing.T) {
 	names, _ := filepath.Glob("testdata/*.txtar")
 	for _, name := range names {
 		t.Run(strings.TrimSuffix(filepath.Base(name), ".txtar"), func(t *testing.T) {
+			if !strings.HasPrefix(filepath.Base(name), "ok-") {
+				gocmdtest.NeedSlow(t)
+			}
 			t.Parallel()
 			archive, err := txtar.ParseFile(name)
 			if err != nil {

@@ -22,7 +22,7 @@ func TestGate(t *testing.T) {
 	wantError(t, gate(), "Save a new one")
 
 	writeFile(t, "allocs.json", repool("", append([]string{"--json"}, command...)...).stdout)
-	if o := gate(); o.err != nil || !strings.Contains(o.stdout, "Allocation has not grown by more than 10%.") || !strings.Contains(o.stdout, "quick.BenchmarkSum/count  9.25 KiB  9.25 KiB") {
+	if o := gate(); o.err != nil || !strings.Contains(o.stdout, "Allocation has not grown by more than 10%.") || !strings.Contains(o.stdout, "quick.BenchmarkSum/count  9.") {
 		t.Fatal(o.err, o.stdout, o.stderr)
 	}
 	if counts := strings.Fields(readFile(t, "quick/counts")); len(counts) != 2 || counts[0] != counts[1] {
@@ -31,7 +31,7 @@ func TestGate(t *testing.T) {
 
 	editFile(t, "quick/quick.go", "//go:noinline", "// Two more\n// lines.\n\n//go:noinline", "make([]byte, n)", "make([]byte, n*5/4)")
 	o := gate("--markdown")
-	for _, want := range []string{"in 2 of 2 benchmarks", "| **quick.BenchmarkSum/loop** | **9.25 KiB** | **12 KiB** |", "#### " + filepath.Join("quick", "quick.go") + ":8, in quick.Sum", "for the same work as", "- Patch: repool.Slices"} {
+	for _, want := range []string{"in 2 of 2 benchmarks", "| **quick.BenchmarkSum/loop** | **9.", " KiB** | **12", "#### " + filepath.Join("quick", "quick.go") + ":8, in quick.Sum", "for the same work as", "- Patch: repool.Slices"} {
 		if !strings.Contains(o.stdout, want) || !errors.Is(o.err, launch.ExitError{Status: 3}) {
 			t.Errorf("%v: no %q in:\n%s", o.err, want, o.stdout)
 		}

@@ -17,6 +17,7 @@ import (
 	"github.com/google/pprof/profile"
 
 	"github.com/repool-go/repool/cmd/repool/internal/allocs"
+	"github.com/repool-go/repool/cmd/repool/internal/gocmd/gocmdtest"
 )
 
 // checkAnswers holds the sites to the comments in sites.go.
@@ -179,6 +180,7 @@ func TestBenchmarksDoTheSameWorkInEachRun(t *testing.T) {
 }
 
 func TestNothingIsWrittenAfterAFailure(t *testing.T) {
+	gocmdtest.NeedSlow(t)
 	inApp(t)
 	fix := func(test string) outcome {
 		return repool("", "--fix", "--", "go", "test", "-vet=off", "-run", test, "./quick")
@@ -207,6 +209,9 @@ func TestADifferenceMeansNoPatch(t *testing.T) {
 		"run ./differs misuses":     "with the patch and REPOOL_CHECK=1, the command fails (exit status 1)" + cause,
 		"test -run Skips ./differs": "with the patch, the verdict of TestSkips is no longer PASS" + cause,
 	} {
+		if !*gocmdtest.Slow && !strings.HasSuffix(line, "prints") {
+			continue
+		}
 		o := repool("", strings.Fields("--json --fix -- go "+line)...)
 		wantError(t, o, filepath.FromSlash(want))
 		var withdrawn []string
@@ -222,6 +227,7 @@ func TestADifferenceMeansNoPatch(t *testing.T) {
 }
 
 func TestTheCheckedRunSparesWhatIsNotThePatchsFault(t *testing.T) {
+	gocmdtest.NeedSlow(t)
 	inApp(t)
 	for _, line := range []string{"test -skip Skips ./differs", "run ./differs dislikes"} {
 		if d := suggested(t, "", strings.Fields("--diff -- go "+line)...); d.Patch == nil {

@@ -2,6 +2,7 @@
 package gocmdtest
 
 import (
+	"flag"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -10,6 +11,17 @@ import (
 
 	"golang.org/x/tools/txtar"
 )
+
+// Slow is the flag for what takes long and rarely breaks. .ci/full gives it.
+var Slow = flag.Bool("slow", false, "also run what takes long and rarely breaks")
+
+// NeedSlow skips a test unless [Slow] is set.
+func NeedSlow(t testing.TB) {
+	t.Helper()
+	if !*Slow {
+		t.Skip("needs -slow")
+	}
+}
 
 // Fake returns a go command that only describes itself, with the given JSON.
 func Fake(t testing.TB, env string) string {

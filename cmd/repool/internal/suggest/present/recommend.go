@@ -50,6 +50,9 @@ func (r *Result) recommendation() report.Section {
 		s.Verdict = []string{"Leave the program as it is: no remedy that was tried is a clear gain."}
 		if asIs != nil && !r.Comparison.Fits(asIs) {
 			s.Verdict = []string{"The program needs more memory than you have, with each remedy that was tried."}
+		} else if one := r.Comparison.Promising(); one != nil {
+			s.Verdict = []string{fmt.Sprintf("%s seemed to save %s of the CPU time, but the runs vary too much to be sure. Compare again on a quieter machine, or with more work.",
+				one.Name(), percent(1-one.CPURatio()))}
 		}
 		return s
 	}

@@ -114,3 +114,8 @@ func (c *Comparison) Recommended(isKept func(Change) bool) *Remedy {
 		return len(r.After) >= fewestRuns && r.lowers(CPU) && r.CPURatio() < 1-worthwhile
 	})
 }
+
+// Promising returns the setting that seems worthwhile, whether or not its runs make that sure, or nil.
+func (c *Comparison) Promising() *Remedy {
+	return c.best(func(r *Remedy) bool { return r == c.chosen && r.CPURatio() < 1-worthwhile })
+}

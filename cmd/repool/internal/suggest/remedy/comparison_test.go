@@ -77,6 +77,19 @@ func TestNoiseIsNoGainAndTheRunsAreBounded(t *testing.T) {
 	}
 }
 
+func TestAGainThatNoiseHidesIsStillNamed(t *testing.T) {
+	hidden := 0
+	for seed := range uint64(50) {
+		c, _ := simulate(nil, 0, map[string]float64{"GOGC=200": 0.85, "GOGC=400": 0.85, "GOGC=800": 0.85}, 0.15, seed)
+		if recommended(c) == "nothing" && c.Promising() != nil {
+			hidden++
+		}
+	}
+	if quiet, _ := simulate(nil, 0, nil, 0.001, 1); hidden < 10 || quiet.Promising() != nil {
+		t.Errorf("%d of 50 were named, and with no gain %v", hidden, quiet.Promising())
+	}
+}
+
 func TestLossIsNoGain(t *testing.T) {
 	for want, after := range map[string]probe.Usage{"": {CPU: 1.1e8, PeakRSS: 11 * mib}, "CPU time": {CPU: 1.3e8, PeakRSS: 10 * mib}, "peak RSS": {CPU: 1e8, PeakRSS: 14 * mib}} {
 		r := &Remedy{Before: slices.Repeat([]probe.Usage{{CPU: 1e8, Bytes: 1000, PeakRSS: 10 * mib}}, 6), After: slices.Repeat([]probe.Usage{after}, 6)}

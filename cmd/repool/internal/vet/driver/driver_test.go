@@ -1,7 +1,6 @@
 package driver
 
 import (
-	"flag"
 	"fmt"
 	"os"
 	"os/exec"
@@ -10,9 +9,9 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 	"github.com/spf13/cobra"
-)
 
-var slow = flag.Bool("slow", false, "also run as the tool of go vet with each of its flags")
+	"github.com/repool-go/repool/cmd/repool/internal/gocmd/gocmdtest"
+)
 
 func TestMain(m *testing.M) {
 	testscript.Main(m, map[string]func(){"repool": func() {
@@ -38,7 +37,7 @@ func TestScripts(t *testing.T) {
 			if name != "slow" {
 				return false, fmt.Errorf("unknown condition %q", name)
 			}
-			return *slow, nil
+			return *gocmdtest.Slow, nil
 		},
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("GOCACHE", strings.TrimSpace(string(cache)))
