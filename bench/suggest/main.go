@@ -141,6 +141,11 @@ func (r result) patched() bool { return r.Patch != nil && r.Patch.Written }
 // cells returns the columns from "largest site" to "peak RSS".
 func (r result) cells() []string {
 	top := r.Sites[0]
+	for _, s := range r.Sites { // which are ranked by cost
+		if s.Share > top.Share {
+			top = s
+		}
+	}
 	row := []string{fmt.Sprintf("%s:%d, %.0f%%, %s", filepath.Base(top.File), top.Line, 100*top.Share, top.Answer), fmt.Sprintf("%.0f%%", min(100*r.Removable/r.Bytes, 99))}
 	if !r.patched() {
 		return append(row, "none", "", "", "")

@@ -113,6 +113,7 @@ func TestFinalizers(t *testing.T) {
 }
 
 func TestOtherBuilds(t *testing.T) {
+	gocmdtest.NeedSlow(t)
 	enter(t, archives(t, "builds"))
 	s := planned(t)
 	checkComments(t, s.result(nil, nil).Pools)

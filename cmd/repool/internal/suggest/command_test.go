@@ -13,6 +13,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/google/pprof/profile"
 
@@ -119,8 +120,17 @@ func checkOlderSource(t *testing.T, file string, first document) {
 		"regexp.MustCompile(", "regexp.QuoteMeta(", "// patch: build it once", "")
 	server := httptest.NewServer(http.FileServer(http.Dir(filepath.Dir(file))))
 	defer server.Close()
-	d := suggested(t, "", "--allocs", file, server.URL+"/"+profileName, ".")
+	writeCPUProfile(t, "cpu", map[string]time.Duration{"runtime.gcBgMarkWorker": 3 * time.Second, "runtime.mallocgc": time.Second, "main.work": 6 * time.Second})
+	d := suggested(t, "", "--cpu", "cpu", "--allocs", file, server.URL+"/"+profileName, ".")
 	checkAnswers(t, d)
+	var ofSites float64
+	for _, s := range d.Sites {
+		ofSites += s.CPU
+	}
+	if !strings.HasPrefix(d.Summary, "The collector and the allocator take 40% of the CPU time") || d.CPU.Collector != 0.3 || !near(ofSites, 0.4, 0.1) {
+		t.Errorf("%s %+v; the sites have %v", d.Summary, d.CPU, ofSites)
+	}
+	wantError(t, repool("", "--allocs", file, "--cpu", file), "the profile is not of CPU time")
 	var missing []string
 	for _, s := range d.Sites {
 		if s.Answer == "not found" {
@@ -141,6 +151,21 @@ func checkOlderSource(t *testing.T, file string, first document) {
 	}
 	editFile(t, "quick/quick.go", "return missing", "return total")
 	wantError(t, repool("", "--allocs", file, "./absent"), "absent is not a package of your modules")
+}
+
+func writeCPUProfile(t *testing.T, name string, spent map[string]time.Duration) {
+	p := &profile.Profile{SampleType: []*profile.ValueType{{Type: "cpu", Unit: "nanoseconds"}}}
+	for function, duration := range spent {
+		f := &profile.Function{ID: uint64(len(p.Function) + 1), Name: function}
+		l := &profile.Location{ID: f.ID, Line: []profile.Line{{Function: f}}}
+		p.Function, p.Location = append(p.Function, f), append(p.Location, l)
+		p.Sample = append(p.Sample, &profile.Sample{Location: []*profile.Location{l}, Value: []int64{int64(duration)}})
+	}
+	var packed strings.Builder
+	if err := p.Write(&packed); err != nil {
+		t.Fatal(err)
+	}
+	writeFile(t, name, packed.String())
 }
 
 func TestEveryFormOfFunctionIsFound(t *testing.T) {
@@ -237,6 +262,7 @@ func TestTheCheckedRunSparesWhatIsNotThePatchsFault(t *testing.T) {
 }
 
 func TestServerUnderLoad(t *testing.T) {
+	gocmdtest.NeedSlow(t)
 	if runtime.GOOS == "windows" {
 		t.Skip("needs a shell")
 	}
@@ -251,13 +277,10 @@ func TestServerUnderLoad(t *testing.T) {
 
 func TestRefusals(t *testing.T) {
 	inApp(t)
-	cpu := &profile.Profile{SampleType: []*profile.ValueType{{Type: "cpu", Unit: "nanoseconds"}}}
-	var packed strings.Builder
-	if err := cpu.Write(&packed); err != nil {
-		t.Fatal(err)
-	}
+	writeCPUProfile(t, "cpu", nil)
+	packed := readFile(t, "cpu")
 	for name, text := range map[string]string{
-		"cpu": packed.String(), "cut": packed.String()[:packed.Len()-9], "empty": "",
+		"cut": packed[:len(packed)-9], "empty": "",
 		"text": "heap profile: 1: 16 [1: 16] @ heap/1048576\n1: 16 [1: 16] @ 0x1 0x2\n",
 	} {
 		writeFile(t, name, text)

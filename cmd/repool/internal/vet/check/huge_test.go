@@ -6,11 +6,14 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/repool-go/repool/cmd/repool/internal/gocmd/gocmdtest"
 )
 
 // TestHugeFunctions gives the analysis functions with 2^1500 paths, each ending
 // in one fault. It must end, and find the fault, and find nothing else.
 func TestHugeFunctions(t *testing.T) {
+	gocmdtest.NeedSlow(t)
 	if testing.Short() {
 		t.Skip("takes seconds")
 	}
