@@ -55,7 +55,7 @@ func repool(args ...string) outcome {
 	var stdout, stderr strings.Builder
 	cmd := Command()
 	cmd.SilenceUsage, cmd.SilenceErrors = true, true
-	cmd.SetArgs(args)
+	cmd.SetArgs(append([]string{}, args...)) // for nil, cobra would read those of the test
 	cmd.SetOut(&stdout)
 	cmd.SetErr(&stderr)
 	err := cmd.Execute()
