@@ -16,6 +16,7 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/repool-go/repool/bench/internal/realmod"
 	"github.com/repool-go/repool/bench/internal/scoreboard"
 )
 
@@ -66,13 +67,14 @@ func (p program) run(dir, binary string, env ...string) cost {
 func watchPeak(pid int) <-chan float64 {
 	peak := make(chan float64, 1)
 	go func() {
-		for kib := 0.0; ; time.Sleep(10 * time.Millisecond) {
+		for last := 0.0; ; time.Sleep(10 * time.Millisecond) {
 			status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", pid))
-			_, rest, _ := strings.Cut(string(status), "VmHWM:")
-			if _, err := fmt.Sscan(rest, &kib); err != nil {
-				peak <- 1024 * kib
+			now := realmod.StatusBytes(status, "VmHWM")
+			if now == 0 {
+				peak <- last
 				return
 			}
+			last = now
 		}
 	}()
 	return peak

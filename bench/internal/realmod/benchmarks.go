@@ -46,8 +46,8 @@ type Sample struct {
 
 var procsSuffix = regexp.MustCompile(`-\d+$`)
 
-// statusBytes reads a line of /proc/self/status, and gives 0 if there is none.
-func statusBytes(out []byte, key string) (n float64) {
+// StatusBytes reads a line of a process's status file in /proc, and gives 0 if there is none.
+func StatusBytes(out []byte, key string) (n float64) {
 	if match := regexp.MustCompile(key + `:\s*(\d+) kB`).FindSubmatch(out); match != nil {
 		n, _ = strconv.ParseFloat(string(match[1]), 64) // they are digits
 	}
@@ -62,7 +62,7 @@ func (b Binary) Run(pattern, benchtime string) (all []Sample, err error) {
 	if err != nil {
 		return nil, fmt.Errorf("%w\n%s", err, out[max(0, len(out)-2000):])
 	}
-	peak := statusBytes(out, "VmHWM") - statusBytes(out, "RssFile")
+	peak := StatusBytes(out, "VmHWM") - StatusBytes(out, "RssFile")
 	for in := benchfmt.NewReader(bytes.NewReader(out), b.file); in.Scan(); {
 		if r, ok := in.Result().(*benchfmt.Result); ok {
 			s := Sample{Name: procsSuffix.ReplaceAllString(r.Name.String(), ""), Count: r.Iters, PeakRSS: peak}

@@ -69,9 +69,11 @@ func Parse(line []string, verbs ...string) (*Line, error) {
 }
 
 // Words returns the verb and the arguments.
-func (l *Line) Words() []string {
-	words := []string{l.Verb}
-	for _, a := range l.Args {
+func (l *Line) Words() []string { return append([]string{l.Verb}, l.Args.Words()...) }
+
+// Words returns the arguments as they are typed.
+func (args Arguments) Words() (words []string) {
+	for _, a := range args {
 		words = append(words, a.Words...)
 	}
 	return words

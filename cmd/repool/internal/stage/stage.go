@@ -148,23 +148,23 @@ func (b *Build) execFlag() (string, error) {
 	return strings.TrimSpace("env " + restore + " " + theirs), nil
 }
 
-// Flags returns those that go needs for the stage, except for the named ones.
-func (s *Stage) Flags(except ...string) (words []string) {
+// arguments returns the flags that go needs for the stage, except for the named ones.
+func (s *Stage) arguments(except ...string) (args gocmd.Arguments) {
 	for _, flag := range slices.Sorted(maps.Keys(s.ours)) {
 		if !slices.Contains(except, flag) {
-			words = append(words, "-"+flag+"="+s.ours[flag])
+			args = append(args, gocmd.Flag(flag, s.ours[flag]))
 		}
 	}
-	return words
+	return args
 }
+
+// Flags returns the words of those that go needs for the stage, except for the named ones.
+func (s *Stage) Flags(except ...string) []string { return s.arguments(except...).Words() }
 
 // Line returns the user's command line, with the stage's flags and its workspace.
 func (s *Stage) Line() *gocmd.Line {
 	line := *s.build.Line
-	line.Args, line.Env = nil, s.Go.Env
-	for _, flag := range slices.Sorted(maps.Keys(s.ours)) {
-		line.Args = append(line.Args, gocmd.Flag(flag, s.ours[flag]))
-	}
+	line.Args, line.Env = s.arguments(), s.Go.Env
 	for i, a := range s.build.Line.Args {
 		if value, ok := s.ours[a.Flag]; ok && i < s.build.read { // it stays, since a flag ends go test's list of packages
 			a = gocmd.Flag(a.Flag, value)

@@ -144,7 +144,7 @@ func (s *session) runRound(ctx context.Context, c *remedy.Comparison, some []*re
 // holdRemedyTo is holdTo. But a setting that makes a difference costs only that remedy.
 func (s *session) holdRemedyTo(ctx context.Context, plain *control, r *remedy.Remedy, run oneRun) (err error) {
 	switch {
-	case r.Setting == remedy.Setting{}:
+	case r.IsChange():
 		return s.holdTo(ctx, plain, variantOf(r), run)
 	case r.Fault == "":
 		r.Fault, err = plain.Difference(run)

@@ -110,15 +110,17 @@ func Costs[C any](runs []Run[C]) (costs []C) {
 	return costs
 }
 
+// Values returns one cost of each round.
+func Values[C any](rounds []C, cost func(C) int64) (all []float64) {
+	for _, c := range rounds {
+		all = append(all, float64(cost(c)))
+	}
+	return all
+}
+
 // Change compares one cost between two ways, round by round.
 func Change[C any](before, after []C, cost func(C) int64) stats.Change {
-	values := func(rounds []C) (all []float64) {
-		for _, c := range rounds {
-			all = append(all, float64(cost(c)))
-		}
-		return all
-	}
-	return stats.ChangeOf(values(before), values(after))
+	return stats.ChangeOf(Values(before, cost), Values(after, cost))
 }
 
 // A Control is the runs of one way, which those of other ways must behave like.

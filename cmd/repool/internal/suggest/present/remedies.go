@@ -104,7 +104,7 @@ func (r *Result) remarks() (said []string) {
 			said = append(said, fmt.Sprintf("%s is left out: with it, %s.", capitalized(one.Name()), one.Fault))
 		case one.After != nil && !c.Fits(one.After):
 			said = append(said, capitalized(one.Name())+" goes above the memory that you have.")
-		case one == c.Of(one.Change) || one == r.recommended():
+		case one.IsChange() || one == r.recommended():
 			said = append(said, effects(one))
 		}
 	}
@@ -138,7 +138,7 @@ func (r *Result) remediesChart() chart.Chart {
 		switch {
 		case one.Change == "":
 			kind, s.Front = chart.Series{Name: "GOGC", Style: chart.Orange}, append(s.Front, at)
-		case one.Setting != remedy.Setting{}:
+		case !one.IsChange():
 			kind = chart.Series{Name: "both", Style: chart.Green}
 		case one.Change == remedy.Build:
 			kind.Style = chart.Purple

@@ -26,8 +26,7 @@ type Comparison struct {
 
 	limit    int64 // of RSS, or 0
 	runsLeft int
-	settled  bool    // the scouting is over
-	chosen   *Remedy // the setting that goes on after it, or nil
+	chosen   *Remedy // the setting that goes on after the scouting, or nil
 }
 
 // Compare begins a comparison. The limit is that of [Room.Limit].
@@ -47,7 +46,7 @@ func Compare(changes []Change, settings []Setting, limit int64) *Comparison {
 
 // Of returns the remedy that is only this change, or nil.
 func (c *Comparison) Of(change Change) *Remedy {
-	if at := slices.IndexFunc(c.Remedies, func(r *Remedy) bool { return r.Change == change && r.isChange() }); at >= 0 {
+	if at := slices.IndexFunc(c.Remedies, func(r *Remedy) bool { return r.Change == change && r.IsChange() }); at >= 0 {
 		return c.Remedies[at]
 	}
 	return nil
@@ -55,11 +54,11 @@ func (c *Comparison) Of(change Change) *Remedy {
 
 // Next returns the remedies of the next round, or none at the end. The caller adds its runs.
 func (c *Comparison) Next() []*Remedy {
-	if len(c.AsIs) == scoutingRuns && !c.settled {
+	if len(c.AsIs) == scoutingRuns {
 		c.settle()
 	}
 	next := slices.DeleteFunc(slices.Clone(c.Remedies), func(r *Remedy) bool {
-		return r.Fault != "" || r.isClear() || len(r.After) >= trial.Rounds || c.settled && r.isSetting() && r != c.chosen
+		return r.Fault != "" || r.isClear() || len(r.After) >= trial.Rounds || len(c.AsIs) >= scoutingRuns && r.isSetting() && r != c.chosen
 	})
 	slices.SortStableFunc(next, func(a, b *Remedy) int { return len(a.After) - len(b.After) })
 	next = next[:max(min(len(next), c.runsLeft-1), 0)]
@@ -71,9 +70,8 @@ func (c *Comparison) Next() []*Remedy {
 
 // settle chooses the best setting, if any seems worthwhile, and adds it to the best change.
 func (c *Comparison) settle() {
-	c.settled = true
 	c.chosen = c.best(func(r *Remedy) bool { return r.isSetting() && (r.CPURatio() < 1-worthwhile || !c.Fits(c.AsIs)) })
-	change := c.best(func(r *Remedy) bool { return r.isChange() && r.Gains() })
+	change := c.best(func(r *Remedy) bool { return r.IsChange() && r.Gains() })
 	switch {
 	case c.chosen == nil:
 	case change != nil:
@@ -108,7 +106,7 @@ func (c *Comparison) Recommended(isKept func(Change) bool) *Remedy {
 		switch {
 		case r.Change != "" && !isKept(r.Change):
 			return false
-		case r.isChange() || !c.Fits(c.AsIs):
+		case r.IsChange() || !c.Fits(c.AsIs):
 			return true
 		}
 		return len(r.After) >= fewestRuns && r.lowers(CPU) && r.CPURatio() < 1-worthwhile

@@ -37,7 +37,9 @@ func (r *Remedy) Name() string {
 	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), " and ")
 }
 
-func (r *Remedy) isChange() bool  { return r.Setting == Setting{} }
+// IsChange reports whether r is a change alone.
+func (r *Remedy) IsChange() bool { return r.Setting == Setting{} }
+
 func (r *Remedy) isSetting() bool { return r.Change == "" }
 
 // A Cost is one of the things that a run is measured by.
@@ -50,9 +52,7 @@ func PeakRSS(u probe.Usage) int64     { return u.PeakRSS }
 func LiveHeap(u probe.Usage) int64    { return u.LiveHeap }
 
 // Median returns that of one cost over some runs.
-func Median(runs []probe.Usage, of Cost) float64 {
-	return trial.Change(runs, runs, of).After.Median
-}
+func Median(runs []probe.Usage, of Cost) float64 { return stats.Median(trial.Values(runs, of)) }
 
 // Effect returns what r does to a cost.
 func (r *Remedy) Effect(on Cost) stats.Change { return trial.Change(r.Before, r.After, on) }
